@@ -9,10 +9,11 @@
 namespace tessera {
 namespace {
 
-using Counter = cuda::atomic_ref<unsigned, cuda::thread_scope_system>;
+using Count = PeerMailbox::Count;
+using Counter = cuda::atomic_ref<Count, cuda::thread_scope_system>;
 constexpr int kLinksAtOnce = 32;
 
-__device__ void await(unsigned& counter, unsigned turn, int rank, SpinDeadline deadline) {
+__device__ void await(Count& counter, Count turn, int rank, SpinDeadline deadline) {
   using Clock = cuda::std::chrono::system_clock;
   // Reading the host's memory is slow, so only a long wait looks whether an earlier one has given up.
   constexpr cuda::std::chrono::milliseconds kLongWait(10);
@@ -28,8 +29,8 @@ __device__ void await(unsigned& counter, unsigned turn, int rank, SpinDeadline d
 }
 
 // Every signal goes out before any wait begins, or two ranks could wait for each other.
-__global__ void deliver_kernel(const PeerMailbox::Link* links, int ranks, unsigned* turns, SpinDeadline deadline) {
-  const unsigned turn = *turns + 1;
+__global__ void deliver_kernel(const PeerMailbox::Link* links, int ranks, Count* turns, SpinDeadline deadline) {
+  const Count turn = *turns + 1;
   for (int rank = static_cast<int>(threadIdx.x); rank < ranks; rank += kLinksAtOnce) {
     if (links[rank].to_raise != nullptr) Counter(*links[rank].to_raise).store(turn, cuda::memory_order_release);
   }
@@ -72,15 +73,14 @@ Mailbox::Addresses PeerMailbox::connect(const std::vector<Parcel>& sends, const 
   std::vector<Link> links(world_.size());
   for (const Parcel& parcel : sends) {
     void* memory = memory_of(parcel.peer, listings[parcel.peer][0]);
-    links[parcel.peer].to_raise = static_cast<unsigned*>(memory) + world_.rank();
+    links[parcel.peer].to_raise = static_cast<Count*>(memory) + world_.rank();
     std::byte* place = static_cast<std::byte*>(memory) + header_bytes();
     auto match = awaited[parcel.peer].begin();
     for (; match->peer != world_.rank(); ++match) place += match->size;
     match->peer = -1;
     addresses.outgoing.push_back(place);
   }
-  for (const Parcel& parcel : receives)
-    links[parcel.peer].to_await = static_cast<unsigned*>(memory_.get()) + parcel.peer;
+  for (const Parcel& parcel : receives) links[parcel.peer].to_await = static_cast<Count*>(memory_.get()) + parcel.peer;
 
   links_.resize(links.size());
   check(cudaMemcpy(links_.data(), links.data(), links.size() * sizeof(Link), cudaMemcpyHostToDevice), "uploading");
@@ -92,13 +92,13 @@ Mailbox::Addresses PeerMailbox::connect(const std::vector<Parcel>& sends, const 
 void PeerMailbox::deliver(void* stream) {
   if (idle_) return;
   deliver_kernel<<<1, kLinksAtOnce, 0, static_cast<cudaStream_t>(stream)>>>(
-      links_.data(), world_.size(), static_cast<unsigned*>(memory_.get()) + world_.size(), deadline_);
+      links_.data(), world_.size(), static_cast<Count*>(memory_.get()) + world_.size(), deadline_);
   check_launch();
 }
 
 // The senders' counts and this rank's own, padded as cudaMalloc aligns.
 std::size_t PeerMailbox::header_bytes() const {
-  return divide_up<std::size_t>(sizeof(unsigned) * (world_.size() + 1), 256) * 256;
+  return divide_up<std::size_t>(sizeof(Count) * (world_.size() + 1), 256) * 256;
 }
 
 void PeerMailbox::reserve(std::size_t bytes) {

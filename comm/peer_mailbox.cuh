@@ -17,10 +17,13 @@ struct SpinDeadline {
 // for each sender, and the parcels follow.
 class PeerMailbox final : public Mailbox {
  public:
+  // A run of a few days would wrap 32 bits.
+  using Count = std::uint64_t;
+
   // What a delivery does for one other rank. Either may be null.
   struct Link {
-    unsigned* to_raise;
-    unsigned* to_await;
+    Count* to_raise;
+    Count* to_await;
   };
 
   PeerMailbox(const World& world, SpinDeadline deadline) : world_(world), deadline_(deadline) {}
