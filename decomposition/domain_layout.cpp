@@ -70,11 +70,13 @@ CellGrid DomainLayout::cell_grid(int rank) const {
         static_cast<double>(slices.start(axis, cell[axis] + 1) - slices.start(axis, cell[axis])) / kCoarseBox;
     const double edge = axis == 2 ? width / 2 : width;
     cells.origin[axis] = static_cast<int>(slices.start(axis, cell[axis]));
-    cells.cells[axis] = std::max(1, round_to<int>(share * norm(cell_box.vectors[axis]) / edge));
+    cells.home_cells[axis] = std::max(1, round_to<int>(share * norm(cell_box.vectors[axis]) / edge));
+    cells.cells[axis] = cells.home_cells[axis];
     cells.cells_per_box[axis] = round_to<int>(cells.cells[axis] / share);
     cells.periodic[axis] = grid.shape[axis] == 1;
     if (cells.periodic[axis]) continue;
-    cells.cells[axis] += round_to<int>(static_cast<double>(reach[axis]) * cells.cells_per_box[axis] / kCoarseBox);
+    cells.cells[axis] +=
+        std::max(1, round_to<int>(static_cast<double>(reach[axis]) * cells.cells_per_box[axis] / kCoarseBox));
     cells.zones += 1 << axis;
   }
   return cells;

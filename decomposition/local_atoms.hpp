@@ -20,7 +20,8 @@ struct SortKeys {
   template <class P>
   [[nodiscard]] HOST_DEVICE std::uint64_t of(const Resident<P>& resident, bool inert) const {
     const Vec3i offset = grid.offset<P>(resident.position);
-    const int column = grid.column(resident.zone, grid.cell(0, offset.x), grid.cell(1, offset.y));
+    const auto along = [&](int axis) { return grid.in_zone(resident.zone, axis, grid.cell(axis, offset[axis])); };
+    const int column = grid.column(resident.zone, along(0), along(1));
     const std::uint64_t level = grid.cell(2, offset.z, 1 << kLevelBits);
     return first_of_cell(column, 0) + (((level << atom_bits) | resident.atom) << 1U) + (inert ? 1 : 0);
   }

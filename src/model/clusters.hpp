@@ -5,6 +5,7 @@
 // atoms is this rank's to compute if no bit is set in all their zones: the eighth-shell rule.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/lattice.hpp"
@@ -40,6 +41,7 @@ struct CellGrid {
   Vec3i origin;  // coarse
   Vec3i cells_per_box;
   Vec3i cells;
+  Vec3i home_cells;  // these come first
   Vec3<bool> periodic;
   int zones = 1;  // one more than the highest in use
 
@@ -53,6 +55,13 @@ struct CellGrid {
     const int index = static_cast<int>((offset * cells_per_box[axis] * parts) >> kCoarseBoxBits);
     if (periodic[axis]) return index;
     return index < 0 ? 0 : index < cells[axis] * parts ? index : cells[axis] * parts - 1;
+  }
+
+  // The nearest cell that a zone uses along x or y. Groups overhang their domain, and in a column of their own those
+  // few atoms would make clusters as long as the domain, each of which holds up a whole kernel.
+  [[nodiscard]] HOST_DEVICE int in_zone(int zone, int axis, int cell) const {
+    if (periodic[axis]) return cell;
+    return (zone >> axis & 1) != 0 ? std::max(cell, home_cells[axis]) : std::min(cell, home_cells[axis] - 1);
   }
 
   [[nodiscard]] HOST_DEVICE int columns() const { return cells.x * cells.y; }

@@ -78,16 +78,18 @@ HOST_DEVICE void for_each_candidate_run(const Clusters<P>& clusters, int cluster
   const CellWindow window(clusters, cluster, reach);
   const int own_slot = cluster * kClusterSize;
   const Vec3i own_offset = grid.template offset<P>(clusters.particles[own_slot].position);
-  const int own_x = grid.cell(0, own_offset.x);
-  const int own_y = grid.cell(1, own_offset.y);
   const int own_zone = clusters.zones[cluster];
+  const int own_x = grid.in_zone(own_zone, 0, grid.cell(0, own_offset.x));
+  const int own_y = grid.in_zone(own_zone, 1, grid.cell(1, own_offset.y));
   const bool home = own_zone == 0;
 
   for (int zone = 0; zone < std::max(own_zone, 1); ++zone) {
     if ((zone & own_zone) != 0) continue;
-    for (int x = home ? own_x : window.first.x; x <= window.last.x; ++x) {
+    const int last_x = grid.in_zone(zone, 0, window.last.x);
+    const int last_y = grid.in_zone(zone, 1, window.last.y);
+    for (int x = home ? own_x : grid.in_zone(zone, 0, window.first.x); x <= last_x; ++x) {
       const bool own_row = home && x == own_x;
-      for (int y = own_row ? own_y : window.first.y; y <= window.last.y; ++y) {
+      for (int y = own_row ? own_y : grid.in_zone(zone, 1, window.first.y); y <= last_y; ++y) {
         visit_column(clusters, zone, x, y, window, own_row && y == own_y ? own_slot : -1, visit);
       }
     }
