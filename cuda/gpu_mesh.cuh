@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cufft.h>
-
 #include <span>
 
 #include "cuda/fused_solver.cuh"
+#include "cuda/gpu_fft.cuh"
 
 namespace tessera {
 
@@ -15,27 +14,11 @@ class GpuMesh {
 
   GpuMesh(const MeshSetup& setup, const Lattice<P>* lattice);
 
-  [[nodiscard]] const MeshSetup& setup() const { return setup_; }
-
   [[nodiscard]] std::span<P::Int> charge_grid() { return {charge_sums_.data(), charge_sums_.size()}; }
   void solve(DeviceStream& stream, const ScalarSums& sums, Faults faults);
   [[nodiscard]] const float* potential() const { return values_.data(); }
 
  private:
-  class Transform {
-   public:
-    Transform(Vec3i points, cufftType type);
-    Transform(const Transform&) = delete;
-    Transform& operator=(const Transform&) = delete;
-    ~Transform();
-
-    [[nodiscard]] cufftHandle on(DeviceStream& stream) const;
-
-   private:
-    cufftHandle plan_ = 0;
-    DeviceBuffer<std::byte> work_area_;
-  };
-
   MeshSetup setup_;
   const Lattice<P>* lattice_;
   DeviceBuffer<float> tables_;
@@ -44,7 +27,7 @@ class GpuMesh {
   DeviceBuffer<Complex<float>> spectrum_;
   // Its few blocks are meant to run beside the pair kernel. cuFFT serves a PME rank, and large grids.
   std::optional<FusedSolver> fused_;
-  std::optional<Transform> forward_, backward_;
+  std::optional<GpuRealFft> fft_;
 };
 
 }  // namespace tessera

@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-// One way to use a PME rank: the particle ranks send it their home slots, and get forces back.
+// The particle ranks send a PME rank their home slots, and get forces back.
 template <class B>
 class AtomService {
  public:

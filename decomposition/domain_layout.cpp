@@ -82,21 +82,23 @@ CellGrid DomainLayout::cell_grid(int rank) const {
   return cells;
 }
 
-MeshPatch DomainLayout::mesh_patch(int rank, const MeshSetup& mesh, double margin) const {
-  MeshPatch patch = mesh.whole();
-  const Vec3i cell = grid.cell_of(rank);
+std::vector<MeshPatch> DomainLayout::mesh_patches(const MeshSetup& mesh, double margin) const {
+  std::vector<MeshPatch> patches(grid.size(), mesh.whole());
   for (int axis = 0; axis < 3; ++axis) {
     const auto point = [&](int slice, double shift) {
       const double fraction = static_cast<double>(slices.start(axis, slice)) / kCoarseBox + shift / box.height(axis);
       return static_cast<int>(std::floor(fraction * mesh.points[axis]));
     };
-    const int first = point(cell[axis], -margin);
-    const int extent = point(cell[axis] + 1, margin) + mesh.order - first;
-    if (extent >= mesh.points[axis]) continue;
-    patch.origin[axis] = modulo(first, mesh.points[axis]);
-    patch.extent[axis] = extent;
+    for (int rank = 0; rank < grid.size(); ++rank) {
+      const int slice = grid.cell_of(rank)[axis];
+      const int first = point(slice, -margin);
+      const int extent = 2 * divide_up(point(slice + 1, margin) + mesh.order - first, 2);
+      if (extent >= mesh.points[axis]) continue;
+      patches[rank].origin[axis] = modulo(first, mesh.points[axis]);
+      patches[rank].extent[axis] = extent;
+    }
   }
-  return patch;
+  return patches;
 }
 
 }  // namespace tessera

@@ -10,8 +10,12 @@
 
 namespace tessera {
 
-// Who does PME: every rank for itself, or the last rank for all.
-enum class PmePlacement { kEveryRank, kRankGetsAtoms, kRankGetsPatches };
+// Who solves the mesh: every rank the whole of it, every rank a slab, or the last rank for all.
+enum class PmePlacement { kWholeOnEveryRank, kSlabOnEveryRank, kRankGetsAtoms, kRankGetsPatches };
+
+constexpr bool has_pme_rank(PmePlacement placement) {
+  return placement == PmePlacement::kRankGetsAtoms || placement == PmePlacement::kRankGetsPatches;
+}
 
 // One of the offsets at which a domain has a neighbour. All ranks list them in the same order.
 struct HaloDirection {
@@ -48,8 +52,8 @@ struct DomainLayout {
   // Empty for the PME rank.
   [[nodiscard]] std::vector<HaloDirection> halo_directions(int rank) const;
   [[nodiscard]] CellGrid cell_grid(int rank) const;
-  // The part of the mesh that a rank's atoms touch, if none strays further from its domain than `margin`.
-  [[nodiscard]] MeshPatch mesh_patch(int rank, const MeshSetup& mesh, double margin) const;
+  // The part of the mesh that each domain's atoms touch, if none strays further from it than `margin`.
+  [[nodiscard]] std::vector<MeshPatch> mesh_patches(const MeshSetup& mesh, double margin) const;
 };
 
 }  // namespace tessera

@@ -4,13 +4,13 @@
 
 #include "decomposition/atom_service.hpp"
 #include "decomposition/domain.hpp"
-#include "decomposition/patch_service.hpp"
+#include "decomposition/mesh_slab.hpp"
+#include "decomposition/patch_exchange.hpp"
 
 namespace tessera {
 
 // The mesh forces, wherever they are computed. A step calls the five stages in order, with other work in between; each
-// rank does its part of each. Without a PME rank, each rank spreads its own atoms, the integer grids are summed, and
-// each rank solves for the potential.
+// rank does its part of each.
 template <class Platform>
 class LongRange {
  public:
@@ -23,26 +23,33 @@ class LongRange {
         transport_(transport),
         domain_(domain),
         timer_(timer),
-        serves_(placement != PmePlacement::kEveryRank && world.rank() == world.size() - 1) {
-    if (placement == PmePlacement::kRankGetsAtoms) atom_service_.emplace(world, transport);
-    if (placement == PmePlacement::kRankGetsPatches) patch_service_.emplace(world, transport);
+        placement_(placement),
+        serves_(has_pme_rank(placement) && world.rank() == world.size() - 1) {
+    if (placement == PmePlacement::kRankGetsAtoms) {
+      atom_service_.emplace(world, transport);
+    } else if (placement != PmePlacement::kWholeOnEveryRank) {
+      patches_.emplace(world.rank(), transport);
+    }
   }
 
   // After each search. Until the next, no atom may get further than `margin` from its domain.
   void plan(Stream& stream, const std::optional<MeshSetup>& setup, double margin) {
+    const bool is_new = setup && (!setup_ || setup_->points != setup->points);
     setup_ = setup;
     if (!setup) return;
-    const bool solves = serves_ || !(atom_service_ || patch_service_);
-    if (solves && (!mesh_ || mesh_->setup().points != setup->points)) mesh_.emplace(*setup, domain_.lattice());
+    if (is_new && placement_ == PmePlacement::kSlabOnEveryRank) {
+      slab_.emplace(stream, world_.rank(), world_.size(), transport_, *setup, domain_.lattice());
+    } else if (is_new && (serves_ || placement_ == PmePlacement::kWholeOnEveryRank)) {
+      mesh_.emplace(*setup, domain_.lattice());
+    }
+
     atoms_ = {domain_.atoms().particles(), domain_.atoms().home_slots(), setup->whole()};
     if (atom_service_) {
       atom_service_->plan(stream, atoms_.count);
       atoms_ = atom_service_->served_atoms(*setup);
-    } else if (patch_service_) {
-      std::vector<MeshPatch> patches(world_.size() - 1);
-      for (int rank = 0; rank < std::ssize(patches); ++rank)
-        patches[rank] = domain_.layout().mesh_patch(rank, *setup, margin);
-      patch_service_->plan(stream, patches);
+    } else if (patches_) {
+      const std::vector<MeshPatch> patches = domain_.layout().mesh_patches(*setup, margin);
+      patches_->plan(stream, patches, slab_ ? slab_->planes() : Shares::all_to(world_.size() - 1, setup->points.x));
       if (!serves_) atoms_.patch = patches[world_.rank()];
     }
   }
@@ -57,15 +64,17 @@ class LongRange {
     spread(stream, faults);
   }
 
-  void join_charges(Stream& stream) {
+  void join_charges(Stream& stream, const ScalarSums& sums, Faults faults) {
     if (!setup_ || atom_service_ || world_.size() == 1) return;
     timer_.time(Phase::kPmeWait, stream, [&] {
-      if (!patch_service_) return transport_.sum(mesh_->charge_grid(), stream.handle());
-      patch_service_->send_charges(stream, mesh_ ? mesh_->charge_grid().data() : nullptr);
+      patches_ ? patches_->send_charges(stream, held_charges()) : transport_.sum(mesh_->charge_grid(), stream.handle());
     });
+    if (slab_) slab_->convolve(stream, sums, faults, timer_);
   }
 
+  // The one stage without transfers.
   void solve(Stream& stream, const ForceSums<P>& forces, const ScalarSums& sums) {
+    if (slab_) timer_.time(Phase::kPmeFft, stream, [&] { slab_->find_potential(stream); });
     if (!mesh_) return;
     timer_.time(Phase::kPmeFft, stream, [&] {
       mesh_->solve(stream, serves_ || world_.is_root() ? sums : ScalarSums{}, forces.wide_scale.faults);
@@ -75,16 +84,21 @@ class LongRange {
 
   void return_results(Stream& stream, const ForceSums<P>& forces) {
     if (atom_service_) timer_.time(Phase::kPmeWait, stream, [&] { atom_service_->return_forces(stream, forces); });
-    if (!patch_service_) return;
-    timer_.time(Phase::kPmeWait, stream,
-                [&] { patch_service_->return_potential(stream, mesh_ ? mesh_->potential() : nullptr); });
-    gather(stream, patch_service_->own_potential(), forces);
+    if (!patches_) return;
+    timer_.time(Phase::kPmeWait, stream, [&] { patches_->return_potential(stream, held_potential()); });
+    gather(stream, patches_->own_potential(), forces);
   }
 
  private:
+  // The planes that this rank solves for, if any.
+  typename P::Int* held_charges() { return mesh_ ? mesh_->charge_grid().data() : slab_ ? slab_->charges() : nullptr; }
+  [[nodiscard]] const typename P::Real* held_potential() const {
+    return mesh_ ? mesh_->potential() : slab_ ? slab_->potential() : nullptr;
+  }
+
   void spread(Stream& stream, Faults faults) {
     if (atoms_.count == 0) return;
-    auto* charges = mesh_ ? mesh_->charge_grid().data() : patch_service_->own_charges();
+    auto* charges = patches_ ? patches_->own_charges() : held_charges();
     timer_.time(Phase::kPmeSpread, stream,
                 [&] { Platform::Interpolation::spread(stream, *setup_, atoms_, charges, faults); });
   }
@@ -100,11 +114,13 @@ class LongRange {
   Transport& transport_;
   Domain<B>& domain_;
   PhaseTimer<B>& timer_;
+  PmePlacement placement_;
   bool serves_;
   std::optional<AtomService<B>> atom_service_;
-  std::optional<PatchService<B>> patch_service_;
+  std::optional<PatchExchange<B>> patches_;
   std::optional<MeshSetup> setup_;
   std::optional<typename Platform::Mesh> mesh_;
+  std::optional<MeshSlab<Platform>> slab_;
   MeshAtoms<P> atoms_;  // those that this rank spreads and gathers
 };
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "benchmarks/kernels/echo_transport.cuh"
 #include "core/force_buffers.hpp"
 #include "decomposition/local_terms.hpp"
+#include "decomposition/mesh_slab.hpp"
 #include "decomposition/migration.hpp"
+#include "decomposition/patch_exchange.hpp"
 #include "engine/forces/bonded_forces.hpp"
 #include "engine/gpu_platform.cuh"
 #include "engine/integration/leap_frog.hpp"
@@ -31,12 +34,19 @@ class LoneRank {
         bonded_(context_),
         groups_(context_),
         mesh_(mesh_setup_, lattice_.data()),
-        patch_(plan.domains.mesh_patch(0, mesh_setup_, plan.stray_distance())) {
+        patches_(plan.domains.mesh_patches(mesh_setup_, plan.stray_distance())),
+        slab_(stream_, 0, plan.domains.grid.size(), transport_, mesh_setup_, lattice_.data()),
+        patch_exchange_(0, transport_) {
     populate(inputs.state);
     search();
     prune();
     forces_.resize(atoms_.slots());
     no_forces_.resize(atoms_.slots());
+
+    patch_exchange_.plan(stream_, patches_, slab_.planes());
+    GpuInterpolation::spread(stream_, mesh_setup_, mesh_atoms(), patch_exchange_.own_charges(), scale_.faults);
+    pme_slab();
+    transport_.fall_silent();
   }
 
   void search() {
@@ -61,6 +71,13 @@ class LoneRank {
     GpuInterpolation::spread(stream_, mesh_setup_, mesh_atoms(), mesh_.charge_grid().data(), scale_.faults);
   }
   void pme_fft() { mesh_.solve(stream_, {}, scale_.faults); }
+  // In place of pme_fft: all from the spread patch to the potential on it, with the packing and unpacking.
+  void pme_slab() {
+    patch_exchange_.send_charges(stream_, slab_.charges());
+    slab_.convolve(stream_, {}, scale_.faults, timer_);
+    slab_.find_potential(stream_);
+    patch_exchange_.return_potential(stream_, slab_.potential());
+  }
   void pme_gather() {
     GpuInterpolation::gather(stream_, mesh_setup_, mesh_atoms(), mesh_.potential(), lattice_.data(), forces());
   }
@@ -84,7 +101,7 @@ class LoneRank {
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] int home_atoms() const { return static_cast<int>(home_.size()); }
   [[nodiscard]] int halo_atoms() const { return static_cast<int>(halo_.size()); }
-  [[nodiscard]] int patch_points() const { return patch_.size(); }
+  [[nodiscard]] int patch_points() const { return patches_.front().size(); }
   [[nodiscard]] std::int64_t listed_pairs() { return pairs_.count_pairs(stream_, atoms_.clusters()); }
 
  private:
@@ -115,7 +132,7 @@ class LoneRank {
   }
 
   ForceSums<P> forces() { return forces_.sums(scale_); }
-  MeshAtoms<P> mesh_atoms() { return {atoms_.particles(), atoms_.home_slots(), patch_}; }
+  MeshAtoms<P> mesh_atoms() { return {atoms_.particles(), atoms_.home_slots(), patches_.front()}; }
 
   Plan plan_;
   MeshSetup mesh_setup_;
@@ -134,7 +151,11 @@ class LoneRank {
   Bonded bonded_;
   Groups groups_;
   GpuMesh mesh_;
-  MeshPatch patch_;
+  std::vector<MeshPatch> patches_;
+  EchoTransport transport_;
+  PhaseTimer<B> timer_{TimingLevel::kOff};
+  MeshSlab<GpuPlatform> slab_;
+  PatchExchange<B> patch_exchange_;
 };
 
 }  // namespace tessera

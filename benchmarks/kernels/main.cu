@@ -13,15 +13,16 @@ constexpr const char* kUsage =
     "The system must have PME, and no CMAP.\n";
 
 using Kernel = void (LoneRank::*)();
-constexpr std::array<std::pair<const char*, Kernel>, 9> kKernels{{{"search", &LoneRank::search},
-                                                                  {"prune", &LoneRank::prune},
-                                                                  {"pairs_local", &LoneRank::pairs_local},
-                                                                  {"pairs_nonlocal", &LoneRank::pairs_nonlocal},
-                                                                  {"bonded", &LoneRank::bonded},
-                                                                  {"pme_spread", &LoneRank::pme_spread},
-                                                                  {"pme_fft", &LoneRank::pme_fft},
-                                                                  {"pme_gather", &LoneRank::pme_gather},
-                                                                  {"update", &LoneRank::update}}};
+constexpr std::array<std::pair<const char*, Kernel>, 10> kKernels{{{"search", &LoneRank::search},
+                                                                   {"prune", &LoneRank::prune},
+                                                                   {"pairs_local", &LoneRank::pairs_local},
+                                                                   {"pairs_nonlocal", &LoneRank::pairs_nonlocal},
+                                                                   {"bonded", &LoneRank::bonded},
+                                                                   {"pme_spread", &LoneRank::pme_spread},
+                                                                   {"pme_fft", &LoneRank::pme_fft},
+                                                                   {"pme_slab", &LoneRank::pme_slab},
+                                                                   {"pme_gather", &LoneRank::pme_gather},
+                                                                   {"update", &LoneRank::update}}};
 
 // Keeps one layout on the GPU at a time.
 class Layouts {
@@ -48,11 +49,17 @@ class Layouts {
 
 void time_kernel(benchmark::State& state, LoneRank& rank, Kernel kernel) {
   constexpr int kLaunches = 10;
+  const auto launch = [&] {
+    for (int i = 0; i < kLaunches; ++i) (rank.*kernel)();
+  };
+  // As in a run, all but the search is replayed from a graph.
+  GraphCache<int> graphs;
+  const auto repeat = [&] { kernel == &LoneRank::search ? launch() : graphs.run(rank.stream(), 0, launch); };
   DeviceStopwatch stopwatch;
   for ([[maybe_unused]] const auto iteration : state) {
-    (rank.*kernel)();
+    repeat();
     stopwatch.stamp(rank.stream().handle());
-    for (int launch = 0; launch < kLaunches; ++launch) (rank.*kernel)();
+    repeat();
     stopwatch.stamp(rank.stream().handle());
     const std::vector<double> times = stopwatch.read();
     state.SetIterationTime(1e-6 * (times[1] - times[0]) / kLaunches);

@@ -79,10 +79,13 @@ void add_job_options(CLI::App& app, Command& command) {
              "auto takes a GPU if there is one");
   add_choice(app, "--pme-ranks", job.pme_rank, {{"auto", std::nullopt}, {"0", false}, {"1", true}},
              "1: the last rank does only PME; auto goes by a model of the cost");
-  add_choice(
-      app, "--pme-exchange", job.pme_exchange,
-      {{"auto", std::nullopt}, {"atoms", PmePlacement::kRankGetsAtoms}, {"patches", PmePlacement::kRankGetsPatches}},
-      "What a PME rank is sent");
+  add_choice(app, "--pme-exchange", job.pme_exchange,
+             {{"auto", std::nullopt},
+              {"whole", PmePlacement::kWholeOnEveryRank},
+              {"slabs", PmePlacement::kSlabOnEveryRank},
+              {"atoms", PmePlacement::kRankGetsAtoms},
+              {"patches", PmePlacement::kRankGetsPatches}},
+             "How much of the mesh each rank solves (whole, slabs), or what a PME rank is sent (atoms, patches)");
   add_choice(app, "--transport", job.transport,
              {{"auto", TransportChoice::kAuto},
               {"nccl", TransportChoice::kNccl},

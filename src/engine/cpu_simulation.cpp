@@ -12,6 +12,8 @@ struct CpuPlatform {
   using Pairs = CpuPairs;
   using Interpolation = CpuInterpolation;
   using Mesh = CpuMesh;
+  using RealFft = CpuRealFft;
+  using ColumnFft = CpuColumnFft;
   using Matrix = CpuPackedMatrix;
 
   // A call costs nothing here, so there is nothing to record.

@@ -15,6 +15,8 @@ struct GpuPlatform {
   using Pairs = GpuPairs;
   using Interpolation = GpuInterpolation;
   using Mesh = GpuMesh;
+  using RealFft = GpuRealFft;
+  using ColumnFft = GpuColumnFft;
   using Matrix = GpuPackedMatrix;
   template <class Key>
   using Replay = GraphCache<Key>;

@@ -35,8 +35,10 @@ struct MeshPatch {
   }
 
   [[nodiscard]] HOST_DEVICE int index_in_mesh(int index) const {
-    const Vec3i at = origin + Vec3i{index / (extent.y * extent.z), index / extent.z % extent.y, index % extent.z};
-    return (at.x % points.x * points.y + at.y % points.y) * points.z + at.z % points.z;
+    const int row = index / extent.z;
+    Vec3i at = origin + Vec3i{row / extent.y, row % extent.y, index % extent.z};
+    UNROLL for (int axis = 0; axis < 3; ++axis) at[axis] -= at[axis] < points[axis] ? 0 : points[axis];
+    return (at.x * points.y + at.y) * points.z + at.z;
   }
 };
 
@@ -55,7 +57,8 @@ struct MeshSetup {
   [[nodiscard]] int size() const { return product(points); }
   [[nodiscard]] MeshPatch whole() const { return {points, {}, points}; }
   // The transform of a real grid keeps half of the last axis.
-  [[nodiscard]] int spectrum_size() const { return points.x * points.y * (points.z / 2 + 1); }
+  [[nodiscard]] int spectrum_columns() const { return points.y * (points.z / 2 + 1); }
+  [[nodiscard]] int spectrum_size() const { return points.x * spectrum_columns(); }
 
   // Grid units per unit charge. A 32-bit point then holds 32 of the largest charge, and as much again to spare.
   template <class P>
@@ -126,17 +129,17 @@ HOST_DEVICE Vec3<Real> mesh_force(const Lattice<P>& lattice, Vec3i points, Real 
   return -charge * lattice.gradient(scaled(by_grid, points.as<Real>()));
 }
 
-// The grid is even along each axis, so its points come in runs that fill a 16-byte load.
-inline constexpr int kChargesPerItem = 4;
+// The mesh and its patches are even along y and z, so their planes come in runs of points that fill a 16-byte load.
+inline constexpr int kPointsPerRun = 4;
+
+template <class T>
+struct alignas(16) MeshRun {
+  std::array<T, kPointsPerRun> values;
+};
 
 // Moves the integer charge grid to the real one, and clears it for the next step.
 template <class P>
 struct TakeCharges {
-  template <class T>
-  struct alignas(16) Run {
-    std::array<T, kChargesPerItem> values;
-  };
-
   typename P::Int* sums;
   typename P::Real* charges;
   typename P::Real charge_per_unit;
@@ -149,10 +152,10 @@ struct TakeCharges {
   }
 
   HOST_DEVICE void operator()(int item) const {
-    const auto taken = std::exchange(reinterpret_cast<Run<typename P::Int>*>(sums)[item], {});
-    Run<typename P::Real> converted;
-    UNROLL for (int i = 0; i < kChargesPerItem; ++i) converted.values[i] = convert(taken.values[i]);
-    reinterpret_cast<Run<typename P::Real>*>(charges)[item] = converted;
+    const auto taken = std::exchange(reinterpret_cast<MeshRun<typename P::Int>*>(sums)[item], {});
+    MeshRun<typename P::Real> converted;
+    UNROLL for (int i = 0; i < kPointsPerRun; ++i) converted.values[i] = convert(taken.values[i]);
+    reinterpret_cast<MeshRun<typename P::Real>*>(charges)[item] = converted;
   }
 };
 

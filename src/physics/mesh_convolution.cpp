@@ -15,7 +15,8 @@ double spline_deconvolution(int order, double turns) {
   return square(spline_transform(order, turns) / power);
 }
 
-std::vector<double> convolution_tables(const MeshSetup& setup) {
+template <class Real>
+std::vector<Real> convolution_tables(const MeshSetup& setup) {
   std::vector<double> tables;
 
   for (int axis = 0; axis < 3; ++axis) {
@@ -35,7 +36,10 @@ std::vector<double> convolution_tables(const MeshSetup& setup) {
     const auto [value, slope] = setup.splitting.damping(static_cast<double>(node) / kDampingNodesPerUnit);
     tables.insert(tables.end(), {value, slope / kDampingNodesPerUnit});
   }
-  return tables;
+  return {tables.begin(), tables.end()};
 }
+
+template std::vector<float> convolution_tables(const MeshSetup& setup);
+template std::vector<double> convolution_tables(const MeshSetup& setup);
 
 }  // namespace tessera

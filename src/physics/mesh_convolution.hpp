@@ -23,7 +23,8 @@ struct alignas(2 * sizeof(Real)) Complex {
 inline constexpr int kDampingNodesPerUnit = 32;
 
 // The deconvolution at each wave number along x, y and z, followed by the damping.
-std::vector<double> convolution_tables(const MeshSetup& setup);
+template <class Real>
+std::vector<Real> convolution_tables(const MeshSetup& setup);
 
 // Turns one Fourier component of the charge into that of the potential.
 template <class P>
@@ -87,17 +88,19 @@ class Influence {
   Real prefactor_;
 };
 
-// The loop body over the half spectrum of a real grid.
+// The loop body over some columns along x of a real grid's half spectrum, which are stored side by side.
 template <class P>
 struct Convolve {
   Complex<typename P::Real>* spectrum;
   Influence<P> influence;
+  int first_column;
+  int columns;
 
   HOST_DEVICE void operator()(int index) const {
-    const Vec3i points = influence.points();
-    const int row = index / (points.z / 2 + 1);
+    const int row_length = influence.points().z / 2 + 1;
+    const int column = first_column + index % columns;
     spectrum[index] =
-        influence.apply({row / points.y, row % points.y, index % (points.z / 2 + 1)}, spectrum[index], index);
+        influence.apply({index / columns, column / row_length, column % row_length}, spectrum[index], index);
   }
 };
 

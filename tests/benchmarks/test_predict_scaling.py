@@ -8,8 +8,8 @@ PREDICT = Path(__file__).resolve().parents[2] / "benchmarks" / "predict-scaling"
 WHOLE = {"search": 2000, "prune": 100, "pairs_local": 800, "bonded": 40, "pme_spread": 120, "pme_gather": 40}
 
 
-def rows(domains):
-    """Kernels that divide perfectly, but for an FFT of 100 microseconds and an update of 40."""
+def rows(domains, slab):
+    """Kernels that divide perfectly, but for an FFT of 100 microseconds, its `slab`, and an update of 40."""
     times = {kernel: time / domains for kernel, time in WHOLE.items()}
     counts = {
         "home_atoms": 1e6 / domains,
@@ -21,25 +21,29 @@ def rows(domains):
     }
     return [
         {"name": f"{kernel}/{domains}/manual_time", "real_time": time, **counts}
-        for kernel, time in (times | {"pairs_nonlocal": 0, "pme_fft": 100, "update": 40}).items()
+        for kernel, time in (times | {"pairs_nonlocal": 0, "pme_fft": 100, "pme_slab": slab, "update": 40}).items()
     ]
 
 
-def predict(folder, domain_counts, *options):
+def predict(folder, domain_counts, *options, slab=200):
     kernels = folder / "kernels.json"
-    kernels.write_text(json.dumps({"benchmarks": [row for domains in domain_counts for row in rows(domains)]}))
+    kernels.write_text(json.dumps({"benchmarks": [row for domains in domain_counts for row in rows(domains, slab)]}))
     return subprocess.run([sys.executable, PREDICT, kernels, *options], capture_output=True, text=True)
 
 
 def test_fast_links_leave_the_kernels_and_the_searches(tmp_path):
     assert predict(tmp_path, [1, 2], "--gpus", "2").stdout.splitlines()[2:] == [
-        "| 1 | no PME rank | 1160 | 1.0 |",
-        "| 2 | no PME rank | 658 | 1.8 |",
+        "| 1 | whole mesh | 1160 | 1.0 |",
+        "| 2 | whole mesh | 670 | 1.7 |",
     ]
 
 
 def test_a_pme_rank_with_patches_wins_once_the_fft_dominates(tmp_path):
     assert "| 8 | PME rank, patches |" in predict(tmp_path, [1, 7, 8], "--gpus", "8").stdout
+
+
+def test_slabs_win_if_their_kernels_are_short(tmp_path):
+    assert predict(tmp_path, [1, 7, 8], "--gpus", "8", slab=20).stdout.endswith("| 8 | slabs | 207 | 5.6 |\n")
 
 
 def test_slow_links_between_nodes_can_lose_to_one_gpu(tmp_path):

@@ -59,20 +59,25 @@ class Layout:
     particle_ranks: int = 1
     pme_ranks: int = 0
     grid: str | None = None
+    exchange: str | None = None
 
     @property
     def ranks(self):
         return self.particle_ranks + self.pme_ranks
 
     def arguments(self):
-        return ["--pme-ranks", self.pme_ranks, *(["--grid", self.grid] if self.grid else [])]
+        grid = ["--grid", self.grid] if self.grid else []
+        exchange = ["--pme-exchange", self.exchange] if self.exchange else []
+        return ["--pme-ranks", self.pme_ranks, *grid, *exchange]
 
     def __str__(self):
-        return f"{self.grid or self.particle_ranks}{'+1' if self.pme_ranks else ''}"
+        ranks = f"{self.grid or self.particle_ranks}{'+1' if self.pme_ranks else ''}"
+        return f"{ranks}-{self.exchange}" if self.exchange else ranks
 
 
 ONE_RANK = Layout()
 THREE_PLUS_ONE = Layout(3, 1)
+THREE_SLABS = Layout(3, exchange="slabs")
 
 
 def settings(**values):

@@ -1,6 +1,7 @@
-"""Domains follow the work, and a PME rank can take patches of the mesh in place of atoms."""
+"""Domains follow the work, and each may spread and gather on its own patch of the mesh."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -46,3 +47,21 @@ def test_patches_give_the_same_bits_as_atoms(tessera, tmp_path):
     )
     assert "patches of the mesh" in patches.text("log")
     assert patches.text("energy.csv") == atoms.text("energy.csv")
+
+
+# The box is long enough for patches to be less than the mesh along two axes, and to wrap around its edges.
+@every_transport
+def test_slabs_follow_the_whole_mesh_and_survive_a_restart(tessera, tmp_path):
+    inputs = write_water(tmp_path, 6, stretch=(5, 5, 1))
+    options, slabs = settings(nstenergy=5), Layout(6, grid="3x2x1", exchange="slabs")
+    whole = tessera.run(inputs, "--steps", 10, *options, layout=replace(slabs, exchange="whole"), name="whole")
+    unbroken = tessera.run(inputs, "--steps", 220, *options, layout=slabs, name="unbroken")
+    assert ["slab of the mesh" in run.text("log") for run in (whole, unbroken)] == [False, True]
+    for column in ("coulomb", "pressure"):
+        assert unbroken.table()[column][:3] == pytest.approx(
+            whole.table()[column], abs=1e-5 if tessera.device == "cpu" else 0.05
+        )
+
+    tessera.run(inputs, "--steps", 207, *options, layout=slabs)
+    resumed = tessera.run(inputs, "--steps", 220, *options, layout=slabs)
+    assert resumed.text("energy.csv") == unbroken.text("energy.csv")

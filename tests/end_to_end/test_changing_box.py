@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import ONE_RANK, THREE_PLUS_ONE, gpu_only, settings
+from harness import CPU, GPU, GPU_PEER, ONE_RANK, THREE_PLUS_ONE, THREE_SLABS, gpu_only, settings
 from water import LIQUID_SPACING, write_water
 
 HALF_DENSITY = 2 ** (1 / 3) * LIQUID_SPACING
@@ -12,7 +12,8 @@ def pressure(kind, bar, time_constant):
     return settings(pcoupl=kind, ref_p=bar, tau_p=time_constant, compressibility=4.5e-5, nstpcouple=10, nstenergy=100)
 
 
-@pytest.mark.parametrize("layout", [ONE_RANK, THREE_PLUS_ONE], ids=str)
+@pytest.mark.parametrize("tessera", [CPU, GPU, GPU_PEER], indirect=True)
+@pytest.mark.parametrize("layout", [ONE_RANK, THREE_PLUS_ONE, THREE_SLABS], ids=str)
 def test_water_is_pressed_together_from_half_its_density(tessera, tmp_path, layout):
     inputs = write_water(tmp_path, 6, HALF_DENSITY)
     run = tessera.run(inputs, "--steps", 1500, *pressure("c-rescale", 1000, 0.1), layout=layout)

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from harness import ONE_RANK, THREE_PLUS_ONE, Layout, gpu_only, settings
+from harness import ONE_RANK, THREE_PLUS_ONE, THREE_SLABS, Layout, gpu_only, settings
 
 STEPS = 210  # just past the second search, at which atoms migrate
 
 
-@pytest.mark.parametrize("layout", [ONE_RANK, THREE_PLUS_ONE], ids=str)
+@pytest.mark.parametrize("layout", [ONE_RANK, THREE_PLUS_ONE, THREE_SLABS], ids=str)
 def test_output_intervals_and_threads_change_nothing(tessera, example, layout):
     common = (example, "--steps", STEPS)
     sparse = tessera.run(*common, *settings(nstenergy=70, nstlog=0), layout=layout, name="sparse")
@@ -54,7 +54,7 @@ def test_the_logged_seed_repeats_a_run_that_drew_its_own(tessera, example, tmp_p
 
 
 @gpu_only
-@pytest.mark.parametrize("layout", [THREE_PLUS_ONE, Layout(4)], ids=str)
+@pytest.mark.parametrize("layout", [THREE_PLUS_ONE, Layout(4), THREE_SLABS], ids=str)
 def test_all_transports_give_the_same_bits(tessera, example, layout):
     runs = {
         transport: tessera.using(transport=transport).run(example, "--steps", STEPS, layout=layout, name=transport)

@@ -5,13 +5,15 @@ import shutil
 
 import pytest
 
-from harness import ONE_RANK, THREE_PLUS_ONE, gpu_only, settings
+from harness import ONE_RANK, THREE_PLUS_ONE, THREE_SLABS, gpu_only, settings
 
 pytestmark = [pytest.mark.acceptance, gpu_only, pytest.mark.usefixtures("outside_mps")]
 
 
 @pytest.mark.parametrize(
-    ("tool", "layout"), [("memcheck", ONE_RANK), ("racecheck", ONE_RANK), ("memcheck", THREE_PLUS_ONE)], ids=str
+    ("tool", "layout"),
+    [("memcheck", ONE_RANK), ("racecheck", ONE_RANK), ("memcheck", THREE_PLUS_ONE), ("memcheck", THREE_SLABS)],
+    ids=str,
 )
 def test_nothing_is_found(tessera, example, tool, layout, report):
     sanitizer = shutil.which("compute-sanitizer") or pytest.skip("needs compute-sanitizer on the PATH")

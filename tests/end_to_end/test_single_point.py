@@ -16,6 +16,8 @@ LAYOUTS = [
     THREE_PLUS_ONE,
     Layout(5),
     Layout(7, grid="1x1x7"),  # domains a third of the cut-off thick
+    Layout(2, exchange="slabs"),
+    Layout(6, grid="1x2x3", exchange="slabs"),
 ]
 
 
@@ -41,13 +43,14 @@ def test_layouts_agree_with_one_rank(tessera, example, layout, on_one_rank, asse
 @pytest.mark.alone
 @pytest.mark.parametrize("tessera", [CPU, GPU_PEER], indirect=True)
 @pytest.mark.parametrize("shape", ["cube", "dodecahedron"])
-def test_any_number_of_ranks_agrees_with_one(tessera, example, tmp_path, shape, assert_within):
+@pytest.mark.parametrize("exchange", ["whole", "slabs"])
+def test_any_number_of_ranks_agrees_with_one(tessera, example, tmp_path, shape, exchange, assert_within):
     inputs = write_water(tmp_path, 8) if shape == "cube" else example
     one = tessera.energy(inputs)
     tolerances = ROUNDING if tessera.device == "cpu" else MIXED
     errors = {}
     for ranks in (2, 3, 5, 7, 8, 12, 27):
-        found = deviations(tessera.energy(inputs, layout=Layout(ranks)), one, tolerances)
+        found = deviations(tessera.energy(inputs, layout=Layout(ranks, exchange=exchange)), one, tolerances)
         errors |= {f"{name} on {ranks}": error for name, error in found.items()}
     assert_within(errors)
 

@@ -1,4 +1,5 @@
 // The choice of a layout, and the planes between domains.
+#include "decomposition/local_atoms.hpp"
 #include "tests/engine/harness.hpp"
 
 namespace tessera {
@@ -23,14 +24,36 @@ TEST(Layout, TheGridHasTheLeastHalo) {
 }
 
 TEST(Layout, PmeGoesWhereItCostsLeast) {
-  Workload large = water({22, 22, 23});
-  EXPECT_EQ(choose_layout(large, {2, {}, {}}).pme, PmePlacement::kEveryRank);
+  const Workload large = water({22, 22, 23});
+  EXPECT_EQ(choose_layout(water({10, 10, 10}), {2, false, {}}).pme, PmePlacement::kWholeOnEveryRank);
+  EXPECT_EQ(choose_layout(large, {8, {}, {}}).pme, PmePlacement::kSlabOnEveryRank);
   EXPECT_EQ(choose_layout(large, {2, true, {}}).pme, PmePlacement::kRankGetsAtoms);
   EXPECT_EQ(choose_layout(large, {9, true, {}}).pme, PmePlacement::kRankGetsPatches);
-  large.cutoff = 1.2;
-  EXPECT_EQ(choose_layout(large, {9, {}, {}}).pme, PmePlacement::kRankGetsPatches);
   EXPECT_EQ(choose_layout(large, {4, {}, Vec3i{3, 1, 1}}).grid.size(), 3);
   EXPECT_THROW(choose_layout(large, {4, false, Vec3i{3, 1, 1}}), InputError);
+}
+
+TEST(Layout, AnExchangeBindsOnlyTheLayoutsThatItIsFor) {
+  const Workload large = water({22, 22, 23});
+  const auto chosen = [&](int ranks, bool pme_rank, PmePlacement exchange) {
+    return choose_layout(large, {ranks, pme_rank, {}, exchange}).pme;
+  };
+  EXPECT_EQ(chosen(8, false, PmePlacement::kWholeOnEveryRank), PmePlacement::kWholeOnEveryRank);
+  EXPECT_EQ(chosen(8, false, PmePlacement::kRankGetsAtoms), PmePlacement::kSlabOnEveryRank);
+  EXPECT_EQ(chosen(9, true, PmePlacement::kSlabOnEveryRank), PmePlacement::kRankGetsPatches);
+  EXPECT_EQ(chosen(1, false, PmePlacement::kSlabOnEveryRank), PmePlacement::kWholeOnEveryRank);
+}
+
+TEST(Layout, AtomsThatOverhangTheirDomainShareItsLastColumn) {
+  const CellGrid grid = DomainLayout{kCube, kCube, {{2, 2, 1}}, 1.3, 0.1, 100, 100'000}.cell_grid(0);
+  const SortKeys keys{grid, 17};
+  const auto column = [&](double x, int zone) {
+    using P = DoublePrecision;
+    return keys.column_of(keys.of(Resident<P>{Unwrapped<P>::at(kCube, {x, 1, 1}).position, 0, {}, zone}, false));
+  };
+  EXPECT_EQ(column(5.05, 0), column(4.95, 0));
+  EXPECT_EQ(column(4.95, 1), column(5.05, 1));
+  EXPECT_NE(column(4.5, 0), column(4.95, 0));
 }
 
 TEST(Layout, ASmallSystemHasEnoughWithOneGpu) {

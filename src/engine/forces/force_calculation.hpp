@@ -60,7 +60,7 @@ class ForceCalculation {
     keep_order(mesh_, nonlocal_);
     pair_forces(nonlocal_, Phase::kPairsNonlocal, atoms.halo_clusters(), work, forces, sums);
     bonded_forces(forces, sums);
-    long_range_.join_charges(mesh_);
+    long_range_.join_charges(mesh_, sums, faults);
     keep_order(nonlocal_, mesh_);
     long_range_.solve(mesh_, forces, sums);
     if (halo.exists())

@@ -56,11 +56,11 @@ void RunLog::describe_ranks(const Plan& plan, const Hardware& hardware) {
   for (const std::string& line : list_placements(ranks)) record("  " + line);
   if (ranks.size() == 1) return;
 
-  constexpr std::array kPmeRank{"", " and a PME rank that gets the atoms",
-                                " and a PME rank that gets patches of the mesh"};
+  constexpr std::array kPmePlace{"", " that each solve a slab of the mesh", " and a PME rank that gets the atoms",
+                                 " and a PME rank that gets patches of the mesh"};
   const Vec3i grid = plan.domains.grid.shape;
   announce(fmt::format("Ranks: {} x {} x {} domains{}, over {}", grid.x, grid.y, grid.z,
-                       kPmeRank.at(static_cast<int>(plan.pme)), hardware.transport_name()));
+                       kPmePlace.at(static_cast<int>(plan.pme)), hardware.transport_name()));
   if (!hardware.fallback_reason().empty()) announce("note: " + hardware.fallback_reason());
   if (const std::optional<std::string> sharing = describe_sharing(ranks))
     warn(*sharing + "; one rank for each GPU is faster");

@@ -51,12 +51,17 @@ double step_time(const Workload& workload, DomainGrid grid, PmePlacement pme) {
   const auto interpolation = [](double atoms) { return 2 * kLeastKernel + kInterpolationPerAtom * atoms; };
   double beside_pairs = 0;
   double mesh_chain = transform;
+  const double patch = points * std::min(1.0, grown_share(workload, grid, 2 * kPatchMargin));
   if (pme == PmePlacement::kRankGetsAtoms) {
     mesh_chain += message(16 * workload.atoms) + interpolation(workload.atoms) + message(12 * workload.atoms);
   } else if (pme == PmePlacement::kRankGetsPatches) {
-    const double patches = grid.size() * std::min(1.0, grown_share(workload, grid, 2 * kPatchMargin));
     beside_pairs = kInterpolationPerAtom * home;
-    mesh_chain += interpolation(home) + 2 * message(4 * points * patches);
+    mesh_chain += interpolation(home) + 2 * message(4 * patch * grid.size());
+  } else if (pme == PmePlacement::kSlabOnEveryRank) {
+    const double slab = points * divide_up(workload.mesh->points.x, grid.size()) / workload.mesh->points.x;
+    beside_pairs = kInterpolationPerAtom * home + kTransformPerPoint * slab + kPackingPerByte * 8 * (patch + slab);
+    mesh_chain = interpolation(home) + 6 * kLeastKernel + kTransformPerPoint * slab + 2 * message(4 * patch) +
+                 2 * message(4 * slab);
   } else {
     beside_pairs = kInterpolationPerAtom * home + kTransformPerPoint * points;
     mesh_chain += interpolation(home) + (grid.size() > 1 ? 2 * message(4 * points) : 0);
@@ -77,20 +82,25 @@ DomainGrid grid_with_least_halo(const Workload& workload, int ranks) {
   return {best};
 }
 
+bool allows(const RankLayout& request, const Workload& workload, PmePlacement pme) {
+  if (!workload.mesh || request.ranks == 1) return pme == PmePlacement::kWholeOnEveryRank;
+  const PmePlacement asked = request.pme_exchange.value_or(pme);
+  return request.pme_rank.value_or(has_pme_rank(pme)) == has_pme_rank(pme) &&
+         (asked == pme || has_pme_rank(asked) != has_pme_rank(pme));
+}
+
 }  // namespace
 
 LayoutChoice choose_layout(const Workload& workload, const RankLayout& request) {
   const bool must_serve = workload.mesh && request.pme_rank == true;
   if (must_serve && request.ranks == 1)
     throw InputError({"--pme-ranks 1"}, "this needs at least two ranks; start more with mpirun -n, or leave it out");
-  const bool may_serve = workload.mesh && request.pme_rank != false && request.ranks > 1;
 
   std::optional<LayoutChoice> best;
-  for (const PmePlacement pme :
-       {PmePlacement::kEveryRank, PmePlacement::kRankGetsAtoms, PmePlacement::kRankGetsPatches}) {
-    const bool serves = pme != PmePlacement::kEveryRank;
-    if (serves ? !may_serve || request.pme_exchange.value_or(pme) != pme : must_serve) continue;
-    const int particle_ranks = request.ranks - (serves ? 1 : 0);
+  for (const PmePlacement pme : {PmePlacement::kWholeOnEveryRank, PmePlacement::kSlabOnEveryRank,
+                                 PmePlacement::kRankGetsAtoms, PmePlacement::kRankGetsPatches}) {
+    if (!allows(request, workload, pme)) continue;
+    const int particle_ranks = request.ranks - (has_pme_rank(pme) ? 1 : 0);
     if (request.grid && product(request.grid->as<double>()) != particle_ranks) continue;
     const DomainGrid grid = request.grid ? DomainGrid{*request.grid} : grid_with_least_halo(workload, particle_ranks);
     const double time = step_time(workload, grid, pme);

@@ -13,7 +13,7 @@ struct RankLayout {
   int ranks = 1;
   std::optional<bool> pme_rank = false;
   std::optional<Vec3i> grid;
-  std::optional<PmePlacement> pme_exchange = std::nullopt;  // if there is a PME rank
+  std::optional<PmePlacement> pme_exchange = std::nullopt;  // it leaves open whether there is a PME rank
 };
 
 struct Workload {
@@ -27,7 +27,7 @@ struct Workload {
 
 struct LayoutChoice {
   DomainGrid grid;
-  PmePlacement pme = PmePlacement::kEveryRank;
+  PmePlacement pme = PmePlacement::kWholeOnEveryRank;
   double microseconds = 0;  // a step, as predicted for GPUs like the H100 on one node
 };
 

@@ -21,7 +21,7 @@ struct Additions {
 
 struct Plan {
   DomainLayout domains;  // its box is the input's lattice on reduced vectors
-  PmePlacement pme = PmePlacement::kEveryRank;
+  PmePlacement pme = PmePlacement::kWholeOnEveryRank;
   PairSetup pairs;
   std::optional<MeshSetup> mesh;
   ListRadii radii;
@@ -33,7 +33,7 @@ struct Plan {
 
   int enough_gpus = 1;  // a prediction
 
-  [[nodiscard]] bool has_pme_rank() const { return pme != PmePlacement::kEveryRank; }
+  [[nodiscard]] bool has_pme_rank() const { return tessera::has_pme_rank(pme); }
   // How far an atom can be from its domain by the end of a list's life.
   [[nodiscard]] double stray_distance() const;
 };

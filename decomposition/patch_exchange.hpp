@@ -1,0 +1,119 @@
+#pragma once
+
+#include "decomposition/route.hpp"
+#include "decomposition/shares.hpp"
+#include "physics/mesh.hpp"
+
+namespace tessera {
+
+// The runs of points in several patches, numbered as one array.
+struct PatchRuns {
+  const MeshPatch* patches;
+  const int* starts;
+  int count;
+
+  // Calls visit(place in the run, index in the mesh).
+  template <class Visit>
+  HOST_DEVICE void for_each_point(int run, Visit visit) const {
+    const int number = lower_bound_index(starts, count, run + 1) - 1;
+    const MeshPatch patch = patches[number];
+    const int first = (run - starts[number]) * kPointsPerRun;
+    UNROLL for (int i = 0; i < kPointsPerRun; ++i) visit(i, patch.index_in_mesh(first + i));
+  }
+};
+
+// Each particle rank spreads and gathers on its own patch of the mesh. It sends the integer charges to the ranks that
+// hold those planes of the mesh, and gets the potential back.
+template <class B>
+class PatchExchange {
+ public:
+  using Int = typename B::Precision::Int;
+  using Real = typename B::Precision::Real;
+  using Stream = typename B::Stream;
+
+  PatchExchange(int rank, Transport& transport) : rank_(rank), charges_(transport), potential_(transport) {}
+
+  // After each search, with every particle rank's patch.
+  void plan(Stream& stream, const std::vector<MeshPatch>& patches, Shares planes) {
+    std::vector<Parcel> asked;
+    std::vector<Parcel> served;
+    std::vector<MeshPatch> pieces;
+    std::vector<int> starts{0};
+    for (int client = 0; client < std::ssize(patches); ++client) {
+      cut(patches[client], planes, [&](int holder, const MeshPatch& piece) {
+        const int runs = piece.size() / kPointsPerRun;
+        if (client == rank_) asked.push_back({holder, static_cast<std::size_t>(runs)});
+        if (holder != rank_) return;
+        served.push_back({client, static_cast<std::size_t>(runs)});
+        pieces.push_back(piece);
+        starts.push_back(starts.back() + runs);
+      });
+    }
+    charges_.plan(stream, asked, served);
+    potential_.plan(stream, served, asked);
+    own_charges_.resize(charges_.outgoing_size());
+    stream.upload(pieces, pieces_);
+    stream.upload(starts, starts_);
+  }
+
+  // All ranks call these two, with the planes that they hold.
+
+  void send_charges(Stream& stream, Int* planes) {
+    MeshRun<Int>* own = own_charges_.data();
+    const Outbox<MeshRun<Int>> outgoing = charges_.outgoing();
+    const MeshRun<Int>* incoming = charges_.incoming();
+    const PatchRuns runs = served_runs();
+    stream.for_each(charges_.outgoing_size(),
+                    [=] HOST_DEVICE(int run) { outgoing[run] = std::exchange(own[run], {}); });
+    charges_.deliver(stream);
+    stream.for_each(charges_.incoming_size(), [=] HOST_DEVICE(int run) {
+      const MeshRun<Int> charges = incoming[run];
+      runs.for_each_point(run, [&](int i, int point) {
+        if (charges.values[i] != 0) atomic_add(planes[point], charges.values[i]);
+      });
+    });
+  }
+
+  void return_potential(Stream& stream, const Real* planes) {
+    const Outbox<MeshRun<Real>> outgoing = potential_.outgoing();
+    const PatchRuns runs = served_runs();
+    stream.for_each(potential_.outgoing_size(), [=] HOST_DEVICE(int run) {
+      MeshRun<Real> potential;
+      runs.for_each_point(run, [&](int i, int point) { potential.values[i] = planes[point]; });
+      outgoing[run] = potential;
+    });
+    potential_.deliver(stream);
+  }
+
+  // On a particle rank.
+  [[nodiscard]] Int* own_charges() { return reinterpret_cast<Int*>(own_charges_.data()); }
+  [[nodiscard]] const Real* own_potential() const { return reinterpret_cast<const Real*>(potential_.incoming()); }
+
+ private:
+  // Calls visit(holder, piece) for the runs of a patch's planes, in order. A piece counts planes from its holder's
+  // first.
+  template <class Visit>
+  static void cut(const MeshPatch& patch, Shares planes, Visit visit) {
+    MeshPatch piece = patch;
+    for (int done = 0; done < patch.extent.x; done += piece.extent.x) {
+      const int plane = (patch.origin.x + done) % patch.points.x;
+      const int holder = planes.owner(plane);
+      piece.origin.x = plane - planes.first(holder);
+      piece.extent.x = std::min(patch.extent.x - done, planes.count(holder) - piece.origin.x);
+      visit(holder, piece);
+    }
+  }
+
+  [[nodiscard]] PatchRuns served_runs() const {
+    return {pieces_.data(), starts_.data(), static_cast<int>(pieces_.size())};
+  }
+
+  int rank_;
+  Route<B, MeshRun<Int>> charges_;
+  Route<B, MeshRun<Real>> potential_;
+  typename B::template Buffer<MeshRun<Int>> own_charges_;
+  typename B::template Buffer<MeshPatch> pieces_;
+  typename B::template Buffer<int> starts_;
+};
+
+}  // namespace tessera
