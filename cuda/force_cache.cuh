@@ -29,9 +29,7 @@ class ForceCache {
   // Which forces find room in the cache depends on timing, but the integers that they add do not.
   __device__ void add(int slot, Vec3f force) const {
     const int cluster = slot / kClusterSize;
-    const int line = cluster % kLines;
-    const int holder = atomicCAS(&storage_.clusters[line], kFree, cluster);
-    if ((holder != kFree && holder != cluster) || !forces_.is_fine(force)) return forces_.add(slot, force);
+    if (!claim_line(cluster) || !forces_.is_fine(force)) return forces_.add(slot, force);
     const Vec3i units = forces_.to_fine(force);
     UNROLL for (int axis = 0; axis < 3; ++axis)
         atomicAdd(&storage_.sums[axis][slot % (kLines * kClusterSize)], units[axis]);
@@ -49,6 +47,14 @@ class ForceCache {
 
  private:
   static constexpr int kFree = -1;
+
+  // Most lanes find the line taken. They can all read it at once, but could only swap it one after another.
+  [[nodiscard]] __device__ bool claim_line(int cluster) const {
+    int* line = &storage_.clusters[cluster % kLines];
+    int holder = *static_cast<volatile int*>(line);
+    if (holder == kFree) holder = atomicCAS(line, kFree, cluster);
+    return holder == kFree || holder == cluster;
+  }
 
   Storage& storage_;
   const ForceSums<SinglePrecision>& forces_;

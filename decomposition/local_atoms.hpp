@@ -68,7 +68,7 @@ class LocalAtoms {
  public:
   using P = typename B::Precision;
   using Stream = typename B::Stream;
-  using Velocity = Vec3<typename P::Real>;
+  using Velocity = PaddedVec3<typename P::Real>;
 
   LocalAtoms(const Lattice<P>* lattice, int atoms_in_system)
       : lattice_(lattice), keying_{{}, static_cast<int>(std::bit_width(static_cast<unsigned>(atoms_in_system)))} {}
@@ -186,7 +186,7 @@ class LocalAtoms {
       atoms[slot] = resident.atom;
       sites[slot] = site;
       lj_types[slot] = lookup.sites[site].lj_type;
-      if (resident.zone == 0) velocities[slot] = resident.velocity;
+      if (resident.zone == 0) velocities[slot] = {resident.velocity};
       if (i == first) zones[slot / kClusterSize] = static_cast<std::uint8_t>(resident.zone);
       slots_of_residents[order[i]] = slot;
       slot_index.insert(resident.atom, slot);

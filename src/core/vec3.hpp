@@ -28,6 +28,12 @@ struct Vec3 {
 using Vec3d = Vec3<double>;
 using Vec3i = Vec3<int>;
 
+// For arrays that a warp visits out of order: each vector is one load or store, in place of three.
+template <class T>
+struct alignas(4 * sizeof(T)) PaddedVec3 : Vec3<T> {
+  T padding{};
+};
+
 // s * a + b
 template <class T>
 HOST_DEVICE Vec3<T> mad(T s, Vec3<T> a, Vec3<T> b) {

@@ -42,7 +42,7 @@ struct MovingAtoms {
   using Real = typename P::Real;
 
   Particle<P>* particles;
-  Vec3<Real>* velocities;
+  PaddedVec3<Real>* velocities;
   const int* atoms;
   const Lattice<P>* lattice;
   Real time_step;
@@ -82,7 +82,7 @@ struct MovingAtoms {
       const Particle<P> particle = before.particles[i];
       particles[slots[i]] = {particle.position + local_lattice.difference(sane ? moves[i] : Vec3<Real>{}),
                              particle.charge};
-      velocities[slots[i]] = v[i];
+      velocities[slots[i]] = {v[i]};
     }
   }
 };
