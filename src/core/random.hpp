@@ -33,9 +33,6 @@ class RandomStream {
   // Three normal deviates from one call of the generator, for a loop over all atoms.
   HOST_DEVICE Vec3<float> normal_vector() {
     const philox4x32_ctr_t bits = next();
-    const auto radius = [](std::uint32_t word) {
-      return std::sqrt(-2 * std::log((static_cast<float>(word) + 0.5F) * 0x1p-32F));
-    };
     const auto angle = [](std::uint32_t word) {
       return static_cast<float>(static_cast<std::int32_t>(word)) * static_cast<float>(kPi * 0x1p-31);
     };
@@ -69,6 +66,18 @@ class RandomStream {
     const philox4x32_ctr_t bits = philox4x32(counter_, key_);
     ++counter_.v[0];
     return bits;
+  }
+
+  // Of the Box-Muller transform.
+  HOST_DEVICE static float radius(std::uint32_t word) {
+    const float uniform = (static_cast<float>(word) + 0.5F) * 0x1p-32F;
+#ifdef __CUDA_ARCH__
+    // Near 1, the hardware's logarithm is off by up to 4e-7, which can change its sign.
+    const float radius2 = fmaxf(-2 * __logf(uniform), 1e-30F);
+    return radius2 * rsqrtf(radius2);
+#else
+    return std::sqrt(-2 * std::log(uniform));
+#endif
   }
 
   HOST_DEVICE static std::uint32_t low(std::uint64_t word) { return static_cast<std::uint32_t>(word); }

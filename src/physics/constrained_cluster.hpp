@@ -12,19 +12,23 @@ namespace tessera {
 template <class Real>
 struct ConstrainedCluster {
   static constexpr int kAtoms = kMaxConstrainedAtoms;
+  static constexpr int kMethylAtoms = 4;
 
   std::array<Real, kAtoms> masses;
   std::array<Real, kAtoms> inverse_masses;
   std::array<Real, kAtoms*(kAtoms - 1) / 2> squared_lengths;  // by pair(); zero where there is no constraint
-  std::ptrdiff_t atoms;
+  int atoms;
+  int rare_constraints;
 
   HOST_DEVICE static constexpr int pair(int lower, int higher) { return higher * (higher - 1) / 2 + lower; }
+  // All but the bonds from the first atom to three hydrogens.
+  HOST_DEVICE static constexpr bool is_rare(int lower, int higher) { return lower > 0 || higher >= kMethylAtoms; }
 
   static auto collect(const MoleculeType& type, const TermContext& /*context*/) {
     std::vector<Interaction<kAtoms, ConstrainedCluster>> clusters;
     for (const ConstrainedSet& set : constrained_sets(type)) {
       auto& [atoms, cluster] = clusters.emplace_back();
-      cluster.atoms = std::ssize(set.atoms);
+      cluster.atoms = static_cast<int>(set.atoms.size());
       for (int i = 0; i < kAtoms; ++i) {
         atoms[i] = set.atoms[i < cluster.atoms ? i : 0];
         cluster.masses[i] = static_cast<Real>(type.atoms[atoms[i]].mass);
@@ -32,39 +36,50 @@ struct ConstrainedCluster {
       }
       for (const auto& [places, length] : set.constraints) {
         cluster.squared_lengths[pair(places[0], places[1])] = static_cast<Real>(square(length));
+        if (is_rare(places[0], places[1])) ++cluster.rare_constraints;
       }
     }
     return clusters;
   }
 
-  [[nodiscard]] HOST_DEVICE int size() const { return static_cast<int>(atoms); }
+  [[nodiscard]] HOST_DEVICE int size() const { return atoms; }
 
   // What to add to the moves of atoms at x for them to keep their distances. NaN if there is no solution.
   [[nodiscard]] HOST_DEVICE Vectors<Real, kAtoms> corrections(const Vectors<Real, kAtoms>& x,
                                                               const Vectors<Real, kAtoms>& moves) const {
-    // On the squared lengths. The sweep that finds the errors this small shrinks them once more.
-    constexpr Real kTolerance = sizeof(Real) == sizeof(float) ? 2e-6 : 1e-12;
     constexpr int kMaxSweeps = 1000;
     Vectors<Real, kAtoms> shifts{};
     for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
       bool converged = true;
-      UNROLL for (int j = 1; j < kAtoms; ++j) {
-        UNROLL for (int i = 0; i < j; ++i) {
-          const Real length2 = squared_lengths[pair(i, j)];
-          if (length2 == 0) continue;
-          const Vec3<Real> old = x[j] - x[i];
-          const Vec3<Real> bond = old + ((moves[j] - moves[i]) + (shifts[j] - shifts[i]));
-          const Real error = length2 - norm2(bond);
-          converged &= std::abs(error) < kTolerance * length2;
-          const Real impulse = quotient(error, 2 * (inverse_masses[i] + inverse_masses[j]) * dot(bond, old));
-          shifts[j] = mad(impulse * inverse_masses[j], old, shifts[j]);
-          shifts[i] = mad(-impulse * inverse_masses[i], old, shifts[i]);
+      // A small system's step waits for this loop, and a branch for each pair takes longer than its arithmetic.
+      UNROLL for (int j = 1; j < kMethylAtoms; ++j) converged &= relax(0, j, x, moves, shifts);
+      if (rare_constraints > 0) {
+        UNROLL for (int j = 1; j < kAtoms; ++j) {
+          UNROLL for (int i = 0; i < j; ++i) {
+            if (is_rare(i, j)) converged &= relax(i, j, x, moves, shifts);
+          }
         }
       }
       if (converged) return shifts;
     }
     shifts[0].x = std::numeric_limits<Real>::quiet_NaN();
     return shifts;
+  }
+
+  // Shifts two atoms towards their distance, if they have one. Returns whether they were close enough already.
+  HOST_DEVICE bool relax(int i, int j, const Vectors<Real, kAtoms>& x, const Vectors<Real, kAtoms>& moves,
+                         Vectors<Real, kAtoms>& shifts) const {
+    // On the squared lengths. The sweep that finds the errors this small shrinks them once more.
+    constexpr Real kTolerance = sizeof(Real) == sizeof(float) ? 2e-6 : 1e-12;
+    const Real length2 = squared_lengths[pair(i, j)];
+    const Vec3<Real> old = x[j] - x[i];
+    const Vec3<Real> bond = old + ((moves[j] - moves[i]) + (shifts[j] - shifts[i]));
+    const Real error = length2 - norm2(bond);
+    const Real impulse =
+        length2 == 0 ? 0 : quotient(error, 2 * (inverse_masses[i] + inverse_masses[j]) * dot(bond, old));
+    shifts[j] = mad(impulse * inverse_masses[j], old, shifts[j]);
+    shifts[i] = mad(-impulse * inverse_masses[i], old, shifts[i]);
+    return length2 == 0 || std::abs(error) < kTolerance * length2;
   }
 };
 

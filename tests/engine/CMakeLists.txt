@@ -1,4 +1,5 @@
 add_executable(tessera_engine_tests
+  constraint_test.cpp
   dynamics_test.cpp
   ensemble_test.cpp
   finite_difference_test.cpp

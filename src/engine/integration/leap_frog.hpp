@@ -65,9 +65,8 @@ struct LeapFrog {
     std::array<int, N> numbers{};
     UNROLL for (int i = 0; i < Group::kAtoms; ++i) numbers[i] = atoms.atoms[slots[i]];
     Kicks<N> kicks{};
-    UNROLL for (int i = 0; i < Group::kAtoms; ++i) {
-      if (i < group.size()) kicks[i] = coupling.draw_kick(work, numbers[i], group.masses[i]);
-    }
+    // Unused places draw too: without branches, the generator's long chains run side by side.
+    UNROLL for (int i = 0; i < Group::kAtoms; ++i) kicks[i] = coupling.draw_kick(work, numbers[i], group.masses[i]);
     return kicks;
   }
 
