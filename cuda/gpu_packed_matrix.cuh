@@ -18,6 +18,7 @@ class GpuPackedMatrix {
   void set_to_multiple_of_identity(DeviceStream& stream, double value);
   void multiply(DeviceStream& stream, double* result, const double* x) const;
   void add_outer_products(DeviceStream& stream, const double* x, const double* y);
+  [[nodiscard]] DeviceBuffer<double>& elements() { return elements_; }
 
  private:
   [[nodiscard]] cublasHandle_t on(DeviceStream& stream) const;

@@ -19,6 +19,8 @@ class CpuPackedMatrix {
   // Adds x y^T + y x^T.
   void add_outer_products(HostStream& stream, const double* x, const double* y);
 
+  [[nodiscard]] std::vector<double>& elements() { return elements_; }
+
  private:
   static std::size_t start_of(std::size_t column) { return column * (column + 1) / 2; }
 

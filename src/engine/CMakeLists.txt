@@ -13,6 +13,7 @@ add_library(tessera_engine STATIC
   jobs/resume_point.cpp
   jobs/run.cpp
   jobs/single_point.cpp
+  jobs/snapshot_upgrade.cpp
   jobs/stop_requests.cpp
   jobs/strongest_term.cpp
   jobs/supervisor.cpp

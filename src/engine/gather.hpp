@@ -49,6 +49,14 @@ class Gather {
     return ordered;
   }
 
+  // The reverse, where every rank has all values.
+  template <class T>
+  std::vector<T> own_share(const std::vector<T>& all) {
+    std::vector<T> own;
+    for (const int atom : atom_numbers()) own.push_back(all[atom]);
+    return own;
+  }
+
   // The stages of the above. nvcc allows a kernel's lambda only in a public function.
   template <class Value>
   std::vector<Vec3d> by_atom(Value value) {

@@ -43,7 +43,9 @@ class Schedule final : public Simulation {
     return forces;
   }
 
-  std::unique_ptr<Landscape> landscape() override { return std::make_unique<LocalLandscape<Platform>>(job_, system_); }
+  std::unique_ptr<Landscape> landscape(const std::optional<Snapshot>& start) override {
+    return std::make_unique<LocalLandscape<Platform>>(job_, system_, start);
+  }
 
   void start_dynamics() override {
     system_.populate_from_inputs();

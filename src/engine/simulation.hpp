@@ -31,7 +31,7 @@ class Simulation {
   virtual std::vector<Vec3d> external_forces() = 0;
 
   // For a minimiser. It does not communicate, and refers to the simulation.
-  virtual std::unique_ptr<Landscape> landscape() = 0;
+  virtual std::unique_ptr<Landscape> landscape(const std::optional<Snapshot>& start) = 0;
 
   virtual void start_dynamics() = 0;
 

@@ -1,4 +1,4 @@
-// All that dynamics carries from one step to the next, taken at a search step. It does not depend on the rank layout.
+// All that a run carries from one step to the next, with the atoms as of a search. It does not depend on the layout.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +21,21 @@ struct Snapshot {
   // The state of the box and the coupling, under names that stay the same from release to release.
   std::map<std::string, std::vector<double>> reals;
   std::map<std::string, std::vector<std::int64_t>> integers;
+
+  // What a minimiser has learnt of the curvature, in input order. It is large, so only the root ever holds it.
+  std::map<std::string, std::vector<Vec3d>> secants;
+  std::vector<double> inverse_hessian;  // the upper triangle, column by column
 };
+
+// The entries that a minimiser and its landscape add.
+namespace minimiser_entry {
+inline constexpr const char* kForceCalls = "minimiser_force_calls";
+inline constexpr const char* kLastProgress = "minimiser_last_progress";
+inline constexpr const char* kLows = "minimiser_lows";
+inline constexpr const char* kMoves = "minimiser_moves";
+inline constexpr const char* kProducts = "minimiser_products";
+inline constexpr const char* kSteepestMove = "minimiser_steepest_move";
+}  // namespace minimiser_entry
 
 template <class T>
 const std::vector<T>& snapshot_entry(const std::map<std::string, std::vector<T>>& entries, const std::string& name,

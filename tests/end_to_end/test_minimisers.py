@@ -1,11 +1,13 @@
 """Minimisers reach what they report, on any number of ranks."""
 
+import shutil
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from harness import ONE_RANK, THREE_PLUS_ONE, Layout, settings
+from harness import ONE_RANK, THREE_PLUS_ONE, Layout, cpu_only, gpu_only, settings
+from long_runs import HERE, WATER, assert_same_outputs, out
 from water import write_water
 
 
@@ -42,6 +44,66 @@ def test_ranks_take_the_path_of_one(tessera, example, kind, layout, assert_withi
     assert np.all(np.diff(potential) < 0)
     difference = np.abs(many.table()["potential"] - potential).max() / np.ptp(potential)
     assert_within({"difference / descent": (difference, 1e-4 if tessera.device == "cpu" else 0.02)})
+
+
+def minimise_water(tessera, kind, steps, *options, **how):
+    minimising = settings(integrator="steep", emtol=1, nstenergy=1)
+    return tessera.run(WATER, "--minimizer", kind, "--steps", steps, *minimising, *options, **how)
+
+
+def leave_as_if_killed(tessera, kind, step, layout):
+    """The checkpoint before the last is that of a job which died before it could finish."""
+    run = minimise_water(tessera, kind, step, "--checkpoint-minutes", 0, layout=layout)
+    run.file("checkpoint.previous.h5").replace(run.file("checkpoint.h5"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "layout"),
+    [("steep", ONE_RANK), ("cg", Layout(2)), ("l-bfgs", ONE_RANK), ("l-bfgs", THREE_PLUS_ONE), ("bfgs", Layout(2))],
+    ids=str,
+)
+def test_a_minimisation_in_pieces_has_the_bits_of_a_whole_one(tessera, kind, layout):
+    leave_as_if_killed(tessera, kind, 27, layout)
+    pieces = minimise_water(tessera, kind, 50, layout=layout)
+    unbroken = minimise_water(tessera, kind, 50, layout=layout, name="unbroken")
+    assert "Going on from step 27" in pieces.stdout
+    assert_same_outputs(pieces, unbroken, with_h5md=tessera.device == "cpu")
+    assert pieces.summary()["force_calls"] == unbroken.summary()["force_calls"]
+
+
+@gpu_only
+def test_a_minimisation_goes_on_on_another_device(tessera, assert_within):
+    cpu = tessera.using(device="cpu")
+    leave_as_if_killed(cpu, "l-bfgs", 12, Layout(2))
+    found = minimise_water(tessera, "l-bfgs", 15).table()["potential"]
+    expected = minimise_water(cpu, "l-bfgs", 15, name="unbroken").table()["potential"]
+    assert_within({"difference / descent": (np.abs(found - expected).max() / np.ptp(expected[12:]), 0.02)})
+
+
+def l_bfgs_potentials(tessera, **how):
+    no_frames = settings(nstxout=0, nstvout=0, nstfout=0, nstxout_compressed=0)
+    options = ["--steps", 6, *settings(integrator="l-bfgs", emtol=1, nstenergy=1), *no_frames]
+    return tessera.run(WATER, *options, **how).table()["potential"]
+
+
+def go_on_from_stored(tessera, version):
+    """Those folders, stopped at step 3, are never to be written again: they stand for what users have."""
+    shutil.copytree(HERE / f"minimisation_format_{version}", tessera.folder, dirs_exist_ok=True)
+    potentials = l_bfgs_potentials(tessera, layout=Layout(2))
+    assert "Going on from step 3" in out(tessera).text("log")
+    return potentials
+
+
+@cpu_only
+def test_a_minimisation_of_format_1_goes_on_from_its_coordinates(tessera):
+    potentials = go_on_from_stored(tessera, 1)
+    assert potentials[3] == pytest.approx(-5333.295, rel=1e-4)  # as the program that wrote it finds
+    assert np.all(np.diff(potentials) < 0)
+
+
+@cpu_only
+def test_a_minimisation_of_format_2_goes_on_with_its_curvature(tessera):
+    assert go_on_from_stored(tessera, 2) == pytest.approx(l_bfgs_potentials(tessera, name="unbroken"), rel=1e-4)
 
 
 def test_a_matrix_that_cannot_fit_is_refused_at_once(tessera, tmp_path):

@@ -19,7 +19,7 @@ class Minimisers : public OnEachDevice {
     const MinimisationParameters parameters{.kind = kind, .max_force = max_force};
     inputs.parameters.minimisation = parameters;
     Experiment experiment(GetParam(), inputs, Purpose::kRun);
-    const std::unique_ptr<Landscape> landscape = experiment->landscape();
+    const std::unique_ptr<Landscape> landscape = experiment->landscape(std::nullopt);
     Minimiser minimiser(*landscape, parameters, inputs.system.atom_count());
     EXPECT_TRUE(minimiser.start());
     const double first_max_force = minimiser.status().max_force;

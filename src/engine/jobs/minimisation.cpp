@@ -5,9 +5,6 @@
 namespace tessera {
 namespace {
 
-constexpr const char* kPositions = "minimiser_positions";
-constexpr const char* kForceCalls = "minimiser_force_calls";
-
 std::string verdict(const MinimiserStatus& status, bool stalled) {
   return fmt::format("{} after {} steps and {} force calls: potential {:.3f}, largest force {:.4g}, RMS force {:.4g}",
                      status.converged ? "converged"
@@ -19,13 +16,12 @@ std::string verdict(const MinimiserStatus& status, bool stalled) {
 
 class Driver {
  public:
-  Driver(const RunContext& run, Landscape& landscape, Minimiser& minimiser, EarlierWork earlier)
+  Driver(const RunContext& run, Landscape& landscape, Minimiser& minimiser)
       : run_(run),
         every_(run.inputs.parameters.output),
         thermodynamics_(run.inputs),
         landscape_(landscape),
         minimiser_(minimiser),
-        earlier_(earlier),
         outputs_(run.outputs) {}
 
   RunSummary run() {
@@ -46,13 +42,7 @@ class Driver {
   }
 
  private:
-  [[nodiscard]] MinimiserStatus status() const {
-    MinimiserStatus status = minimiser_.status();
-    status.steps += earlier_.steps;
-    status.force_calls += earlier_.force_calls;
-    return status;
-  }
-
+  [[nodiscard]] const MinimiserStatus& status() const { return minimiser_.status(); }
   [[nodiscard]] std::int64_t step() const { return status().steps; }
   [[nodiscard]] bool is_due(std::int64_t interval) const { return interval > 0 && step() % interval == 0; }
   [[nodiscard]] bool row_is_due(std::int64_t interval) const { return step() == 0 || is_due(interval); }
@@ -71,14 +61,8 @@ class Driver {
   }
 
   void save_checkpoint() {
-    const State state = landscape_.state();
-    if (outputs_ == nullptr) return;
-    Snapshot snapshot;
-    snapshot.step = step();
-    snapshot.integers[kForceCalls] = {status().force_calls};
-    std::vector<double>& coordinates = snapshot.reals[kPositions];
-    for (const Vec3d x : state.positions) coordinates.insert(coordinates.end(), {x.x, x.y, x.z});
-    outputs_->write_checkpoint(step(), Ending::kNone, std::move(snapshot));
+    Snapshot snapshot = minimiser_.snapshot();
+    if (outputs_ != nullptr) outputs_->write_checkpoint(step(), Ending::kNone, std::move(snapshot));
   }
 
   // Its checkpoint has no state: given more steps, it starts again, and so takes the path of an unbroken run.
@@ -98,30 +82,20 @@ class Driver {
   Thermodynamics thermodynamics_;
   Landscape& landscape_;
   Minimiser& minimiser_;
-  EarlierWork earlier_;
   RunOutputs* outputs_;
 };
 
 }  // namespace
 
-EarlierWork take_up_minimisation(const ResumePoint& start, Inputs& inputs) {
-  std::optional<MinimisationParameters>& parameters = inputs.parameters.minimisation;
-  if (!start.snapshot || !parameters) return {};
-  std::vector<Vec3d>& positions = inputs.state.positions;
-  const std::vector<double>& x = snapshot_entry(start.snapshot->reals, kPositions, 3 * positions.size());
-  for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = {x[3 * i], x[3 * i + 1], x[3 * i + 2]};
-  parameters->steepest_steps = std::max<std::int64_t>(parameters->steepest_steps - start.step, 0);
-  return {start.step, snapshot_entry(start.snapshot->integers, kForceCalls, 1).front()};
-}
-
-RunSummary run_minimisation(const RunContext& run, Landscape& landscape, Minimiser& minimiser, EarlierWork earlier) {
-  run.watchdog.progress("minimising", earlier.steps);
-  if (!minimiser.start()) {
+RunSummary run_minimisation(const RunContext& run, Landscape& landscape, Minimiser& minimiser, ResumePoint start) {
+  run.watchdog.progress("minimising", start.step);
+  if (!(start.snapshot ? minimiser.resume(*start.snapshot) : minimiser.start())) {
     throw SharedError(
         "the starting coordinates have atoms on top of each other, or far off their constraints; repair them",
         SharedError::kBadInput);
   }
-  return Driver(run, landscape, minimiser, earlier).run();
+  start.snapshot.reset();
+  return Driver(run, landscape, minimiser).run();
 }
 
 }  // namespace tessera

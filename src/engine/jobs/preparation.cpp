@@ -6,6 +6,7 @@
 
 #include "engine/integration/thermal_motion.hpp"
 #include "engine/jobs/deadlines.hpp"
+#include "engine/jobs/snapshot_upgrade.hpp"
 #include "engine/output/run_log.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
 
@@ -100,6 +101,7 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
     if (const auto& generation = inputs.parameters.velocity_generation)
       inputs.state.velocities = generate_velocities(inputs.system, generation->temperature, generation->seed.value());
     run.plan = make_plan(inputs, job.layout(world.size()), Purpose::kRun, {job.plugins, timing_level(request)});
+    if (run.start.snapshot) upgrade_snapshot(*run.start.snapshot, inputs, run.plan);
   });
   return run;
 }

@@ -53,8 +53,6 @@ void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, cons
   if (!prepared) return;
   Inputs& inputs = prepared->inputs;
   const Plan& plan = prepared->plan;
-  EarlierWork earlier_work;
-  world.together([&] { earlier_work = take_up_minimisation(prepared->start, inputs); });
 
   // All that may refuse the job comes before any file is changed.
   watchdog.progress("setting up the devices");
@@ -65,7 +63,7 @@ void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, cons
   std::optional<Minimiser> minimiser;
   world.together([&] {
     if (!inputs.parameters.minimisation) return;
-    landscape = simulation->landscape();
+    landscape = simulation->landscape(prepared->start.snapshot);
     minimiser.emplace(*landscape, *inputs.parameters.minimisation, inputs.system.atom_count());
   });
 
@@ -81,7 +79,7 @@ void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, cons
   try {
     if (!minimiser) return conclude(run, request, run_dynamics(run, std::move(simulation), std::move(prepared->start)));
     run.drop_atoms();
-    RunSummary summary = run_minimisation(run, *landscape, *minimiser, earlier_work);
+    RunSummary summary = run_minimisation(run, *landscape, *minimiser, std::move(prepared->start));
     summary.gpu_bytes = simulation->peak_gpu_bytes();
     summary.profile = simulation->profile();
     conclude(run, request, std::move(summary));

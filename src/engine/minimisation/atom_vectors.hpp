@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <deque>
 
 #include "engine/local_system.hpp"
@@ -37,7 +38,8 @@ class AtomVectors final : public VectorSpace {
   double dot(Vector x, Vector y) override {
     const Vec3d* u = data(x);
     const Vec3d* v = data(y);
-    return reduction_.sum(size(), [=] HOST_DEVICE(int i) { return tessera::dot(u[i], v[i]); });
+    const int* order = input_order_.data();
+    return reduction_.sum(size(), [=] HOST_DEVICE(int i) { return tessera::dot(u[order[i]], v[order[i]]); });
   }
 
   double largest_norm(Vector x) override {
@@ -47,8 +49,27 @@ class AtomVectors final : public VectorSpace {
 
   std::vector<Vec3d> gather(Vector x) override { return system_.gather().in_input_order(data(x)); }
 
-  void follow_migration() {
-    for (Buffer& vector : vectors_) system_.domain().migration().carry(system_.stream(), vector, outgoing_);
+  void restore(Vector result, const Snapshot& snapshot, const std::string& name) override {
+    std::vector<Vec3d> whole;
+    job_.world.together([&] {
+      if (job_.world.is_root()) whole = snapshot_entry(snapshot.secants, name, job_.plan.domains.atom_count);
+    });
+    job_.world.broadcast(whole);
+    system_.stream().upload(system_.gather().own_share(whole), vectors_[static_cast<int>(result)]);
+  }
+
+  void follow_search() {
+    typename B::Stream& stream = system_.stream();
+    for (Buffer& vector : vectors_) system_.domain().migration().carry(stream, vector, outgoing_);
+
+    numbers_.resize(size());
+    sorted_numbers_.resize(size());
+    input_order_.resize(size());
+    const auto residents = system_.domain().residents();
+    std::uint64_t* numbers = numbers_.data();
+    stream.for_each(size(), [=] HOST_DEVICE(int i) { numbers[i] = residents[i].atom; });
+    const auto bits = static_cast<int>(std::bit_width(static_cast<unsigned>(job_.plan.domains.atom_count)));
+    stream.sort(numbers, size(), bits, sorted_numbers_.data(), input_order_.data());
   }
 
   [[nodiscard]] Vec3d* data(Vector vector) { return vectors_[static_cast<int>(vector)].data(); }
@@ -63,6 +84,10 @@ class AtomVectors final : public VectorSpace {
   Reduction<B> reduction_;
   std::deque<Buffer> vectors_;
   Buffer outgoing_;
+
+  // Sums go in input order, since the residents' own depends on how they arrived, which a restart does not repeat.
+  typename B::template Buffer<int> input_order_;
+  typename B::template Buffer<std::uint64_t> numbers_, sorted_numbers_;
 };
 
 }  // namespace tessera

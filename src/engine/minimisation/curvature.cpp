@@ -2,6 +2,7 @@
 #include "engine/minimisation/curvature.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace tessera {
@@ -22,6 +23,26 @@ struct Secant {
   }
 };
 
+void save_secants(VectorSpace& space, std::span<const Secant> secants, Snapshot& snapshot) {
+  for (std::size_t age = 0; age < secants.size(); ++age) {
+    snapshot.secants["step_" + std::to_string(age)] = space.gather(secants[age].step);
+    snapshot.secants["change_" + std::to_string(age)] = space.gather(secants[age].change);
+    snapshot.reals[minimiser_entry::kProducts].push_back(secants[age].product);
+  }
+}
+
+// Returns how many there were.
+std::size_t restore_secants(VectorSpace& space, std::span<Secant> secants, const Snapshot& snapshot) {
+  const auto products = snapshot.reals.find(minimiser_entry::kProducts);
+  const std::size_t count = products == snapshot.reals.end() ? 0 : std::min(products->second.size(), secants.size());
+  for (std::size_t age = 0; age < count; ++age) {
+    space.restore(secants[age].step, snapshot, "step_" + std::to_string(age));
+    space.restore(secants[age].change, snapshot, "change_" + std::to_string(age));
+    secants[age].product = products->second[age];
+  }
+  return count;
+}
+
 // The inverse curvature along a step.
 double compliance(VectorSpace& space, Vector change, double product) { return product / space.dot(change, change); }
 
@@ -41,6 +62,12 @@ class ConjugateGradient final : public Curvature {
     space_.combine(step, scale, forces, scale * memory, last_.step);
     return true;
   }
+
+  void save(Snapshot& snapshot) override {
+    if (last_.product != 0) save_secants(space_, {&last_, 1}, snapshot);
+  }
+
+  void restore(const Snapshot& snapshot) override { restore_secants(space_, {&last_, 1}, snapshot); }
 
  private:
   VectorSpace& space_;
@@ -77,6 +104,9 @@ class LimitedMemoryBfgs final : public Curvature {
     return true;
   }
 
+  void save(Snapshot& snapshot) override { save_secants(space_, {history_.data(), known_}, snapshot); }
+  void restore(const Snapshot& snapshot) override { known_ = restore_secants(space_, history_, snapshot); }
+
  private:
   VectorSpace& space_;
   std::vector<Secant> history_;  // the latest first
@@ -103,6 +133,12 @@ class DenseBfgs final : public Curvature {
     if (knows_) inverse_hessian_->multiply(step, forces);
     return knows_;
   }
+
+  void save(Snapshot& snapshot) override {
+    if (knows_) inverse_hessian_->save(snapshot);
+  }
+
+  void restore(const Snapshot& snapshot) override { knows_ = inverse_hessian_->restore(snapshot); }
 
  private:
   VectorSpace& space_;

@@ -17,6 +17,9 @@ class Curvature {
   // Sets `step` to its guess of the way to the minimum. False if it has learnt nothing.
   virtual bool propose(Vector forces, Vector step) = 0;
 
+  virtual void save(Snapshot& snapshot) = 0;
+  virtual void restore(const Snapshot& snapshot) = 0;
+
   // The share of the slope that a line search may leave.
   [[nodiscard]] virtual double slope_tolerance() const { return 0.9; }
 };

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/observables.hpp"
+#include "model/snapshot.hpp"
 #include "model/state.hpp"
 
 namespace tessera {
@@ -21,6 +22,10 @@ class SymmetricMatrix {
 
   // Adds x y^T + y x^T.
   virtual void add_outer_products(Vector x, Vector y) = 0;
+
+  // A matrix too large for a checkpoint is left out. `restore` returns whether the snapshot has one.
+  virtual void save(Snapshot& snapshot) = 0;
+  virtual bool restore(const Snapshot& snapshot) = 0;
 };
 
 class VectorSpace {
@@ -41,10 +46,13 @@ class VectorSpace {
   // On the root, in input order.
   virtual std::vector<Vec3d> gather(Vector x) = 0;
 
+  // From the root's secants.
+  virtual void restore(Vector result, const Snapshot& snapshot, const std::string& name) = 0;
+
   void scale(Vector result, double a, Vector x) { combine(result, a, x, 0, x); }
 };
 
-// The potential energy around a base point, which starts at the coordinates as given.
+// The potential energy around a base point, which starts at the coordinates as given, or at a snapshot's.
 class Landscape {
  public:
   virtual ~Landscape() = default;
@@ -60,6 +68,10 @@ class Landscape {
 
   // That of the last probe, on the root.
   virtual State state() = 0;
+  virtual Snapshot snapshot() = 0;
+
+  // In place of the first probe, with the snapshot that the landscape was made from: repeats the probe before that.
+  virtual std::optional<Observables> resume(const Snapshot& snapshot, Vector forces) = 0;
 };
 
 }  // namespace tessera

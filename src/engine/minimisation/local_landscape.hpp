@@ -2,6 +2,7 @@
 
 #include "engine/minimisation/atom_vectors.hpp"
 #include "engine/minimisation/group_moves.hpp"
+#include "engine/snapshot_atoms.hpp"
 
 namespace tessera {
 
@@ -20,14 +21,19 @@ class LocalLandscape final : public Landscape {
   using P = typename B::Precision;
   using Groups = LocalTerms<B, ConstraintGroups<double>>;
 
-  LocalLandscape(const Job& job, LocalSystem<Platform>& system)
+  LocalLandscape(const Job& job, LocalSystem<Platform>& system, const std::optional<Snapshot>& start)
       : job_(job),
         system_(system),
         stream_(system.stream()),
         domain_(system.domain()),
         groups_({with_unit_masses(job.inputs.system), job.plan.pairs.parameters, {}}),
         vectors_(job, system) {
-    system_.populate_from_inputs();
+    if (start) {
+      domain_.balancer().restore(*start, job.plan.domains.grid);
+      system_.populate(job.plan, stored_atoms<P>(*start));
+    } else {
+      system_.populate_from_inputs();
+    }
     base_ = vectors_.new_vector();
   }
 
@@ -45,13 +51,7 @@ class LocalLandscape final : public Landscape {
                                          domain_.atoms().particles(), system_.sums().wide_scale().faults});
     if (system_.sums().take_fault(stream_)) return std::nullopt;
     system_.build_sites();
-    if (2 * farthest_since_search() > job_.plan.radii.outer - job_.plan.radii.inner) search();
-
-    return system_.evaluate(job_.inputs.state.box, [&] {
-      stream_.for_each(groups_.size(), ProjectForces<P, typename Groups::List>{
-                                           groups_.list(), domain_.lattice(), resident_of_slot_.data(),
-                                           domain_.atoms().particles(), system_.forces(), vectors_.data(forces)});
-    });
+    return evaluate(forces);
   }
 
   void settle() override {
@@ -63,11 +63,41 @@ class LocalLandscape final : public Landscape {
 
   State state() override { return {job_.inputs.state.box, system_.gather().positions(job_.plan.domains.box), {}}; }
 
+  Snapshot snapshot() override {
+    typename B::template Buffer<Position<P>> buffer(vectors_.size());
+    Position<P>* moves = buffer.data();
+    const Residents<P> residents = domain_.residents();
+    const Particle<P>* particles = domain_.atoms().particles();
+    const int* slots = domain_.atoms().slots_of_residents();
+    stream_.for_each(residents.size(),
+                     [=] HOST_DEVICE(int i) { moves[i] = particles[slots[i]].position - residents[i].position; });
+
+    Snapshot snapshot;
+    store_atoms(system_.gather().residents(), snapshot);
+    store_moves<P>(system_.gather().in_input_order(moves), snapshot);
+    domain_.balancer().save(snapshot);
+    return snapshot;
+  }
+
+  // The same search gives the same lists, and with them the same rounding.
+  std::optional<Observables> resume(const Snapshot& snapshot, Vector forces) override {
+    ++probes_;
+    search();
+    system_.timer().begin_steps(stream_, probes_, 1);
+    const typename B::template Buffer<Position<P>> buffer(system_.gather().own_share(stored_moves<P>(snapshot)));
+    const Position<P>* moves = buffer.data();
+    Particle<P>* particles = domain_.atoms().particles();
+    const int* slots = domain_.atoms().slots_of_residents();
+    stream_.for_each(vectors_.size(), [=] HOST_DEVICE(int i) { particles[slots[i]].position += moves[i]; });
+    system_.build_sites();
+    return evaluate(forces);
+  }
+
   // The stages of probe. nvcc allows a kernel's lambda only in a public function.
 
   void search() {
     system_.search(job_.plan, probes_, groups_);
-    vectors_.follow_migration();
+    vectors_.follow_search();
     resident_of_slot_.resize(domain_.atoms().home_slots());
     int* resident_of_slot = resident_of_slot_.data();
     const int* slots = domain_.atoms().slots_of_residents();
@@ -84,6 +114,15 @@ class LocalLandscape final : public Landscape {
   }
 
  private:
+  std::optional<Observables> evaluate(Vector forces) {
+    if (2 * farthest_since_search() > job_.plan.radii.outer - job_.plan.radii.inner) search();
+    return system_.evaluate(job_.inputs.state.box, [&] {
+      stream_.for_each(groups_.size(), ProjectForces<P, typename Groups::List>{
+                                           groups_.list(), domain_.lattice(), resident_of_slot_.data(),
+                                           domain_.atoms().particles(), system_.forces(), vectors_.data(forces)});
+    });
+  }
+
   Job job_;
   LocalSystem<Platform>& system_;
   typename B::Stream& stream_;

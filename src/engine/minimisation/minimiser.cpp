@@ -45,6 +45,36 @@ bool Minimiser::start() {
   return true;
 }
 
+Snapshot Minimiser::snapshot() {
+  using namespace minimiser_entry;
+  Snapshot snapshot = landscape_.snapshot();
+  snapshot.step = status_.steps;
+  snapshot.integers[kForceCalls] = {status_.force_calls};
+  snapshot.integers[kLastProgress] = {last_progress_};
+  snapshot.reals[kLows] = {least_energy_, least_force_};
+  snapshot.reals[kSteepestMove] = {steepest_move_};
+  if (curvature_) curvature_->save(snapshot);
+  return snapshot;
+}
+
+bool Minimiser::resume(const Snapshot& snapshot) {
+  using namespace minimiser_entry;
+  const std::optional<Observables> observables = landscape_.resume(snapshot, probed_forces_);
+  if (!observables) return false;
+  probed_ = *observables;
+  settle();
+
+  status_.steps = snapshot.step;
+  status_.force_calls = snapshot_entry(snapshot.integers, kForceCalls, 1).front();
+  last_progress_ = snapshot_entry(snapshot.integers, kLastProgress, 1).front();
+  const std::vector<double>& lows = snapshot_entry(snapshot.reals, kLows, 2);
+  least_energy_ = lows[0];
+  least_force_ = lows[1];
+  steepest_move_ = std::min(snapshot_entry(snapshot.reals, kSteepestMove, 1).front(), kLongestMove);
+  if (curvature_) curvature_->restore(snapshot);
+  return true;
+}
+
 bool Minimiser::step() {
   if (status_.max_force == 0 || status_.steps - last_progress_ > kPatience) return false;
   std::optional<double> length;

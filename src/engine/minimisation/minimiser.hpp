@@ -23,11 +23,15 @@ class Minimiser {
   // False if the start has no finite forces, or cannot be put on its constraints.
   bool start();
 
+  // In place of that. On the same layout and device, the steps that follow are those that followed the snapshot.
+  bool resume(const Snapshot& snapshot);
+
   // False if the arithmetic resolves no further way down. The atoms are then where they were.
   bool step();
 
   [[nodiscard]] const MinimiserStatus& status() const { return status_; }
   [[nodiscard]] std::vector<Vec3d> forces() { return space_.gather(forces_); }
+  [[nodiscard]] Snapshot snapshot();
 
  private:
   std::optional<double> follow_curvature();

@@ -46,6 +46,19 @@ class RootMatrix final : public SymmetricMatrix {
     if (matrix_) matrix_->add_outer_products(stream_, &first_.data()->x, &second_.data()->x);
   }
 
+  void save(Snapshot& snapshot) override {
+    // More could not be written in the time that a job has after a signal.
+    constexpr std::size_t kMostBytes = 1'000'000'000;
+    if (!matrix_ || matrix_->elements().size() * sizeof(double) > kMostBytes) return;
+    snapshot.inverse_hessian = stream_.download(matrix_->elements().data(), matrix_->elements().size());
+  }
+
+  bool restore(const Snapshot& snapshot) override {
+    const bool is_stored = matrix_ && snapshot.inverse_hessian.size() == matrix_->elements().size();
+    if (is_stored) stream_.upload(snapshot.inverse_hessian, matrix_->elements());
+    return job_.world.any_of(is_stored ? 1 : 0) != 0;
+  }
+
   // nvcc allows a kernel's lambda only in a public function.
   void assemble(Vector vector, Buffer& buffer) {
     const auto residents = system_.domain().residents();

@@ -11,7 +11,7 @@ namespace {
 
 using namespace hdf5;
 
-constexpr std::int64_t kFormatVersion = 1;
+constexpr std::int64_t kFormatVersion = 2;
 
 hid_t type_of(double /*value*/) { return H5T_NATIVE_DOUBLE; }
 hid_t type_of(std::int64_t /*value*/) { return H5T_NATIVE_INT64; }
@@ -111,6 +111,8 @@ void put_snapshot(hid_t group, const Snapshot& snapshot) {
   put_array(group, "velocities", snapshot.velocities);
   put_arrays(group, "reals", snapshot.reals);
   put_arrays(group, "integers", snapshot.integers);
+  if (!snapshot.secants.empty()) put_arrays(group, "secants", snapshot.secants);
+  if (!snapshot.inverse_hessian.empty()) put_array(group, "inverse_hessian", snapshot.inverse_hessian);
 }
 
 Snapshot get_snapshot(hid_t group) {
@@ -120,6 +122,8 @@ Snapshot get_snapshot(hid_t group) {
   get_array(group, "velocities", snapshot.velocities);
   get_arrays(group, "reals", snapshot.reals);
   get_arrays(group, "integers", snapshot.integers);
+  if (has(group, "secants")) get_arrays(group, "secants", snapshot.secants);
+  if (has(group, "inverse_hessian")) get_array(group, "inverse_hessian", snapshot.inverse_hessian);
   return snapshot;
 }
 

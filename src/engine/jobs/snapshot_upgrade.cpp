@@ -1,0 +1,32 @@
+#include "engine/jobs/snapshot_upgrade.hpp"
+
+#include <limits>
+
+#include "engine/snapshot_atoms.hpp"
+
+namespace tessera {
+
+// Of a minimisation, format 1 has only the coordinates in nm and the force calls. The rest is as at a start.
+void upgrade_snapshot(Snapshot& snapshot, const Inputs& inputs, const Plan& plan) {
+  using P = DoublePrecision;
+  constexpr const char* kCoordinates = "minimiser_positions";
+  if (!inputs.parameters.minimisation || !snapshot.reals.contains(kCoordinates)) return;
+
+  const std::size_t atoms = inputs.system.atom_count();
+  const std::vector<double>& x = snapshot_entry(snapshot.reals, kCoordinates, 3 * atoms);
+  std::vector<Resident<P>> residents;
+  residents.reserve(atoms);
+  for (std::size_t i = 0; i < atoms; ++i) {
+    const auto place = Unwrapped<P>::at(plan.domains.box, {x[3 * i], x[3 * i + 1], x[3 * i + 2]});
+    residents.push_back(Resident<P>::at(place, static_cast<int>(i), {}));
+  }
+  store_atoms(residents, snapshot);
+  store_moves<P>(std::vector<Position<P>>(atoms), snapshot);
+  snapshot.reals.erase(kCoordinates);
+
+  snapshot.integers[minimiser_entry::kLastProgress] = {snapshot.step};
+  snapshot.reals[minimiser_entry::kLows].assign(2, std::numeric_limits<double>::max());
+  snapshot.reals[minimiser_entry::kSteepestMove] = {inputs.parameters.minimisation->first_move};
+}
+
+}  // namespace tessera
