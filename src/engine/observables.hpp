@@ -19,4 +19,10 @@ struct Observables {
   [[nodiscard]] double potential() const { return std::accumulate(energies.begin(), energies.end(), 0.0); }
 };
 
+// The size of a force on one atom.
+struct AtomForce {
+  int atom = -1;
+  double force = 0;
+};
+
 }  // namespace tessera

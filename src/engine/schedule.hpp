@@ -117,6 +117,12 @@ class Schedule final : public Simulation {
     return state;
   }
 
+  std::vector<AtomForce> largest_plugin_forces() override {
+    std::vector<AtomForce> forces;
+    for (auto& force : system_.external()) forces.push_back(force.largest_force(system_.stream()));
+    return forces;
+  }
+
   Snapshot snapshot() override {
     Snapshot snapshot;
     snapshot.step = searched_step_;

@@ -46,6 +46,9 @@ class Simulation {
   // The current configuration, on the root. No atom is wrapped into the box.
   virtual State state(bool with_velocities) = 0;
 
+  // Each plugin's, in the current configuration.
+  virtual std::vector<AtomForce> largest_plugin_forces() = 0;
+
   // The state at the latest search, on the root. It is of no use after a blow-up.
   virtual Snapshot snapshot() = 0;
 

@@ -7,6 +7,7 @@ import pytest
 
 from gromacs_files import read_gro, read_top, topology_lines
 from harness import ONE_RANK, THREE_PLUS_ONE, Layout, settings
+from long_runs import FAILURE, same_run, the_message
 from water import write_water
 
 GROUPS = (slice(0, 23), slice(57, 75))
@@ -118,3 +119,19 @@ def test_a_minimiser_follows_the_external_force(tessera, example, plugin):
     options = [*plugin("umbrella", "1,23,58,75,0.8,1e6"), *settings(integrator="l-bfgs"), "--steps", 60]
     external = tessera.run(example, *options, layout=Layout(2)).table()["external"]
     assert external[-1] < 0.01 * external[0]
+
+
+@pytest.mark.usefixtures("outside_mps")
+@pytest.mark.parametrize(("mode", "layout"), [("", ONE_RANK), (",host", Layout(2))], ids=["in-place", "host"])
+def test_a_blow_up_names_the_plugin_that_pulls_hardest(tessera, example, plugin, mode, layout):
+    spring = 1e9
+    umbrella = plugin("umbrella", f"1,1,58,75,0,{spring}", mode)
+    options = same_run(tessera, "--steps", 50, *plugin(*FIELD), *umbrella)
+    message = the_message(tessera.attempt("run", example, *options, layout=layout), FAILURE)
+    force = re.search(
+        rf"at step 0: .* force, (\S+) kJ/mol/nm, is of --plugin {re.escape(umbrella[1])} on atom 1 ", message
+    )
+    assert force, message
+    start, masses = read_gro(example.coordinates), read_top(example.topology).masses
+    span = np.average(start.positions[GROUPS[1]], axis=0, weights=masses[GROUPS[1]]) - start.positions[0]
+    assert float(force[1]) == pytest.approx(spring * np.linalg.norm(span), rel=0.05)

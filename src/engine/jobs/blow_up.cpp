@@ -10,6 +10,13 @@
 namespace tessera {
 namespace {
 
+struct FatalStep {
+  std::int64_t step;
+  Fault fault;
+  State before;  // on the root
+  std::vector<AtomForce> plugin_forces;
+};
+
 // Numbered as in the configuration that is saved; AMBER counts residues from the first.
 std::string atom_label(const Inputs& inputs, int wanted) {
   const Atom* found = nullptr;
@@ -24,9 +31,16 @@ std::string atom_label(const Inputs& inputs, int wanted) {
   return fmt::format("atom {} ({} of {} {})", wanted + 1, found->name, found->residue_name, residue);
 }
 
-std::string describe_largest_force(const State& state, const Inputs& inputs, const Plan& plan) {
+std::string describe_largest_force(const FatalStep& fatal, const Inputs& inputs, const Plan& plan) {
+  const State& state = fatal.before;
   const Box box = state.box.volume() == 0 ? plan.domains.box : state.box.reduced();
   const StrongestTerm strongest = find_strongest_term(inputs.system, plan.pairs.parameters, box, state.positions);
+  const auto plugin = std::ranges::max_element(fatal.plugin_forces, {}, &AtomForce::force);
+  if (plugin != fatal.plugin_forces.end() && plugin->force > strongest.force) {
+    return fmt::format(" The largest force, {:.2g} kJ/mol/nm, is of --plugin {} on {}.", plugin->force,
+                       plan.additions.plugins[plugin - fatal.plugin_forces.begin()], atom_label(inputs, plugin->atom));
+  }
+
   const std::vector<int>& atoms = strongest.atoms;
   if (atoms.empty()) return "";
 
@@ -48,12 +62,6 @@ std::string describe_fastest_atom(const std::vector<Vec3d>& velocities, const In
                      atom_label(inputs, static_cast<int>(fastest - velocities.begin())), norm(*fastest));
 }
 
-struct FatalStep {
-  std::int64_t step;
-  Fault fault;
-  State before;  // on the root
-};
-
 // Empty if the fault does not come again.
 std::optional<FatalStep> replay(const BlowUp& blow_up, const RunContext& run, const std::optional<Snapshot>& start,
                                 bool sums_energies) {
@@ -61,7 +69,7 @@ std::optional<FatalStep> replay(const BlowUp& blow_up, const RunContext& run, co
   run.watchdog.progress(kPhase);
   const std::unique_ptr<Simulation> simulation = run.hardware.make_simulation(run.inputs, run.plan);
   std::optional<FatalStep> fatal;
-  if (!start) fatal = {run.inputs.parameters.first_step, blow_up.fault, run.inputs.state};
+  if (!start) fatal = {run.inputs.parameters.first_step, blow_up.fault, run.inputs.state, {}};
   try {
     start ? simulation->resume(*start) : simulation->start_dynamics();
     while (simulation->step() < blow_up.last_good_step) {
@@ -72,7 +80,7 @@ std::optional<FatalStep> replay(const BlowUp& blow_up, const RunContext& run, co
     while (simulation->step() <= blow_up.step) {
       run.watchdog.progress(kPhase, simulation->step());
       State state = simulation->state(true);
-      fatal = {simulation->step(), blow_up.fault, std::move(state)};
+      fatal = {simulation->step(), blow_up.fault, std::move(state), simulation->largest_plugin_forces()};
       if (sums_energies) {
         simulation->advance_and_measure(false);
       } else {
@@ -105,7 +113,7 @@ SharedError investigate(const BlowUp& blow_up, const RunContext& run, ResumePoin
   std::string message = fmt::format("the system blew up at step {}: {}.", fatal->step, cause_of(fatal->fault));
   std::string saved;
   if (run.outputs != nullptr) {
-    message += describe_largest_force(fatal->before, run.inputs, run.plan);
+    message += describe_largest_force(*fatal, run.inputs, run.plan);
     message += describe_fastest_atom(fatal->before.velocities, run.inputs);
     saved = "is in " + run.outputs->write_last_good(fatal->step, std::move(fatal->before)).string();
   }

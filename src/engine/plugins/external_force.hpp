@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 
 #include "engine/job.hpp"
@@ -96,6 +97,19 @@ class ExternalForce {
     stream.for_each(atoms_.size() + 1,
                     CollectExternal<P>{atoms_.size(), atoms_.slots(), forces_.data(), tallies_.data(), world_.is_root(),
                                        forces, sums, sums_.wide_scale().faults});
+  }
+
+  // Over all ranks, at the present positions. It changes no state.
+  AtomForce largest_force(Stream& stream) {
+    call(stream, false, false, {});
+    const std::vector<Vec3d> forces = stream.download(forces_.data(), atoms_.size());
+    const std::vector<TesseraAtom> atoms = stream.download(atoms_.atoms(), atoms_.size());
+    stream.zero(forces_.data(), forces_.size());
+    AtomForce largest;
+    for (std::size_t i = 0; i < forces.size(); ++i) {
+      if (norm(forces[i]) > largest.force) largest = {atoms[i].number, norm(forces[i])};
+    }
+    return std::ranges::max(world_.from_each(largest), {}, &AtomForce::force);
   }
 
   // Whether any rank has had a value that is not finite since the last call.
