@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import DEADLINE_SECONDS, Inputs
+from harness import DEADLINE_SECONDS, Inputs, settings
 from results import Run
 
 HERE = Path(__file__).resolve().parent
 ENDLESS = 10**9
 BAD_INPUT = 2
 FAILURE = 1
+NO_FRAMES = settings(nstxout=0, nstvout=0, nstfout=0, nstxout_compressed=0)
 
 
 def water_in(folder):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from harness import ONE_RANK, THREE_PLUS_ONE, Layout, cpu_only, gpu_only, settings
-from long_runs import HERE, WATER, assert_same_outputs, out
+from long_runs import HERE, NO_FRAMES, WATER, assert_same_outputs, out
 from water import write_water
 
 
@@ -81,8 +81,7 @@ def test_a_minimisation_goes_on_on_another_device(tessera, assert_within):
 
 
 def l_bfgs_potentials(tessera, **how):
-    no_frames = settings(nstxout=0, nstvout=0, nstfout=0, nstxout_compressed=0)
-    options = ["--steps", 6, *settings(integrator="l-bfgs", emtol=1, nstenergy=1), *no_frames]
+    options = ["--steps", 6, *settings(integrator="l-bfgs", emtol=1, nstenergy=1), *NO_FRAMES]
     return tessera.run(WATER, *options, **how).table()["potential"]
 
 

@@ -11,6 +11,7 @@ from long_runs import (
     BAD_INPUT,
     ENDLESS,
     HERE,
+    NO_FRAMES,
     WATER,
     amber_sample,
     assert_same_outputs,
@@ -140,9 +141,8 @@ def test_a_run_goes_on_with_another_device(tessera, example):
 def test_a_checkpoint_of_format_1_goes_on(tessera):
     """That folder is never to be written again: it stands for the checkpoints that users have."""
     shutil.copytree(HERE / "checkpoint_format_1", tessera.folder, dirs_exist_ok=True)
-    no_frames = settings(nstxout=0, nstvout=0, nstfout=0, nstxout_compressed=0)
     last_row = out(tessera).table()[-1]
-    run = tessera.run(WATER, "--steps", last_row["step"].astype(int) + 8, *no_frames)
+    run = tessera.run(WATER, "--steps", last_row["step"].astype(int) + 8, *NO_FRAMES)
     assert f"Going on from step {last_row['step']:.0f}" in run.stdout
     # The last row comes again from the checkpoint, by today's arithmetic.
     (again,) = run.table()[run.table()["step"] == last_row["step"]]
