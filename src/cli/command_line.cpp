@@ -62,6 +62,18 @@ void add_watchdog_option(CLI::App& app, Command& command, const std::string& by_
       ->type_name("S");
 }
 
+void add_allow_option(CLI::App& app, std::set<Check>& allowed) {
+  std::map<std::string, Check> checks;
+  for (const std::string_view name : kCheckNames) checks.emplace(name, static_cast<Check>(checks.size()));
+  const auto allow = [&allowed, checks](const std::vector<std::string>& names) {
+    for (const std::string& name : names) allowed.insert(checks.at(name));
+  };
+  app.add_option_function<std::vector<std::string>>("--allow", allow, "Run input that this check refuses; repeatable")
+      ->check(CLI::IsMember(checks))
+      ->type_name("CHECK")
+      ->allow_extra_args(false);
+}
+
 void add_job_options(CLI::App& app, Command& command) {
   JobRequest& job = command.job;
   app.add_option("-p", job.files.topology, "Topology (.top or prmtop)")->required()->type_name("FILE");
@@ -95,6 +107,7 @@ void add_job_options(CLI::App& app, Command& command) {
   app.add_option("--plugin", job.plugins, "Add an external force; repeatable")
       ->type_name("LIBRARY[:ARGUMENTS]")
       ->allow_extra_args(false);
+  add_allow_option(app, job.allowed);
   app.add_option_function<std::string>(
          "--grid", [&job](const std::string& text) { job.grid = parse_grid(text); },
          "The domain grid; by default the one with the least halo")

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace tessera {
 
@@ -17,6 +18,15 @@ struct Location {
 class InputError : public std::runtime_error {
  public:
   InputError(const Location& where, const std::string& message) : std::runtime_error(where.text() + ": " + message) {}
+  // Several faults, a line each, that already begin with their locations.
+  explicit InputError(const std::vector<std::string>& faults) : std::runtime_error(as_lines(faults)) {}
+
+ private:
+  static std::string as_lines(const std::vector<std::string>& faults) {
+    std::string text;
+    for (const std::string& fault : faults) text += (text.empty() ? "" : "\n") + fault;
+    return text;
+  }
 };
 
 // A failure that all ranks have agreed on, so they can end in good order and report it once.

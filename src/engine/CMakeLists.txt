@@ -9,6 +9,7 @@ add_library(tessera_engine STATIC
   jobs/blow_up.cpp
   jobs/dynamics.cpp
   jobs/minimisation.cpp
+  jobs/objections.cpp
   jobs/preparation.cpp
   jobs/resume_point.cpp
   jobs/run.cpp

@@ -42,6 +42,7 @@ Inputs read_inputs(const InputFiles& files, Purpose purpose) {
                                                      : read_gromacs(files, purpose, messages);
   inputs.notes = std::move(messages.notes);
   inputs.warnings = std::move(messages.warnings);
+  inputs.objections = std::move(messages.objections);
   return inputs;
 }
 

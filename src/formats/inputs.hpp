@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/checks.hpp"
 #include "model/run_parameters.hpp"
 #include "model/state.hpp"
 #include "model/system.hpp"
@@ -35,6 +36,7 @@ struct Inputs {
   std::vector<std::string> echo;      // "key = value" for each key in effect
   std::vector<std::string> notes;     // for the log
   std::vector<std::string> warnings;  // for the log and standard error
+  std::vector<Objection> objections;  // the job decides whether they refuse it
 };
 
 // Throws InputError.

@@ -6,6 +6,7 @@
 
 #include "engine/integration/thermal_motion.hpp"
 #include "engine/jobs/deadlines.hpp"
+#include "engine/jobs/objections.hpp"
 #include "engine/jobs/snapshot_upgrade.hpp"
 #include "engine/output/run_log.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
@@ -88,6 +89,7 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
     if (!world.is_root()) return;
     run.prefix = std::make_unique<OutputPrefix>(request, job.files, inputs);
     const std::optional<Checkpoint>& earlier = run.prefix->earlier();
+    earlier ? waive_checks(inputs) : enforce_checks(inputs, job.allowed);
     run.checkpoint.drawn_seed = earlier ? earlier->drawn_seed : draw_seed();
   });
   settle_seeds(request, world.from_root(run.checkpoint.drawn_seed), inputs.parameters);

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 
 #include "engine/hardware.hpp"
 
@@ -16,6 +17,7 @@ struct JobRequest {
   std::optional<Vec3i> grid;
   std::optional<PmePlacement> pme_exchange;
   std::vector<std::string> plugins;
+  std::set<Check> allowed;
 
   [[nodiscard]] RankLayout layout(int ranks) const { return {ranks, pme_rank, grid, pme_exchange}; }
 };

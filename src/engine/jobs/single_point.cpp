@@ -1,6 +1,7 @@
 #include "engine/jobs/single_point.hpp"
 
 #include "engine/jobs/deadlines.hpp"
+#include "engine/jobs/objections.hpp"
 #include "engine/output/run_log.hpp"
 #include "engine/plugins/gradient_check.hpp"
 
@@ -12,6 +13,7 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
   Plan plan;
   world.together([&] {
     inputs = read_inputs(job.files, Purpose::kSinglePoint);
+    enforce_checks(inputs, job.allowed);
     allow_for_set_up(watchdog, inputs);
     plan = make_plan(inputs, job.layout(world.size()), Purpose::kSinglePoint, {job.plugins});
   });
