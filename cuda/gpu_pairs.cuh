@@ -12,9 +12,9 @@ class GpuPairs {
  public:
   GpuPairs(const PairSetup& setup, const LennardJonesTable& lj);
 
-  void search(DeviceStream& stream, const GpuClusters& clusters, const SiteLookup& sites, const Box& box,
+  void search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes, const Box& box,
               ListRadii radii) {
-    list_.search(stream, clusters, sites, box, radii);
+    list_.search(stream, clusters, prototypes, box, radii);
   }
   void prune(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range) {
     list_.prune(stream, clusters, range);

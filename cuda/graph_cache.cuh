@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-// Captures a piece of work as a graph the first time its key comes up, and replays it from then on. The work must
+// Captures a piece of work as a graph the first time its key comes up, and launches that from then on. The work must
 // issue the same launches for the same key, as long as nothing is allocated.
 template <class Key>
 class GraphCache {
@@ -23,7 +23,7 @@ class GraphCache {
     check(cudaGraphLaunch(found->second.get(), stream.handle()), "launching a graph");
   }
 
-  // A graph runs the work as a replay would. CUDA keeps it until it has run.
+  // A graph runs the work as a cached one would. CUDA keeps it until it has run.
   template <class Work>
   void run_once(DeviceStream& stream, Work work) {
     check(cudaGraphLaunch(capture(stream, work).get(), stream.handle()), "launching a graph");

@@ -62,8 +62,8 @@ __device__ int append_cluster(bool appends, int& length) {
 
 // A warp tests four candidate clusters at a time, an atom to a lane.
 __global__ void __launch_bounds__(kWarpSize)
-    search_kernel(const __grid_constant__ GpuClusters clusters, const SiteLookup sites, const PairListView list,
-                  const Vec3i cell_reach, const float radius, int* needed_capacity) {
+    search_kernel(const __grid_constant__ GpuClusters clusters, const PrototypeLookup prototypes,
+                  const PairListView list, const Vec3i cell_reach, const float radius, int* needed_capacity) {
   __shared__ Exclusions exclusions[kClusterSize];
   const int cluster = warp_in_grid();
 
@@ -74,7 +74,8 @@ __global__ void __launch_bounds__(kWarpSize)
   if (clusters.atoms[base] != kFiller) {
     if (lane_index() < kClusterSize) {
       const int atom = clusters.atoms[base + j];
-      exclusions[j] = atom == kFiller ? Exclusions(atom, nullptr, 0) : sites.exclusions(atom, clusters.sites[base + j]);
+      exclusions[j] =
+          atom == kFiller ? Exclusions(atom, nullptr, 0) : prototypes.exclusions(atom, clusters.prototypes[base + j]);
     }
     __syncwarp();
 
@@ -166,14 +167,14 @@ int with_headroom(int needed, int capacity) { return needed > 0 ? needed + neede
 
 }  // namespace
 
-void PairList::search(DeviceStream& stream, const GpuClusters& clusters, const SiteLookup& sites, const Box& box,
-                      ListRadii radii) {
+void PairList::search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes,
+                      const Box& box, ListRadii radii) {
   radii_ = radii;
   for (;;) {
     allocate(clusters.count);
     int* results = inner_starts_.data() + clusters.count;
     stream.zero(results, 3);
-    launch_per_cluster(search_kernel, stream, clusters.count, 0, clusters, sites, view(),
+    launch_per_cluster(search_kernel, stream, clusters.count, 0, clusters, prototypes, view(),
                        coarse_reach(box, radii_.outer), static_cast<float>(radii_.outer), results + 1);
     stream.exclusive_scan(inner_starts_.data(), clusters.count + 1);
     const std::vector<int> read = stream.download(results, 3);

@@ -39,7 +39,7 @@ struct PairListView {
 class PairList {
  public:
   // Waits for the stream, and grows the lists if they were too short.
-  void search(DeviceStream& stream, const GpuClusters& clusters, const SiteLookup& sites, const Box& box,
+  void search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes, const Box& box,
               ListRadii radii);
   void prune(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range);
 

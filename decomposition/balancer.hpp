@@ -2,9 +2,9 @@
 
 #include "comm/transport.hpp"
 #include "core/atomics.hpp"
-#include "decomposition/resident.hpp"
+#include "decomposition/atom_record.hpp"
 #include "decomposition/slices.hpp"
-#include "model/sites.hpp"
+#include "model/prototypes.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
@@ -25,7 +25,7 @@ class Balancer {
   }
 
   // After it.
-  void count(Stream& stream, std::int64_t pairs, const Residents<P> residents, const SiteLookup sites) {
+  void count(Stream& stream, std::int64_t pairs, const AtomRecords<P> records, const PrototypeLookup prototypes) {
     pairs_ = world_.from_each(pairs);
     constexpr double kTolerance = 0.01;
     excess_ = current_.excess(pairs_);
@@ -34,9 +34,9 @@ class Balancer {
     profiles_.resize(3 * kProfileBins);
     int* profiles = profiles_.data();
     stream.zero(profiles, profiles_.size());
-    stream.for_each(residents.size(), [=] HOST_DEVICE(int i) {
-      if (sites.sites[sites.site_of(residents[i].atom)].to_anchor != 0) return;
-      const Vec3i inside = coarse<P>(wrapped<P>(residents[i].position));
+    stream.for_each(records.size(), [=] HOST_DEVICE(int i) {
+      if (prototypes.of(records[i].atom).to_anchor != 0) return;
+      const Vec3i inside = coarse<P>(wrapped<P>(records[i].position));
       UNROLL for (int axis = 0; axis < 3; ++axis)
           atomic_add(profiles[axis * kProfileBins + (inside[axis] >> (kCoarseBoxBits - kProfileBits))], 1);
     });

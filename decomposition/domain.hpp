@@ -18,7 +18,7 @@ class Domain {
       : rank_(world.rank()),
         lattice_(std::vector{Lattice<P>(box)}),
         tables_(system),
-        sites_(tables_),
+        prototypes_(tables_),
         balancer_(world, transport),
         migration_(world, transport),
         halo_(world, transport),
@@ -26,25 +26,25 @@ class Domain {
 
   // Before the first repartition, which must have the same grid.
   void populate(Stream& stream, const DomainLayout& layout, const StartingAtoms<P>& start) {
-    migration_.populate(stream, initial_residents<P>(start, tables_, adopt(layout), rank_));
+    migration_.populate(stream, initial_records<P>(start, tables_, adopt(layout), rank_));
   }
 
   // Migrates atoms, chooses the halo and sorts both into clusters.
   void repartition(Stream& stream, const DomainLayout& layout, Faults faults, PhaseTimer<B>& timer) {
     adopt(layout);
-    Residents<P> local;
+    AtomRecords<P> local;
     timer.time_occasional(Phase::kMigration, stream, [&] {
-      if (std::exchange(arranged_, true)) migration_.migrate(stream, layout_, atoms_, sites(), faults);
-      local = halo_.select(stream, layout_, residents());
+      if (std::exchange(arranged_, true)) migration_.migrate(stream, layout_, atoms_, prototypes(), faults);
+      local = halo_.select(stream, layout_, records());
     });
     timer.time_occasional(Phase::kSearch, stream,
-                          [&] { atoms_.arrange(stream, layout_.cell_grid(rank_), local, sites()); });
+                          [&] { atoms_.arrange(stream, layout_.cell_grid(rank_), local, prototypes()); });
   }
 
   // The home atoms, as of the last repartition.
-  [[nodiscard]] Residents<P> residents() const { return migration_.residents(); }
+  [[nodiscard]] AtomRecords<P> records() const { return migration_.records(); }
   [[nodiscard]] Lattice<P>* lattice() { return lattice_.data(); }
-  [[nodiscard]] SiteLookup sites() const { return sites_.lookup(); }
+  [[nodiscard]] PrototypeLookup prototypes() const { return prototypes_.lookup(); }
   [[nodiscard]] LocalAtoms<B>& atoms() { return atoms_; }
   [[nodiscard]] Migration<B>& migration() { return migration_; }
   [[nodiscard]] Halo<B>& halo() { return halo_; }
@@ -60,8 +60,8 @@ class Domain {
 
   int rank_;
   typename B::template Buffer<Lattice<P>> lattice_;
-  SiteTables tables_;
-  SiteBuffers<B> sites_;
+  PrototypeTables tables_;
+  PrototypeBuffers<B> prototypes_;
   Balancer<B> balancer_;
   DomainLayout layout_;
   Migration<B> migration_;

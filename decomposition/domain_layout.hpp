@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "decomposition/resident.hpp"
+#include "decomposition/atom_record.hpp"
 #include "decomposition/slices.hpp"
 #include "model/clusters.hpp"
 #include "physics/mesh.hpp"
@@ -26,14 +26,14 @@ struct HaloDirection {
   Vec3i limit;  // an atom is sent if each of its coarse coordinates is below this
 
   template <class P>
-  [[nodiscard]] HOST_DEVICE bool takes(const Resident<P>& resident) const {
-    const Vec3i position = coarse<P>(resident.position);
+  [[nodiscard]] HOST_DEVICE bool takes(const AtomRecord<P>& record) const {
+    const Vec3i position = coarse<P>(record.position);
     return position.x < limit.x && position.y < limit.y && position.z < limit.z;
   }
 
   template <class P>
-  [[nodiscard]] HOST_DEVICE Resident<P> as_received(const Resident<P>& resident) const {
-    return {resident.position + whole_boxes<P>(boxes), resident.atom, {}, zone};
+  [[nodiscard]] HOST_DEVICE AtomRecord<P> as_received(const AtomRecord<P>& record) const {
+    return {record.position + whole_boxes<P>(boxes), record.atom, {}, zone};
   }
 };
 

@@ -24,7 +24,7 @@ class Halo {
   [[nodiscard]] bool exists() const { return !directions_.empty(); }
 
   // Chooses the atoms to send until the next search, and returns the home atoms together with those received.
-  Residents<P> select(Stream& stream, const DomainLayout& layout, Residents<P> home) {
+  AtomRecords<P> select(Stream& stream, const DomainLayout& layout, AtomRecords<P> home) {
     if (layout.grid.size() == 1) return home;
     directions_ = layout.halo_directions(world_.rank());
     stream.upload(directions_, direction_buffer_);
@@ -50,7 +50,7 @@ class Halo {
 
   void share_positions(Stream& stream, LocalAtoms<B>& atoms) {
     Particle<P>* particles = atoms.particles();
-    const int* slots = atoms.slots_of_residents();
+    const int* slots = atoms.slots_of_records();
     const int* import_slots = slots + home_count_;
     const SlotImage* exports = exports_.data();
     const Outbox<Position<P>> outgoing = positions_.outgoing();
@@ -63,7 +63,7 @@ class Halo {
   }
 
   void return_forces(Stream& stream, const LocalAtoms<B>& atoms, const ForceSums<P> forces) {
-    const int* slots = atoms.slots_of_residents();
+    const int* slots = atoms.slots_of_records();
     const int* import_slots = slots + home_count_;
     const SlotImage* exports = exports_.data();
     const Outbox<Force> outgoing = forces_.outgoing();
@@ -74,7 +74,7 @@ class Halo {
   }
 
   // A stage of select. nvcc allows a kernel's lambda only in a public function.
-  void choose_exports(Stream& stream, const Residents<P> home) {
+  void choose_exports(Stream& stream, const AtomRecords<P> home) {
     const HaloDirection* directions = direction_buffer_.data();
     compaction_.plan(stream, static_cast<int>(directions_.size()), home.home_count,
                      [=] HOST_DEVICE(int direction, int i) { return directions[direction].takes(home[i]) ? 1 : 0; });
@@ -83,7 +83,7 @@ class Halo {
     exports_.resize(export_count());
     exported_.resize(export_count());
     SlotImage* exports = exports_.data();
-    Resident<P>* exported = exported_.data();
+    AtomRecord<P>* exported = exported_.data();
     compaction_.fill(stream, [=] HOST_DEVICE(int direction, int i, int out) {
       const HaloDirection to = directions[direction];
       exports[out] = SlotImage::of(i, to.boxes);
@@ -106,8 +106,8 @@ class Halo {
   Compaction<B> compaction_;
   int home_count_ = 0;
   std::vector<int> export_starts_{0};  // by direction
-  Buffer<SlotImage> exports_;          // these number residents, not slots
-  Buffer<Resident<P>> exported_, imported_;
+  Buffer<SlotImage> exports_;          // these number records, not slots
+  Buffer<AtomRecord<P>> exported_, imported_;
   Route<B, Position<P>> positions_;
   Route<B, Force> forces_;
 };

@@ -4,7 +4,7 @@
 #include <bit>
 #include <stdexcept>
 
-#include "decomposition/resident.hpp"
+#include "decomposition/atom_record.hpp"
 #include "decomposition/slot_index.hpp"
 
 namespace tessera {
@@ -18,12 +18,12 @@ struct SortKeys {
   int atom_bits;
 
   template <class P>
-  [[nodiscard]] HOST_DEVICE std::uint64_t of(const Resident<P>& resident, bool inert) const {
-    const Vec3i offset = grid.offset<P>(resident.position);
-    const auto along = [&](int axis) { return grid.in_zone(resident.zone, axis, grid.cell(axis, offset[axis])); };
-    const int column = grid.column(resident.zone, along(0), along(1));
+  [[nodiscard]] HOST_DEVICE std::uint64_t of(const AtomRecord<P>& record, bool inert) const {
+    const Vec3i offset = grid.offset<P>(record.position);
+    const auto along = [&](int axis) { return grid.in_zone(record.zone, axis, grid.cell(axis, offset[axis])); };
+    const int column = grid.column(record.zone, along(0), along(1));
     const std::uint64_t level = grid.cell(2, offset.z, 1 << kLevelBits);
-    return first_of_cell(column, 0) + (((level << atom_bits) | resident.atom) << 1U) + (inert ? 1 : 0);
+    return first_of_cell(column, 0) + (((level << atom_bits) | record.atom) << 1U) + (inert ? 1 : 0);
   }
 
   [[nodiscard]] HOST_DEVICE std::uint64_t first_of_cell(int column, int z) const {
@@ -73,12 +73,12 @@ class LocalAtoms {
   LocalAtoms(const Lattice<P>* lattice, int atoms_in_system)
       : lattice_(lattice), keying_{{}, static_cast<int>(std::bit_width(static_cast<unsigned>(atoms_in_system)))} {}
 
-  void arrange(Stream& stream, const CellGrid& grid, const Residents<P>& residents, const SiteLookup& sites) {
+  void arrange(Stream& stream, const CellGrid& grid, const AtomRecords<P>& records, const PrototypeLookup& prototypes) {
     keying_.grid = grid;
-    sort(stream, residents, sites);
-    measure_columns(stream, residents);
-    clear_slots(stream, sites);
-    fill_slots(stream, residents, sites);
+    sort(stream, records, prototypes);
+    measure_columns(stream, records);
+    clear_slots(stream, prototypes);
+    fill_slots(stream, records, prototypes);
     locate_cells(stream);
   }
 
@@ -90,30 +90,30 @@ class LocalAtoms {
   }
   [[nodiscard]] Particle<P>* particles() { return particles_.data(); }
   [[nodiscard]] Velocity* velocities() { return velocities_.data(); }
-  [[nodiscard]] const int* slots_of_residents() const { return slots_of_residents_.data(); }
+  [[nodiscard]] const int* slots_of_records() const { return slots_of_records_.data(); }
   [[nodiscard]] SlotIndex index() { return {buckets_.data(), std::countr_zero(buckets_.size())}; }
 
   [[nodiscard]] Clusters<P> clusters() const {
-    return {particles_.data(),  atoms_.data(),          sites_.data(), lj_types_.data(), zones_.data(),
-            cell_slots_.data(), slots() / kClusterSize, keying_.grid,  lattice_};
+    return {particles_.data(),  atoms_.data(),          prototypes_.data(), lj_types_.data(), zones_.data(),
+            cell_slots_.data(), slots() / kClusterSize, keying_.grid,       lattice_};
   }
 
   // The stages of arrange. nvcc allows a kernel's lambda only in a public function.
 
-  void sort(Stream& stream, const Residents<P> residents, const SiteLookup sites) {
-    keys_.resize(residents.size());
-    sorted_keys_.resize(residents.size());
-    order_.resize(residents.size());
+  void sort(Stream& stream, const AtomRecords<P> records, const PrototypeLookup prototypes) {
+    keys_.resize(records.size());
+    sorted_keys_.resize(records.size());
+    order_.resize(records.size());
     std::uint64_t* keys = keys_.data();
     const SortKeys keying = keying_;
-    stream.for_each(residents.size(), [=] HOST_DEVICE(int i) {
-      const Resident<P> resident = residents[i];
-      keys[i] = keying.of(resident, sites.sites[sites.site_of(resident.atom)].lj_type == sites.inert_type);
+    stream.for_each(records.size(), [=] HOST_DEVICE(int i) {
+      const AtomRecord<P> record = records[i];
+      keys[i] = keying.of(record, prototypes.of(record.atom).lj_type == prototypes.inert_type);
     });
-    stream.sort(keys, residents.size(), keying.bits(), sorted_keys_.data(), order_.data());
+    stream.sort(keys, records.size(), keying.bits(), sorted_keys_.data(), order_.data());
   }
 
-  void measure_columns(Stream& stream, const Residents<P> residents) {
+  void measure_columns(Stream& stream, const AtomRecords<P> records) {
     const SortKeys keying = keying_;
     const int columns = keying.columns();
     sorted_starts_.resize(columns + 1);
@@ -122,18 +122,18 @@ class LocalAtoms {
     int* padded = padded_starts_.data();
     const std::uint64_t* keys = sorted_keys_.data();
     stream.for_each(columns + 1, [=] HOST_DEVICE(int column) {
-      sorted[column] = lower_bound_index(keys, residents.size(), keying.first_of_cell(column, 0));
-      const int end = lower_bound_index(keys, residents.size(), keying.first_of_cell(column + 1, 0));
+      sorted[column] = lower_bound_index(keys, records.size(), keying.first_of_cell(column, 0));
+      const int end = lower_bound_index(keys, records.size(), keying.first_of_cell(column + 1, 0));
       padded[column] = divide_up(end - sorted[column], kClusterSize) * kClusterSize;
     });
     stream.exclusive_scan(padded, columns + 1);
 
     // The home slots are an upper bound, so that on one rank their number never changes and needs no reading back.
     const int home_columns = keying.grid.columns();
-    const int most_fillers = (kClusterSize - 1) * std::min(home_columns, residents.home_count);
-    home_slots_ = (residents.home_count + most_fillers) / kClusterSize * kClusterSize;
+    const int most_fillers = (kClusterSize - 1) * std::min(home_columns, records.home_count);
+    home_slots_ = (records.home_count + most_fillers) / kClusterSize * kClusterSize;
     int slots = home_slots_;
-    if (residents.halo_count > 0) {
+    if (records.halo_count > 0) {
       const std::vector<int> halo_starts = stream.download(padded + home_columns, columns + 1 - home_columns);
       slots += halo_starts.back() - halo_starts.front();
     }
@@ -141,9 +141,9 @@ class LocalAtoms {
     atoms_.resize(slots);
   }
 
-  void clear_slots(Stream& stream, const SiteLookup sites) {
+  void clear_slots(Stream& stream, const PrototypeLookup prototypes) {
     particles_.resize(slots());
-    sites_.resize(slots());
+    prototypes_.resize(slots());
     lj_types_.resize(slots());
     zones_.resize(slots() / kClusterSize);
     velocities_.resize(home_slots_);
@@ -155,12 +155,12 @@ class LocalAtoms {
     stream.for_each(slots(), [=] HOST_DEVICE(int slot) {
       particles[slot] = {};
       atoms[slot] = kFiller;
-      lj_types[slot] = std::max(sites.inert_type, 0);
+      lj_types[slot] = std::max(prototypes.inert_type, 0);
     });
   }
 
-  void fill_slots(Stream& stream, const Residents<P> residents, const SiteLookup lookup) {
-    slots_of_residents_.resize(residents.size());
+  void fill_slots(Stream& stream, const AtomRecords<P> records, const PrototypeLookup lookup) {
+    slots_of_records_.resize(records.size());
     const SortKeys keying = keying_;
     const ColumnStarts starts = column_starts();
     const SlotIndex slot_index = index();
@@ -169,27 +169,27 @@ class LocalAtoms {
     Particle<P>* particles = particles_.data();
     Velocity* velocities = velocities_.data();
     int* atoms = atoms_.data();
-    int* sites = sites_.data();
+    int* prototypes = prototypes_.data();
     int* lj_types = lj_types_.data();
-    int* slots_of_residents = slots_of_residents_.data();
+    int* slots_of_records = slots_of_records_.data();
     std::uint8_t* zones = zones_.data();
-    stream.for_each(residents.size(), [=] HOST_DEVICE(int i) {
+    stream.for_each(records.size(), [=] HOST_DEVICE(int i) {
       const int column = keying.column_of(keys[i]);
       const int cluster_offset = (i - starts.sorted[column]) / kClusterSize * kClusterSize;
       const int first = starts.sorted[column] + cluster_offset;
       const int size = std::min(+kClusterSize, starts.sorted[column + 1] - first);
       const int slot = starts.slot(column) + cluster_offset + place_in_cluster(keys + first, size, i - first);
 
-      const Resident<P> resident = residents[order[i]];
-      const int site = lookup.site_of(resident.atom);
-      particles[slot] = {resident.position, static_cast<typename P::Real>(lookup.sites[site].charge)};
-      atoms[slot] = resident.atom;
-      sites[slot] = site;
-      lj_types[slot] = lookup.sites[site].lj_type;
-      if (resident.zone == 0) velocities[slot] = {resident.velocity};
-      if (i == first) zones[slot / kClusterSize] = static_cast<std::uint8_t>(resident.zone);
-      slots_of_residents[order[i]] = slot;
-      slot_index.insert(resident.atom, slot);
+      const AtomRecord<P> record = records[order[i]];
+      const int prototype = lookup.index_of(record.atom);
+      particles[slot] = {record.position, static_cast<typename P::Real>(lookup.table[prototype].charge)};
+      atoms[slot] = record.atom;
+      prototypes[slot] = prototype;
+      lj_types[slot] = lookup.table[prototype].lj_type;
+      if (record.zone == 0) velocities[slot] = {record.velocity};
+      if (i == first) zones[slot / kClusterSize] = static_cast<std::uint8_t>(record.zone);
+      slots_of_records[order[i]] = slot;
+      slot_index.insert(record.atom, slot);
     });
   }
 
@@ -222,7 +222,7 @@ class LocalAtoms {
   int home_slots_ = 0;
   Buffer<Particle<P>> particles_;
   Buffer<Velocity> velocities_;
-  Buffer<int> atoms_, sites_, lj_types_, cell_slots_, slots_of_residents_, buckets_;
+  Buffer<int> atoms_, prototypes_, lj_types_, cell_slots_, slots_of_records_, buckets_;
   Buffer<std::uint8_t> zones_;
   Buffer<std::uint64_t> keys_, sorted_keys_;
   Buffer<int> order_, sorted_starts_, padded_starts_;

@@ -13,12 +13,12 @@ struct TermBinder {
   SlotIndex index;
   const Term* templates;
   const int* starts;
-  int site_count;
+  int prototype_count;
 
   // Counts this rank's terms of one segment that start at `slot`, and writes them to `out` unless that is null.
   HOST_DEVICE int bind(int segment, int slot, Term* out) const {
     if (clusters.atoms[slot] == kFiller) return 0;
-    const int* range = starts + (segment * site_count + clusters.sites[slot]);
+    const int* range = starts + (segment * prototype_count + clusters.prototypes[slot]);
     if (out == nullptr && clusters.grid.zones == 1) return range[1] - range[0];
 
     int count = 0;
@@ -59,7 +59,7 @@ class LocalTerms {
   void rebuild(typename B::Stream& stream, const Clusters<P>& clusters, SlotIndex index) {
     const TermTemplates& all = library_.templates();
     if (all.segments() == 0) return;
-    const TermBinder<P> binder{clusters, index, templates_.data(), starts_.data(), all.sites()};
+    const TermBinder<P> binder{clusters, index, templates_.data(), starts_.data(), all.prototypes()};
     compaction_.plan(stream, all.segments(), clusters.count * kClusterSize,
                      [=] HOST_DEVICE(int segment, int slot) { return binder.bind(segment, slot, nullptr); });
     // An undivided system keeps its counts, and not reading them lets the host run ahead.

@@ -12,21 +12,21 @@ namespace tessera {
 
 // The atoms that `rank` owns at the start.
 template <class P>
-std::vector<Resident<P>> initial_residents(const StartingAtoms<P>& start, const SiteTables& tables,
+std::vector<AtomRecord<P>> initial_records(const StartingAtoms<P>& start, const PrototypeTables& tables,
                                            const DomainLayout& layout, int rank) {
-  std::vector<Resident<P>> residents;
-  const SiteLookup sites = tables.lookup();
+  std::vector<AtomRecord<P>> records;
+  const PrototypeLookup prototypes = tables.lookup();
   for (int atom = 0; atom < layout.atom_count; ++atom) {
-    const Position<P> anchor = start(atom + sites.sites[sites.site_of(atom)].to_anchor).position;
+    const Position<P> anchor = start(atom + prototypes.of(atom).to_anchor).position;
     if (layout.grid.owner<P>(layout.slices.starts.data(), anchor) != rank) continue;
-    const Resident<P> own = start(atom);
-    residents.push_back(
-        Resident<P>::at(own.place().by_image(layout.grid.home_image<P>(own.position, anchor)), atom, own.velocity));
+    const AtomRecord<P> own = start(atom);
+    records.push_back(
+        AtomRecord<P>::at(own.place().by_image(layout.grid.home_image<P>(own.position, anchor)), atom, own.velocity));
   }
-  return residents;
+  return records;
 }
 
-// Hands each constraint group to the rank whose domain it has moved into, however far that is.
+// Hands each bundle to the rank whose domain it has moved into, however far that is.
 template <class B>
 class Migration {
  public:
@@ -35,20 +35,20 @@ class Migration {
 
   Migration(const World& world, Transport& transport) : world_(world), transport_(transport) {}
 
-  void populate(Stream& stream, const std::vector<Resident<P>>& initial) { stream.upload(initial, residents_); }
+  void populate(Stream& stream, const std::vector<AtomRecord<P>>& initial) { stream.upload(initial, records_); }
 
   // As of the last migration. On one particle rank they are in input order.
-  [[nodiscard]] Residents<P> residents() const { return {residents_.data(), static_cast<int>(residents_.size())}; }
+  [[nodiscard]] AtomRecords<P> records() const { return {records_.data(), static_cast<int>(records_.size())}; }
 
-  void migrate(Stream& stream, const DomainLayout& layout, LocalAtoms<B>& atoms, const SiteLookup& sites,
+  void migrate(Stream& stream, const DomainLayout& layout, LocalAtoms<B>& atoms, const PrototypeLookup& prototypes,
                Faults faults) {
-    collect(stream, layout, atoms, sites, faults);
+    collect(stream, layout, atoms, prototypes, faults);
     if (layout.grid.size() == 1) return;
     route_ = world_.all_gather(sort_by_owner(stream));
-    carry(stream, residents_, outgoing_);
+    carry(stream, records_, outgoing_);
   }
 
-  // Sends one value for each resident the way that the residents went in the last migration.
+  // Sends one value for each record the way that the records went in the last migration.
   template <class Buffer>
   void carry(Stream& stream, Buffer& values, Buffer& outgoing) {
     if (route_.empty()) return;
@@ -76,38 +76,39 @@ class Migration {
 
   // The stages of migrate. nvcc allows a kernel's lambda only in a public function.
 
-  void collect(Stream& stream, const DomainLayout& layout, LocalAtoms<B>& atoms, const SiteLookup sites,
+  void collect(Stream& stream, const DomainLayout& layout, LocalAtoms<B>& atoms, const PrototypeLookup prototypes,
                const Faults faults) {
-    owners_.resize(residents_.size());
+    owners_.resize(records_.size());
     const DomainGrid grid = layout.grid;
     stream.upload(layout.slices.starts, slice_starts_);
     const int* slice_starts = slice_starts_.data();
     const auto overhang2 = static_cast<typename P::Real>(square(layout.overhang));
     const Clusters<P> clusters = atoms.clusters();
     const SlotIndex index = atoms.index();
-    const int* slots = atoms.slots_of_residents();
+    const int* slots = atoms.slots_of_records();
     const auto* velocities = atoms.velocities();
-    Resident<P>* residents = residents_.data();
+    AtomRecord<P>* records = records_.data();
     std::uint64_t* owners = owners_.data();
-    stream.for_each(static_cast<int>(residents_.size()), [=] HOST_DEVICE(int i) {
+    stream.for_each(static_cast<int>(records_.size()), [=] HOST_DEVICE(int i) {
       const int slot = slots[i];
       const int atom = clusters.atoms[slot];
       const Position<P> position = clusters.particles[slot].position;
-      const int anchor_slot = index.find(clusters, atom + sites.sites[clusters.sites[slot]].to_anchor, position);
+      const int anchor_slot =
+          index.find(clusters, atom + prototypes.table[clusters.prototypes[slot]].to_anchor, position);
 
       const Position<P> anchor =
           anchor_slot == SlotIndex::kAbsent ? position : clusters.particles[anchor_slot].position;
       const bool stretched = grid.size() > 1 && norm2(clusters.lattice->nearest_vector(anchor, position)) > overhang2;
-      if (anchor_slot == SlotIndex::kAbsent || stretched) faults.raise(Fault::kGroupStretched);
-      const Unwrapped<P> place{position, residents[i].images};
-      residents[i] = Resident<P>::at(place.by_image(grid.home_image<P>(position, anchor)), atom, velocities[slot]);
+      if (anchor_slot == SlotIndex::kAbsent || stretched) faults.raise(Fault::kBundleStretched);
+      const Unwrapped<P> place{position, records[i].images};
+      records[i] = AtomRecord<P>::at(place.by_image(grid.home_image<P>(position, anchor)), atom, velocities[slot]);
       owners[i] = grid.owner<P>(slice_starts, anchor);
     });
   }
 
   // Returns where the atoms for each rank start, and where the last rank's end.
   std::vector<int> sort_by_owner(Stream& stream) {
-    const int count = static_cast<int>(residents_.size());
+    const int count = static_cast<int>(records_.size());
     const int ranks = world_.size();
     sorted_owners_.resize(count);
     order_.resize(count);
@@ -126,7 +127,7 @@ class Migration {
   const World& world_;
   Transport& transport_;
   std::vector<std::vector<int>> route_;  // for each rank, what sort_by_owner returned
-  typename B::template Buffer<Resident<P>> residents_, outgoing_;
+  typename B::template Buffer<AtomRecord<P>> records_, outgoing_;
   typename B::template Buffer<std::uint64_t> owners_, sorted_owners_;
   typename B::template Buffer<int> order_, starts_, slice_starts_;
 };

@@ -28,7 +28,7 @@ struct DomainGrid {
     return {shape.x > 1 ? beside.x : inside.x, shape.y > 1 ? beside.y : inside.y, shape.z > 1 ? beside.z : inside.z};
   }
 
-  // A constraint group belongs to the domain that holds its first atom, the anchor. `starts` are those of Slices.
+  // A bundle belongs to the domain that holds its first atom, the anchor. `starts` are those of Slices.
   template <class P>
   [[nodiscard]] HOST_DEVICE int owner(const int* starts, Position<P> anchor) const {
     const Vec3i inside = coarse<P>(wrapped<P>(anchor));
@@ -57,7 +57,7 @@ struct Slices {
 
   // The imbalance that moving planes can remove: that of a domain in the busiest slice of each axis.
   [[nodiscard]] double excess(std::span<const std::int64_t> work) const;
-  // With equal work in each slice, if the groups of a present slice all cost the same.
+  // With equal work in each slice, if the bundles of a present slice all cost the same.
   [[nodiscard]] Slices balanced(std::span<const std::int64_t> work, std::span<const int> profiles) const;
 };
 

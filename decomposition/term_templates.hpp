@@ -11,14 +11,15 @@ namespace tessera {
 
 inline constexpr int kMaxTermAtoms = 5;
 
-// A bonded term, a constrained set or a virtual site. As a template of a molecule type, its atoms are offsets from the
+// A bonded term, a fragment or a virtual site. As a template of a molecule type, its atoms are offsets from the
 // first atom's number; on a rank they are slots. Unused places repeat the first.
 struct alignas(8) Term {
   std::array<int, kMaxTermAtoms> atoms;
   int parameters;
 };
 
-// The terms of all molecule types: a segment for each kind that has any, and within it by the site of the first atom.
+// The terms of all molecule types: a segment for each kind that has any, and within it by the prototype of the first
+// atom.
 struct TermTemplates {
   std::vector<Term> terms;
   std::vector<int> starts{0};
@@ -26,7 +27,7 @@ struct TermTemplates {
   std::int64_t count_in_system = 0;
 
   [[nodiscard]] int segments() const { return segments_through.empty() ? 0 : segments_through.back(); }
-  [[nodiscard]] int sites() const { return static_cast<int>(starts.size() - 1) / std::max(segments(), 1); }
+  [[nodiscard]] int prototypes() const { return static_cast<int>(starts.size() - 1) / std::max(segments(), 1); }
 
   // Appends a kind, and returns its distinct parameter sets.
   template <class Kind>

@@ -32,7 +32,7 @@ class LoneRank {
         atoms_(lattice_.data(), plan.domains.atom_count),
         pairs_(plan.pairs, inputs.system.lj),
         bonded_(context_),
-        groups_(context_),
+        fragments_(context_),
         mesh_(mesh_setup_, lattice_.data()),
         patches_(plan.domains.mesh_patches(mesh_setup_, plan.stray_distance())),
         slab_(stream_, 0, plan.domains.grid.size(), transport_, mesh_setup_, lattice_.data()),
@@ -52,7 +52,7 @@ class LoneRank {
   void search() {
     atoms_.arrange(stream_, plan_.domains.cell_grid(0), {home_.data(), home_atoms(), halo_.data(), halo_atoms()},
                    sites_.lookup());
-    groups_.rebuild(stream_, atoms_.clusters(), atoms_.index());
+    fragments_.rebuild(stream_, atoms_.clusters(), atoms_.index());
     bonded_.rebuild(stream_, atoms_.clusters(), atoms_.index());
     pairs_.search(stream_, atoms_.clusters(), sites_.lookup(), plan_.domains.box, plan_.radii);
   }
@@ -88,13 +88,13 @@ class LoneRank {
     const MovingAtoms<P> moving{atoms_.particles(), atoms_.velocities(), atoms_.clusters().atoms,
                                 lattice_.data(),    time_step_,          1 / time_step_,
                                 scale_.faults};
-    stream_.for_each(groups_.size(), LeapFrog<P, Groups::List, false, true>{
-                                         groups_.list(),
-                                         moving,
-                                         no_forces_.sums(scale_),
-                                         {CouplingQuantities({}), 0, nullptr, nullptr, nullptr, nullptr},
-                                         {},
-                                         {}});
+    stream_.for_each(fragments_.size(), LeapFrog<P, Fragments::List, false, true>{
+                                            fragments_.list(),
+                                            moving,
+                                            no_forces_.sums(scale_),
+                                            {CouplingQuantities({}), 0, nullptr, nullptr, nullptr, nullptr},
+                                            {},
+                                            {}});
   }
 
   [[nodiscard]] DeviceStream& stream() { return stream_; }
@@ -106,29 +106,29 @@ class LoneRank {
 
  private:
   using Bonded = LocalTerms<B, BondedTerms<float>>;
-  using Groups = LocalTerms<B, ConstraintGroups<float>>;
+  using Fragments = LocalTerms<B, FragmentKinds<float>>;
 
   void populate(const State& state) {
     const DomainLayout& layout = plan_.domains;
-    std::vector<Resident<P>> all;
+    std::vector<AtomRecord<P>> all;
     for (int atom = 0; atom < layout.atom_count; ++atom) {
       const Vec3d velocity = state.velocities.empty() ? Vec3d{} : state.velocities[atom];
-      all.push_back(Resident<P>::at(Unwrapped<P>::at(layout.box, state.positions[atom]), atom, velocity.as<float>()));
+      all.push_back(AtomRecord<P>::at(Unwrapped<P>::at(layout.box, state.positions[atom]), atom, velocity.as<float>()));
     }
-    const auto residents_of = [&](int rank) {
-      return initial_residents<P>([&](int atom) { return all[atom]; }, tables_, layout, rank);
+    const auto records_of = [&](int rank) {
+      return initial_records<P>([&](int atom) { return all[atom]; }, tables_, layout, rank);
     };
 
-    std::vector<Resident<P>> halo;
+    std::vector<AtomRecord<P>> halo;
     const std::vector<HaloDirection> directions = layout.halo_directions(0);
     for (std::size_t d = 0; d < directions.size(); ++d) {
       const HaloDirection sent = layout.halo_directions(directions[d].receive_from)[d];
-      for (const Resident<P>& resident : residents_of(directions[d].receive_from)) {
-        if (sent.takes(resident)) halo.push_back(sent.as_received(resident));
+      for (const AtomRecord<P>& record : records_of(directions[d].receive_from)) {
+        if (sent.takes(record)) halo.push_back(sent.as_received(record));
       }
     }
-    home_ = DeviceBuffer<Resident<P>>(residents_of(0));
-    halo_ = DeviceBuffer<Resident<P>>(halo);
+    home_ = DeviceBuffer<AtomRecord<P>>(records_of(0));
+    halo_ = DeviceBuffer<AtomRecord<P>>(halo);
   }
 
   ForceSums<P> forces() { return forces_.sums(scale_); }
@@ -141,15 +141,15 @@ class LoneRank {
   DeviceStream stream_;
   DeviceBuffer<int> fault_flags_{kFaultCount};
   WideScale scale_{.faults = {fault_flags_.data()}};
-  SiteTables tables_;
-  SiteBuffers<B> sites_;
+  PrototypeTables tables_;
+  PrototypeBuffers<B> sites_;
   DeviceBuffer<Lattice<P>> lattice_;
-  DeviceBuffer<Resident<P>> home_, halo_;
+  DeviceBuffer<AtomRecord<P>> home_, halo_;
   LocalAtoms<B> atoms_;
   ForceBuffers<B> forces_, no_forces_;
   GpuPairs pairs_;
   Bonded bonded_;
-  Groups groups_;
+  Fragments fragments_;
   GpuMesh mesh_;
   std::vector<MeshPatch> patches_;
   EchoTransport transport_;

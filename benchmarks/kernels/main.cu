@@ -52,7 +52,7 @@ void time_kernel(benchmark::State& state, LoneRank& rank, Kernel kernel) {
   const auto launch = [&] {
     for (int i = 0; i < kLaunches; ++i) (rank.*kernel)();
   };
-  // As in a run, all but the search is replayed from a graph.
+  // As in a run, all but the search is launched as a graph.
   GraphCache<int> graphs;
   const auto repeat = [&] { kernel == &LoneRank::search ? launch() : graphs.run(rank.stream(), 0, launch); };
   DeviceStopwatch stopwatch;

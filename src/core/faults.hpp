@@ -10,7 +10,7 @@ enum class Fault {
   kChargeGridOutOfRange,
   kConstraintFailed,
   kAtomTooFast,
-  kGroupStretched,
+  kBundleStretched,
   kBoxTooFast
 };
 inline constexpr int kFaultCount = 6;

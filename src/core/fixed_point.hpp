@@ -108,15 +108,15 @@ struct ForceSums {
   }
 };
 
-// Sums over the whole system, such as energies. Each has several replicas, so that warps rarely meet on a word.
+// Sums over the whole system, such as energies. Each has several stripes, so that warps rarely meet on a word.
 struct ScalarSums {
   static constexpr int kWords = 2;
-  static constexpr int kReplicas = 32;
+  static constexpr int kStripes = 32;
   // The fine word spans 8e9, which is 80 kJ/mol for each of 100 million atoms.
   static constexpr double kFineScale = 0x1p30;
   static constexpr double kFineLimit = 0x1p16;
 
-  std::int64_t* words = nullptr;  // [replica][quantity][fine, wide]; null on steps that sum nothing
+  std::int64_t* words = nullptr;  // [stripe][quantity][fine, wide]; null on steps that sum nothing
   int quantities = 0;
   WideScale wide_scale;
 
@@ -125,14 +125,14 @@ struct ScalarSums {
   template <class Real>
   HOST_DEVICE void add(int quantity, Real value, int work_item) const {
     constexpr int kItemsPerWarp = 32;
-    std::int64_t* sum = words + (work_item / kItemsPerWarp % kReplicas * quantities + quantity) * kWords;
+    std::int64_t* sum = words + (work_item / kItemsPerWarp % kStripes * quantities + quantity) * kWords;
     const bool ordinary = std::abs(value) < static_cast<Real>(kFineLimit);
     combined_atomic_add(sum[0], round_to<std::int64_t>(ordinary ? value * static_cast<Real>(kFineScale) : 0));
     if (!ordinary) wide_scale.add(sum[1], value);
   }
 };
 
-// The two words of one quantity, added over replicas and ranks.
+// The two words of one quantity, added over stripes and ranks.
 struct ScalarTotal {
   std::int64_t fine = 0;
   std::int64_t wide = 0;

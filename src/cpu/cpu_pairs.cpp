@@ -42,23 +42,24 @@ void for_each_cluster(ClusterRange range, Body body) {
 
 CpuPairs::CpuPairs(const PairSetup& setup, LennardJonesTable lj) : potential_(setup), lj_(std::move(lj)) {}
 
-void CpuPairs::search(HostStream& /*stream*/, const Clusters<P>& clusters, const SiteLookup& sites, const Box& box,
-                      ListRadii radii) {
+void CpuPairs::search(HostStream& /*stream*/, const Clusters<P>& clusters, const PrototypeLookup& prototypes,
+                      const Box& box, ListRadii radii) {
   radii_ = radii;
   const Vec3i reach = coarse_reach(box, radii_.outer);
   outer_.resize(clusters.count);
   inner_.resize(clusters.count);
-  for_each_cluster({0, clusters.count}, [&](int cluster) { search_cluster(clusters, cluster, sites, reach); });
+  for_each_cluster({0, clusters.count}, [&](int cluster) { search_cluster(clusters, cluster, prototypes, reach); });
 }
 
-void CpuPairs::search_cluster(const Clusters<P>& clusters, int cluster, const SiteLookup& sites, Vec3i reach) {
+void CpuPairs::search_cluster(const Clusters<P>& clusters, int cluster, const PrototypeLookup& prototypes,
+                              Vec3i reach) {
   outer_[cluster].clear();
   const ClusterFrame frame(clusters, cluster);
   if (frame.size == 0) return;
 
   std::array<Exclusions, kClusterSize> exclusions{};
   for (int i = 0; i < frame.size; ++i) {
-    exclusions[i] = sites.exclusions(clusters.atoms[frame.base + i], clusters.sites[frame.base + i]);
+    exclusions[i] = prototypes.exclusions(clusters.atoms[frame.base + i], clusters.prototypes[frame.base + i]);
   }
 
   const auto add_cluster = [&](SlotImage first) {

@@ -16,7 +16,7 @@ class CpuPairs {
 
   CpuPairs(const PairSetup& setup, LennardJonesTable lj);
 
-  void search(HostStream& stream, const Clusters<P>& clusters, const SiteLookup& sites, const Box& box,
+  void search(HostStream& stream, const Clusters<P>& clusters, const PrototypeLookup& prototypes, const Box& box,
               ListRadii radii);
   void prune(HostStream& stream, const Clusters<P>& clusters, ClusterRange range);
   void compute(HostStream& stream, const Clusters<P>& clusters, ClusterRange range, const ForceSums<P>& forces,
@@ -32,7 +32,7 @@ class CpuPairs {
     PairMask mask;
   };
 
-  void search_cluster(const Clusters<P>& clusters, int cluster, const SiteLookup& sites, Vec3i reach);
+  void search_cluster(const Clusters<P>& clusters, int cluster, const PrototypeLookup& prototypes, Vec3i reach);
   void compute_cluster(const Clusters<P>& clusters, int cluster, const ForceSums<P>& forces,
                        const ScalarSums& sums) const;
 

@@ -18,7 +18,7 @@ struct CpuPlatform {
 
   // A call costs nothing here, so there is nothing to record.
   template <class Key>
-  struct Replay {
+  struct Graphs {
     template <class Work>
     void run(HostStream& /*stream*/, const Key& /*key*/, Work work) {
       work();

@@ -17,9 +17,9 @@ class Gather {
   // Each atom where it has moved to, without wrapping.
   std::vector<Vec3d> positions(const Box box) {
     const Particle<P>* particles = domain_.atoms().particles();
-    const Resident<P>* residents = domain_.residents().home;
+    const AtomRecord<P>* records = domain_.records().home;
     return by_atom([=] HOST_DEVICE(int i, int slot) {
-      return Unwrapped<P>{particles[slot].position, residents[i].images}.cartesian(box);
+      return Unwrapped<P>{particles[slot].position, records[i].images}.cartesian(box);
     });
   }
 
@@ -33,13 +33,13 @@ class Gather {
   }
 
   // The atoms as of the last search.
-  std::vector<Resident<P>> residents() { return in_input_order(domain_.residents().home); }
+  std::vector<AtomRecord<P>> records() { return in_input_order(domain_.records().home); }
 
-  // `values` has one for each resident.
+  // `values` has one for each record.
   template <class T>
   std::vector<T> in_input_order(const T* values) {
-    const Residents<P> residents = domain_.residents();
-    std::vector<T> own = stream_.download(values, residents.size());
+    const AtomRecords<P> records = domain_.records();
+    std::vector<T> own = stream_.download(values, records.size());
     if (world_.size() == 1) return own;
 
     const std::vector<int> numbers = world_.gather(atom_numbers());
@@ -60,18 +60,17 @@ class Gather {
   // The stages of the above. nvcc allows a kernel's lambda only in a public function.
   template <class Value>
   std::vector<Vec3d> by_atom(Value value) {
-    values_.resize(domain_.residents().size());
-    stream_.for_each(domain_.residents().size(),
-                     Fill<Value>{value, domain_.atoms().slots_of_residents(), values_.data()});
+    values_.resize(domain_.records().size());
+    stream_.for_each(domain_.records().size(), Fill<Value>{value, domain_.atoms().slots_of_records(), values_.data()});
     return in_input_order(values_.data());
   }
 
   std::vector<int> atom_numbers() {
-    const Residents<P> residents = domain_.residents();
-    numbers_.resize(residents.size());
+    const AtomRecords<P> records = domain_.records();
+    numbers_.resize(records.size());
     int* numbers = numbers_.data();
-    stream_.for_each(residents.size(), [=] HOST_DEVICE(int i) { numbers[i] = residents[i].atom; });
-    return stream_.download(numbers, residents.size());
+    stream_.for_each(records.size(), [=] HOST_DEVICE(int i) { numbers[i] = records[i].atom; });
+    return stream_.download(numbers, records.size());
   }
 
   template <class Value>

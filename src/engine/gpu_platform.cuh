@@ -19,7 +19,7 @@ struct GpuPlatform {
   using ColumnFft = GpuColumnFft;
   using Matrix = GpuPackedMatrix;
   template <class Key>
-  using Replay = GraphCache<Key>;
+  using Graphs = GraphCache<Key>;
 
   template <class Body>
   static void add_forces(DeviceStream& stream, int count, const Body& body) {

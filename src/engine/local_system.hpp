@@ -36,27 +36,27 @@ class LocalSystem {
     const State& state = job_.inputs.state;
     populate(job_.plan, [&](int atom) {
       const Vec3d velocity = state.velocities.empty() ? Vec3d{} : state.velocities[atom];
-      return Resident<P>::at(Unwrapped<P>::at(job_.plan.domains.box, state.positions[atom]), atom,
-                             velocity.as<typename P::Real>());
+      return AtomRecord<P>::at(Unwrapped<P>::at(job_.plan.domains.box, state.positions[atom]), atom,
+                               velocity.as<typename P::Real>());
     });
   }
 
-  // Migrates and sorts the atoms, and rebuilds all that refers to them, the caller's constraint groups included.
-  template <class Groups>
-  void search(const Plan& plan, std::int64_t step, Groups& groups) {
+  // Migrates and sorts the atoms, and rebuilds all that refers to them, the caller's fragments included.
+  template <class Fragments>
+  void search(const Plan& plan, std::int64_t step, Fragments& fragments) {
     domain_.repartition(stream_, plan.domains, sums_.wide_scale().faults, timer_);
     timer_.time_occasional(Phase::kSearch, stream_, [&] {
       force_buffers_.resize(domain_.atoms().slots());
-      groups.rebuild(stream_, domain_.atoms().clusters(), domain_.atoms().index());
+      fragments.rebuild(stream_, domain_.atoms().clusters(), domain_.atoms().index());
       calculation_.rebuild(stream_, plan);
       if (plan.domains.grid.size() > 1)
-        domain_.balancer().count(stream_, calculation_.count_pairs(stream_), domain_.residents(), domain_.sites());
+        domain_.balancer().count(stream_, calculation_.count_pairs(stream_), domain_.records(), domain_.prototypes());
     });
     timer_.collect();
     check_faults(step);
     check_census(job_.world, step,
-                 {{"atoms", domain_.residents().size(), plan.domains.atom_count},
-                  census_of("constrained groups", groups),
+                 {{"atoms", domain_.records().size(), plan.domains.atom_count},
+                  census_of("fragments", fragments),
                   census_of("virtual sites", calculation_.virtual_sites().terms()),
                   census_of("bonded terms", calculation_.bonded())});
   }
@@ -65,7 +65,7 @@ class LocalSystem {
     calculation_.compute(stream_, work, forces(), energies ? sums_.sums() : ScalarSums{});
   }
 
-  void build_sites() { calculation_.virtual_sites().build(stream_, domain_.atoms()); }
+  void build_virtual_sites() { calculation_.virtual_sites().build(stream_, domain_.atoms()); }
 
   // Leaves the energies in the totals, and drops the forces.
   void sum_energies() {

@@ -20,8 +20,9 @@ class Schedule final : public Simulation {
         plan_(job.inputs, job.plan),
         system_(job, CouplingQuantities(job.inputs.parameters).end()),
         integrator_(job, system_),
-        replays_((job.world.size() == 1 || !job.transport.needs_host()) &&
-                 std::ranges::all_of(system_.external(), [](const auto& force) { return force.is_replayable(); })) {}
+        uses_graphs_(
+            (job.world.size() == 1 || !job.transport.needs_host()) &&
+            std::ranges::all_of(system_.external(), [](const auto& force) { return force.can_be_captured(); })) {}
 
   std::optional<Measurement> evaluate() override {
     system_.populate_from_inputs();
@@ -80,10 +81,10 @@ class Schedule final : public Simulation {
           if (work.try_volume) integrator_.try_volume(work);
         }
       };
-      if (!replays_) {
+      if (!uses_graphs_) {
         take_steps();
       } else {
-        timed ? replay_.run_once(system_.stream(), take_steps) : replay_.run(system_.stream(), sequence_, take_steps);
+        timed ? graphs_.run_once(system_.stream(), take_steps) : graphs_.run(system_.stream(), sequence_, take_steps);
       }
     }
   }
@@ -126,7 +127,7 @@ class Schedule final : public Simulation {
   Snapshot snapshot() override {
     Snapshot snapshot;
     snapshot.step = searched_step_;
-    output([&] { store_atoms(system_.gather().residents(), snapshot); });
+    output([&] { store_atoms(system_.gather().records(), snapshot); });
     integrator_.save(snapshot);
     plan_.save(snapshot);
     system_.domain().balancer().save(snapshot);
@@ -168,10 +169,10 @@ class Schedule final : public Simulation {
     if (job_.inputs.parameters.barostat) {
       const Vec3d stretch = integrator_.stretch();
       check_box(job_.plan.domains.box.stretched(stretch), job_.plan.pairs.parameters.cutoff, step_);
-      if (plan_.follow(stretch)) replay_.clear();
+      if (plan_.follow(stretch)) graphs_.clear();
     }
     // Between ranks, the counts change at each search.
-    if (job_.world.size() > 1) replay_.clear();
+    if (job_.world.size() > 1) graphs_.clear();
     searched_step_ = step_;
     integrator_.search(plan_.current(), step_);
   }
@@ -188,8 +189,8 @@ class Schedule final : public Simulation {
   std::vector<StepWork> sequence_;
   LocalSystem<Platform> system_;
   Integrator<Platform> integrator_;
-  bool replays_;
-  typename Platform::template Replay<std::vector<StepWork>> replay_;
+  bool uses_graphs_;
+  typename Platform::template Graphs<std::vector<StepWork>> graphs_;
 };
 
 }  // namespace tessera

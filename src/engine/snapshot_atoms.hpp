@@ -1,7 +1,7 @@
-// Between residents, in either precision, and the atoms of a snapshot.
+// Between records, in either precision, and the atoms of a snapshot.
 #pragma once
 
-#include "decomposition/resident.hpp"
+#include "decomposition/atom_record.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
@@ -10,15 +10,15 @@ template <class P>
 inline constexpr int kSnapshotShift = kBoxBits<DoublePrecision> - kBoxBits<P>;
 
 template <class P>
-void store_atoms(const std::vector<Resident<P>>& residents, Snapshot& snapshot) {
+void store_atoms(const std::vector<AtomRecord<P>>& records, Snapshot& snapshot) {
   std::vector<std::int64_t>& images = snapshot.integers["images"];
-  images.reserve(3 * residents.size());
-  snapshot.positions.reserve(residents.size());
-  snapshot.velocities.reserve(residents.size());
-  for (const Resident<P>& resident : residents) {
-    const Unwrapped<P> place = resident.place().by_image(wrapped<P>(resident.position));
+  images.reserve(3 * records.size());
+  snapshot.positions.reserve(records.size());
+  snapshot.velocities.reserve(records.size());
+  for (const AtomRecord<P>& record : records) {
+    const Unwrapped<P> place = record.place().by_image(wrapped<P>(record.position));
     snapshot.positions.push_back((std::uint64_t{1} << kSnapshotShift<P>)*place.position.template as<std::uint64_t>());
-    snapshot.velocities.push_back(resident.velocity.template as<double>());
+    snapshot.velocities.push_back(record.velocity.template as<double>());
     images.insert(images.end(), {place.images.x, place.images.y, place.images.z});
   }
 }
@@ -33,7 +33,7 @@ StartingAtoms<P> stored_atoms(const Snapshot& snapshot) {
       place.position[axis] = static_cast<typename P::Coordinate>(snapshot.positions[atom][axis] >> kSnapshotShift<P>);
       place.images[axis] = static_cast<int>(images[3 * atom + axis]);
     }
-    return Resident<P>::at(place, atom, snapshot.velocities[atom].as<typename P::Real>());
+    return AtomRecord<P>::at(place, atom, snapshot.velocities[atom].as<typename P::Real>());
   };
 }
 

@@ -9,7 +9,7 @@
 
 namespace tessera {
 
-// The memory behind ScalarSums and the fault flags, and their reduction over replicas and ranks.
+// The memory behind ScalarSums and the fault flags, and their reduction over stripes and ranks.
 template <class B>
 class SystemSums {
  public:
@@ -18,9 +18,9 @@ class SystemSums {
   SystemSums(const World& world, Transport& transport, int quantities)
       : world_(world),
         transport_(transport),
-        words_(quantities * ScalarSums::kWords * ScalarSums::kReplicas),
+        words_(quantities * ScalarSums::kWords * ScalarSums::kStripes),
         totals_(quantities),
-        marked_work_(1),
+        kept_work_(1),
         fault_flags_(kFaultCount) {
     wide_scale_.faults = {fault_flags_.data()};
   }
@@ -39,24 +39,24 @@ class SystemSums {
     auto* totals = reinterpret_cast<std::int64_t*>(totals_.data() + first);
     stream.for_each(count * ScalarSums::kWords, [=] HOST_DEVICE(int word) {
       std::uint64_t total = 0;
-      UNROLL for (int i = 0; i < ScalarSums::kReplicas; ++i) total += words[i * stride + word];
+      UNROLL for (int i = 0; i < ScalarSums::kStripes; ++i) total += words[i * stride + word];
       totals[word] = static_cast<std::int64_t>(total);
       if (first + word / ScalarSums::kWords == quantity::kCouplingWork) return;
-      UNROLL for (int i = 0; i < ScalarSums::kReplicas; ++i) words[i * stride + word] = 0;
+      UNROLL for (int i = 0; i < ScalarSums::kStripes; ++i) words[i * stride + word] = 0;
     });
     if (world_.size() > 1) transport_.sum(std::span(totals, count * ScalarSums::kWords), stream.handle());
   }
 
   // Keeps the coupling's work so far, for snapshots.
-  void mark(Stream& stream) {
+  void keep_for_snapshot(Stream& stream) {
     reduce(stream, quantity::kCouplingWork, 1);
     const ScalarTotal* work = totals_.data() + quantity::kCouplingWork;
-    ScalarTotal* marked = marked_work_.data();
-    stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { *marked = *work; });
+    ScalarTotal* kept = kept_work_.data();
+    stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { *kept = *work; });
   }
 
   void save(Stream& stream, Snapshot& snapshot) const {
-    const ScalarTotal work = stream.download(marked_work_.data(), 1).front();
+    const ScalarTotal work = stream.download(kept_work_.data(), 1).front();
     snapshot.integers["coupling_work"] = {work.fine, work.wide};
   }
 
@@ -102,7 +102,7 @@ class SystemSums {
   const World& world_;
   Transport& transport_;
   typename B::template Buffer<std::int64_t> words_;
-  typename B::template Buffer<ScalarTotal> totals_, marked_work_;
+  typename B::template Buffer<ScalarTotal> totals_, kept_work_;
   typename B::template Buffer<int> fault_flags_;
   WideScale wide_scale_;
 };

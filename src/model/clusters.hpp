@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "core/lattice.hpp"
-#include "model/sites.hpp"
+#include "model/prototypes.hpp"
 
 namespace tessera {
 
@@ -57,7 +57,7 @@ struct CellGrid {
     return index < 0 ? 0 : index < cells[axis] * parts ? index : cells[axis] * parts - 1;
   }
 
-  // The nearest cell that a zone uses along x or y. Groups overhang their domain, and in a column of their own those
+  // The nearest cell that a zone uses along x or y. Bundles overhang their domain, and in a column of their own those
   // few atoms would make clusters as long as the domain, each of which holds up a whole kernel.
   [[nodiscard]] HOST_DEVICE int in_zone(int zone, int axis, int cell) const {
     if (periodic[axis]) return cell;
@@ -77,7 +77,7 @@ template <class P>
 struct Clusters {
   const Particle<P>* particles;  // by slot, like the next three
   const int* atoms;
-  const int* sites;
+  const int* prototypes;
   const int* lj_types;
   const std::uint8_t* zones;  // by cluster
   const int* cell_slots;      // for each column, the first slot of each cell and the end of the last

@@ -66,32 +66,32 @@ Links links(const MoleculeType& type) {
   return links;
 }
 
-std::vector<ConstrainedSet> constrained_sets(const MoleculeType& type) {
+std::vector<Fragment> fragments(const MoleculeType& type) {
   std::vector<bool> in_water(type.atoms.size());
   for (const auto& water : type.rigid_waters) in_water[water.atoms[0]] = true;
 
   const Links links = constraint_links(type);
-  std::vector<ConstrainedSet> sets;
+  std::vector<Fragment> all;
   for (const std::vector<int>& atoms : components(type, links, kMaxConstrainedAtoms, "constraints")) {
     if (in_water[atoms[0]] || type.atoms[atoms[0]].mass == 0) continue;
-    ConstrainedSet& set = sets.emplace_back(ConstrainedSet{atoms, {}});
+    Fragment& fragment = all.emplace_back(Fragment{atoms, {}});
     for (int place = 0; place < std::ssize(atoms); ++place) {
       for (const Link& link : links[atoms[place]]) {
         const int other = static_cast<int>(std::ranges::find(atoms, link.atom) - atoms.begin());
-        if (place < other) set.constraints.push_back({{place, other}, link.length});
+        if (place < other) fragment.constraints.push_back({{place, other}, link.length});
       }
     }
   }
-  return sets;
+  return all;
 }
 
-std::vector<int> group_anchors(const MoleculeType& type) {
+std::vector<int> bundle_anchors(const MoleculeType& type) {
   Links links = constraint_links(type);
   for (const VirtualSite& site : type.virtual_sites) {
     for (const int parent : site.parents) link(links, site.atom, parent, 0);
   }
   std::vector<int> anchors(type.atoms.size());
-  for (const std::vector<int>& atoms : components(type, links, kMaxGroupAtoms, "constraints and virtual sites")) {
+  for (const std::vector<int>& atoms : components(type, links, kMaxBundleAtoms, "constraints and virtual sites")) {
     for (const int atom : atoms) anchors[atom] = atoms[0];
   }
   return anchors;

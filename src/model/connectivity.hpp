@@ -8,7 +8,7 @@
 namespace tessera {
 
 inline constexpr int kMaxConstrainedAtoms = 5;
-inline constexpr int kMaxGroupAtoms = 64;
+inline constexpr int kMaxBundleAtoms = 64;
 
 struct Link {
   int atom;
@@ -19,16 +19,16 @@ struct Link {
 std::vector<std::vector<Link>> links(const MoleculeType& type);
 
 // Atoms that constraints connect, or one free atom.
-struct ConstrainedSet {
+struct Fragment {
   std::vector<int> atoms;                           // the one with most constraints first
   std::vector<Interaction<2, double>> constraints;  // between places in `atoms`, the lower first
 };
 
-// Every atom with mass is in one set or in a rigid water. Throws InputError if a set is too large.
-std::vector<ConstrainedSet> constrained_sets(const MoleculeType& type);
+// Every atom with mass is in one of these or in a rigid water. Throws InputError if one is too large.
+std::vector<Fragment> fragments(const MoleculeType& type);
 
-// A group is a set of atoms that constraints and virtual sites connect; it lives on one rank. This gives for each atom
-// the one that decides where its group lives. Throws InputError if a group is too large.
-std::vector<int> group_anchors(const MoleculeType& type);
+// A bundle is a set of atoms that constraints and virtual sites connect; it lives on one rank. This gives for each atom
+// the one that decides where its bundle lives. Throws InputError if a bundle is too large.
+std::vector<int> bundle_anchors(const MoleculeType& type);
 
 }  // namespace tessera

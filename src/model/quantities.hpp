@@ -50,9 +50,10 @@ namespace quantity {
 HOST_DEVICE constexpr int energy(EnergyTerm term) { return static_cast<int>(term); }
 inline constexpr int kVirial = kEnergyTermCount;  // six of them
 inline constexpr int kKinetic = kVirial + 6;      // along each axis
-inline constexpr int kGroupPush = kKinetic + 3;  // less twice the virial, the pressure of whole groups times the volume
-inline constexpr int kCouplingWork = kGroupPush + 3;  // since the start of the run
-inline constexpr int kReported = kCouplingWork + 1;   // those above reach the host; those of the coupling follow
+inline constexpr int kFragmentPressureVolume =
+    kKinetic + 3;  // less twice the virial, the pressure of whole fragments times the volume
+inline constexpr int kCouplingWork = kFragmentPressureVolume + 3;  // since the start of the run
+inline constexpr int kReported = kCouplingWork + 1;  // those above reach the host; those of the coupling follow
 
 }  // namespace quantity
 

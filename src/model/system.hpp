@@ -77,6 +77,7 @@ struct CmapGrid {
   std::vector<double> energies;
 };
 
+// physics/bonded_terms.hpp says what each list means. A new one goes last, which leaves old checkpoints valid.
 struct BondedInteractions {
   std::vector<Interaction<2, Harmonic>> bonds;          // without those that became constraints
   std::vector<Interaction<2, Harmonic>> quartic_bonds;  // stiffness (r^2 - rest^2)^2 / 4
@@ -93,16 +94,6 @@ struct BondedInteractions {
   // Excluded pairs that may be beyond the cut-off, with the product of their charges. The engine finds these itself.
   std::vector<Interaction<2, double>> distant_exclusions;
 };
-
-// Calls visit(a.list, b.list) for each list of BondedInteractions.
-template <class A, class B, class Visit>
-void for_each_list(A& a, B& b, Visit visit) {
-  using L = BondedInteractions;
-  const auto each = [&](auto... lists) { (visit(a.*lists, b.*lists), ...); };
-  each(&L::bonds, &L::quartic_bonds, &L::angles, &L::cosine_angles, &L::urey_bradleys, &L::torsions, &L::impropers,
-       &L::cmaps, &L::pairs, &L::distance_restraints, &L::angle_restraints, &L::torsion_restraints,
-       &L::distant_exclusions);
-}
 
 // With parents i, j, k, l and parameters a, b, c, as in the GROMACS manual.
 enum class Construction {

@@ -22,4 +22,15 @@ using BondedTerms = KindList<Cmap<Real>, PeriodicTorsion<Real>,
                              SimpleTerm<Real, Distance, Well, EnergyTerm::kRestraint, &Lists::distance_restraints>,
                              OneFourPair<Real>, DistantExclusion<Real>>;
 
+// Calls visit(list, ...) with the same list of each argument, for every kind of term.
+template <class Visit, class... Lists>
+void for_each_list(Visit visit, Lists&... lists) {
+  const auto visit_one = [&](auto list) { visit(lists.*list...); };
+  [&]<class... Kinds>(KindList<Kinds...>) {
+    static_assert(sizeof(BondedInteractions) == sizeof...(Kinds) * sizeof(std::vector<int>),
+                  "each list of BondedInteractions needs its line in BondedTerms");
+    (visit_one(Kinds::kList), ...);
+  }(BondedTerms<double>{});
+}
+
 }  // namespace tessera

@@ -13,6 +13,7 @@ std::vector<std::array<double, 4>> cmap_nodes(const CmapGrid& grid);
 template <class Real>
 struct Cmap {
   static constexpr int kAtoms = 5;
+  static constexpr auto kList = &BondedInteractions::cmaps;
   using Node = std::array<Real, 4>;
 
   const Node* nodes;

@@ -8,6 +8,7 @@ namespace tessera {
 template <class Real>
 struct DistantExclusion {
   static constexpr int kAtoms = 2;
+  static constexpr auto kList = &BondedInteractions::distant_exclusions;
 
   Real coulomb;
   Real cutoff2;

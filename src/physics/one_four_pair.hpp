@@ -8,6 +8,7 @@ namespace tessera {
 template <class Real>
 struct OneFourPair {
   static constexpr int kAtoms = 2;
+  static constexpr auto kList = &BondedInteractions::pairs;
 
   Real c6;
   Real c12;

@@ -11,6 +11,7 @@ namespace tessera {
 template <class Real>
 struct PeriodicTorsion {
   static constexpr int kAtoms = 4;
+  static constexpr auto kList = &BondedInteractions::torsions;
   static constexpr int kMaxModes = 4;
 
   // even cos(multiplicity phi) + odd sin(multiplicity phi)

@@ -5,10 +5,12 @@
 
 namespace tessera {
 
-// A term that is a profile along one internal coordinate. kList names its interactions in a molecule type.
-template <class Real, template <class> class Coordinate, template <class> class Profile, EnergyTerm kEnergy, auto kList>
+// A term that is a profile along one internal coordinate. kOwnList names its interactions in a molecule type.
+template <class Real, template <class> class Coordinate, template <class> class Profile, EnergyTerm kEnergy,
+          auto kOwnList>
 struct SimpleTerm {
   static constexpr int kAtoms = Coordinate<Real>::kAtoms;
+  static constexpr auto kList = kOwnList;
 
   Profile<Real> profile;
 

@@ -1,5 +1,6 @@
 // What a bonded term looks like. It is a struct of parameters, templated on the real type, with
 //   kAtoms     the number of atoms;
+//   kList      its list in BondedInteractions;
 //   collect    its instances in a molecule type;
 //   evaluate   given positions relative to the first atom, the forces; it passes energies to add_energy(term, value).
 // A new one needs a line in physics/bonded_terms.hpp.

@@ -1,5 +1,5 @@
 // SHAKE on each shape of constrained set, in both precisions.
-#include "physics/constrained_cluster.hpp"
+#include "physics/shake_fragment.hpp"
 #include "tests/engine/harness.hpp"
 
 namespace tessera {
@@ -16,7 +16,7 @@ void expect_constrained(const ConstrainedPairs& pairs, double tolerance) {
   type.atoms.resize(pairs.back()[1] + 1);
   for (std::size_t i = 0; i < type.atoms.size(); ++i) type.atoms[i].mass = i == 0 ? 12 : 1;
   for (const auto& [i, j] : pairs) type.constraints.push_back({{i, j}, norm(places[j] - places[i])});
-  const auto [atoms, cluster] = ConstrainedCluster<Real>::collect(type, {{}, {}, {}}).at(0);
+  const auto [atoms, cluster] = ShakeFragment<Real>::collect(type, {{}, {}, {}}).at(0);
 
   Vectors<Real, 5> x;
   Vectors<Real, 5> moves;

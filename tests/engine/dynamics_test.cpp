@@ -1,7 +1,7 @@
 // Constraints, coupling and the life of a pair list.
 #include <iostream>
 
-#include "engine/integration/thermal_motion.hpp"
+#include "engine/integration/initial_velocities.hpp"
 #include "tests/engine/harness.hpp"
 
 namespace tessera {

@@ -1,7 +1,8 @@
 // Each thermostat and barostat gives the ensemble that it claims, and weak coupling fails the same tests.
 #include <iostream>
 
-#include "engine/integration/thermal_motion.hpp"
+#include "engine/integration/degrees_of_freedom.hpp"
+#include "engine/integration/initial_velocities.hpp"
 #include "tests/engine/harness.hpp"
 
 namespace tessera {

@@ -25,9 +25,9 @@ TEST(Lattice, ABondAcrossTheBoundaryIsFinerThanAFloatPosition) {
 TEST(Connectivity, TooManyConnectedConstraintsAreRefused) {
   MoleculeType chain = loose_atoms(std::vector<Vec3d>(kMaxConstrainedAtoms + 1)).system.molecule_types[0];
   for (int atom = 1; atom < kMaxConstrainedAtoms; ++atom) chain.constraints.push_back({{atom - 1, atom}, 0.1});
-  EXPECT_EQ(constrained_sets(chain).size(), 2);
+  EXPECT_EQ(fragments(chain).size(), 2);
   chain.constraints.push_back({{0, kMaxConstrainedAtoms}, 0.1});
-  EXPECT_THROW(constrained_sets(chain), InputError);
+  EXPECT_THROW(fragments(chain), InputError);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "comm/gpu_assignment.hpp"
 #include "core/random.hpp"
-#include "engine/integration/thermal_motion.hpp"
+#include "engine/integration/initial_velocities.hpp"
 
 namespace tessera {
 namespace {

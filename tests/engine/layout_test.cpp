@@ -49,7 +49,7 @@ TEST(Layout, AtomsThatOverhangTheirDomainShareItsLastColumn) {
   const SortKeys keys{grid, 17};
   const auto column = [&](double x, int zone) {
     using P = DoublePrecision;
-    return keys.column_of(keys.of(Resident<P>{Unwrapped<P>::at(kCube, {x, 1, 1}).position, 0, {}, zone}, false));
+    return keys.column_of(keys.of(AtomRecord<P>{Unwrapped<P>::at(kCube, {x, 1, 1}).position, 0, {}, zone}, false));
   };
   EXPECT_EQ(column(5.05, 0), column(4.95, 0));
   EXPECT_EQ(column(4.95, 1), column(5.05, 1));

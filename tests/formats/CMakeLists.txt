@@ -1,10 +1,7 @@
-add_executable(tessera_format_tests
-  gro_test.cpp gromacs_properties_test.cpp mdp_test.cpp terms_test.cpp text_files_test.cpp topology_test.cpp
-  checkpoint_test.cpp trajectory_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tessera_format_tests ${sources})
 target_link_libraries(tessera_format_tests PRIVATE tessera_formats chemfiles hdf5::hdf5 GTest::gtest_main)
 target_compile_definitions(tessera_format_tests PRIVATE TESSERA_DOCS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/../../docs")
-target_sources(tessera_format_tests PRIVATE
-  amber_files_test.cpp amber_mdin_test.cpp amber_prmtop_test.cpp amber_restraints_test.cpp)
 target_compile_definitions(tessera_format_tests PRIVATE
   TESSERA_AMBER_SAMPLE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/amber_sample"
   TESSERA_GROMACS_SAMPLE_DIR="${PROJECT_SOURCE_DIR}/tests/fuzz/gromacs_sample")

@@ -71,17 +71,17 @@ class FarTerms {
   using Buffer = typename B::template Buffer<T>;
   using Library = TermLibrary<B, BondedTerms<typename P::Real>>;
 
-  // The far atoms form one molecule, so a site is also a place in particles_.
+  // The far atoms form one molecule, so a prototype is also a place in particles_.
   void place_terms() {
     const TermTemplates& templates = library_.templates();
     std::vector<Term> terms = templates.terms;
     for (int row = 0; row + 1 < std::ssize(templates.starts); ++row) {
       for (int i = templates.starts[row]; i < templates.starts[row + 1]; ++i) {
-        for (int& atom : terms[i].atoms) atom += row % templates.sites();
+        for (int& atom : terms[i].atoms) atom += row % templates.prototypes();
       }
     }
     for (int segment = 0; segment <= templates.segments(); ++segment)
-      segment_starts_.push_back(templates.starts[segment * templates.sites()]);
+      segment_starts_.push_back(templates.starts[segment * templates.prototypes()]);
     terms_ = Buffer<Term>(terms);
   }
 

@@ -88,7 +88,7 @@ class ForceCalculation {
     restraints_.locate(stream, atoms);
     virtual_sites_.terms().rebuild(stream, atoms.clusters(), atoms.index());
     bonded_.rebuild(stream, atoms.clusters(), atoms.index());
-    pairs_.search(stream, atoms.clusters(), domain_.sites(), plan.domains.box, plan.radii);
+    pairs_.search(stream, atoms.clusters(), domain_.prototypes(), plan.domains.box, plan.radii);
     for (ExternalForce<B>& force : external_) force.rebuild(stream);
   }
 

@@ -1,5 +1,5 @@
-// The loop bodies that change the box. Positions are fractional, so a new lattice moves them all; each constraint group
-// then gets its own size back. The barostats thus act on whole groups, and take the pressure of whole groups.
+// The loop bodies that change the box. Positions are fractional, so a new lattice moves them all; each fragment
+// then gets its own size back. The barostats thus act on whole fragments, and take the pressure of whole fragments.
 #pragma once
 
 #include "engine/integration/coupling.hpp"
@@ -46,7 +46,7 @@ struct BoxMoves {
   Lattice<DoublePrecision> original;
   double uniform_energy;  // times the volume, like the next
   double uniform_virial;
-  double groups;
+  double fragments;
   bool books_work;  // on one rank
   const StepControls<typename P::Real>* controls;
   const ScalarTotal* totals;
@@ -89,7 +89,7 @@ struct BoxMoves {
     const double change = potential() - trial->energy_before;
     const double cost = change + coupling.work(trial->set, trial->stretch_before, state->stretch);
     trial->rejected =
-        !(cost < kBoltzmann * controls->temperatures[0] * ((groups + 1) * trial->log_volume - trial->threshold));
+        !(cost < kBoltzmann * controls->temperatures[0] * ((fragments + 1) * trial->log_volume - trial->threshold));
     trial->rejected ? set_stretch(trial->stretch_before) : book(change);
 
     // The adaptation dies away, so it leaves the ensemble exact.
@@ -108,7 +108,7 @@ struct BoxMoves {
     BoxConditions now{state->stretch, {}, controls->temperatures[0]};
     UNROLL for (int axis = 0; axis < 3; ++axis) {
       const double virial = total(quantity::kVirial + axis) + uniform_virial / coupling.volume(now.stretch);
-      now.push[axis] = total(quantity::kGroupPush + axis) - 2 * virial;
+      now.push[axis] = total(quantity::kFragmentPressureVolume + axis) - 2 * virial;
     }
     return now;
   }
@@ -137,33 +137,33 @@ struct BoxMoves {
   }
 };
 
-// Undoes the last strain within each group. Slowing the groups by as much conserves volume in phase space.
+// Undoes the last strain within each fragment. Slowing the fragments by as much conserves volume in phase space.
 template <class P, class List>
-struct RestoreGroups {
+struct RestoreFragments {
   using Real = typename P::Real;
 
-  List groups;
+  List fragments;
   MovingAtoms<P> atoms;
   const BoxState* box;
-  bool slows_groups;
+  bool slows_fragments;
 
   HOST_DEVICE void operator()(int i) const {
-    groups.visit(i, [&](const auto& group, const auto& slots) { apply(group, slots); });
+    fragments.visit(i, [&](const auto& fragment, const auto& slots) { apply(fragment, slots); });
   }
 
-  template <class Group, std::size_t N>
-  HOST_DEVICE void apply(const Group& group, const std::array<int, N>& slots) const {
+  template <class Fragment, std::size_t N>
+  HOST_DEVICE void apply(const Fragment& fragment, const std::array<int, N>& slots) const {
     const Vec3<Real> strain = box->strain.as<Real>();
     const Vec3<Real> recoil{std::expm1(-strain.x), std::expm1(-strain.y), std::expm1(-strain.z)};
-    GroupState<P, N> state = atoms.load(slots);
-    const Vec3<Real> centre = mass_weighted_mean(group, state.x);
-    const Vec3<Real> slowing = slows_groups ? scaled(mass_weighted_mean(group, state.v), recoil) : Vec3<Real>{};
+    FragmentState<P, N> state = atoms.load(slots);
+    const Vec3<Real> centre = mass_weighted_mean(fragment, state.x);
+    const Vec3<Real> slowing = slows_fragments ? scaled(mass_weighted_mean(fragment, state.v), recoil) : Vec3<Real>{};
     Vectors<Real, N> moves;
-    UNROLL for (int i = 0; i < Group::kAtoms; ++i) {
+    UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
       moves[i] = scaled(state.x[i] - centre, recoil);
       state.v[i] += slowing;
     }
-    atoms.store(slots, group.size(), state, state.v, moves);
+    atoms.store(slots, fragment.size(), state, state.v, moves);
   }
 };
 

@@ -17,7 +17,7 @@ class CarriedState {
   [[nodiscard]] T* live() { return copies_.data(); }
   [[nodiscard]] const T* live() const { return copies_.data(); }
 
-  void mark(Stream& stream) {
+  void keep_for_snapshot(Stream& stream) {
     const auto* from = reinterpret_cast<const double*>(copies_.data());
     auto* to = reinterpret_cast<double*>(copies_.data() + 1);
     stream.for_each(sizeof(T) / sizeof(double), [=] HOST_DEVICE(int i) { to[i] = from[i]; });

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "engine/integration/annealing.hpp"
 #include "engine/integration/carried_state.hpp"
-#include "engine/integration/thermal_motion.hpp"
+#include "engine/integration/degrees_of_freedom.hpp"
 #include "engine/step_work.hpp"
 #include "engine/system_sums.hpp"
 #include "physics/thermostats.hpp"
@@ -23,7 +24,7 @@ struct CouplingQuantities {
   [[nodiscard]] int end() const { return momentum(motion_groups); }
 };
 
-// What a replayed graph cannot be told through its arguments. The host sets it before a sequence of steps.
+// What a graph cannot be told through its arguments. The host sets it before a sequence of steps.
 template <class Real>
 struct StepControls {
   std::int64_t step;

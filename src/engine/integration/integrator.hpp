@@ -14,32 +14,32 @@ class Integrator {
   using B = typename Platform::Backend;
   using P = typename B::Precision;
   using Real = typename P::Real;
-  using Groups = LocalTerms<B, ConstraintGroups<Real>>;
+  using Fragments = LocalTerms<B, FragmentKinds<Real>>;
 
   Integrator(const Job& job, LocalSystem<Platform>& system)
       : system_(system),
         stream_(system.stream()),
         sums_(system.sums()),
         time_step_(job.inputs.parameters.time_step),
-        groups_(system.context()),
+        fragments_(system.context()),
         coupling_(job.inputs.system, job.inputs.parameters) {
     if (const std::optional<BarostatParameters>& barostat = job.inputs.parameters.barostat) {
-      pressure_.emplace(job, *barostat, system.uniform_terms(), groups_.size_in_system(), coupling_.controls(), sums_,
-                        system.domain());
+      pressure_.emplace(job, *barostat, system.uniform_terms(), fragments_.size_in_system(), coupling_.controls(),
+                        sums_, system.domain());
     }
   }
 
   void search(const Plan& plan, std::int64_t step) {
-    sums_.mark(stream_);
-    coupling_.state().mark(stream_);
-    if (pressure_) pressure_->state().mark(stream_);
-    system_.search(plan, step, groups_);
+    sums_.keep_for_snapshot(stream_);
+    coupling_.state().keep_for_snapshot(stream_);
+    if (pressure_) pressure_->state().keep_for_snapshot(stream_);
+    system_.search(plan, step, fragments_);
     if (pressure_) pressure_->rebuild();
   }
 
   void constrain_start() {
-    stream_.for_each(groups_.size(), ConstrainStart<P, typename Groups::List>{groups_.list(), moving_atoms()});
-    system_.build_sites();
+    stream_.for_each(fragments_.size(), ConstrainStart<P, typename Fragments::List>{fragments_.list(), moving_atoms()});
+    system_.build_virtual_sites();
   }
 
   void begin_sequence(std::int64_t step, const std::vector<StepWork>& sequence, const Calendar& calendar) {
@@ -55,8 +55,8 @@ class Integrator {
   void try_volume(StepWork work) {
     system_.sum_energies();
     pressure_->propose(stream_, work);
-    restore_groups(false);
-    system_.build_sites();
+    restore_fragments(false);
+    system_.build_virtual_sites();
     system_.sum_energies();
     pressure_->judge(stream_);
   }
@@ -87,20 +87,21 @@ class Integrator {
     coupling_.prepare(stream_, work, sums_);
     if (work.energies) sums_.reduce(stream_, 0, quantity::kReported);
     if (work.scale_box || work.finish_piston) pressure_->couple(stream_, work);
-    if (work.scale_box) restore_groups(true);
-    system_.build_sites();
+    if (work.scale_box) restore_fragments(true);
+    system_.build_virtual_sites();
   }
 
   template <bool kLangevin, bool kPlain>
   void leap_frog(StepWork work) {
-    stream_.for_each(groups_.size(),
-                     LeapFrog<P, typename Groups::List, kLangevin, kPlain>{
-                         groups_.list(), moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), work});
+    stream_.for_each(fragments_.size(),
+                     LeapFrog<P, typename Fragments::List, kLangevin, kPlain>{
+                         fragments_.list(), moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), work});
   }
 
-  void restore_groups(bool slows_groups) {
-    stream_.for_each(groups_.size(), RestoreGroups<P, typename Groups::List>{groups_.list(), moving_atoms(),
-                                                                             pressure_->state().live(), slows_groups});
+  void restore_fragments(bool slows_fragments) {
+    stream_.for_each(fragments_.size(),
+                     RestoreFragments<P, typename Fragments::List>{fragments_.list(), moving_atoms(),
+                                                                   pressure_->state().live(), slows_fragments});
   }
 
   MovingAtoms<P> moving_atoms() {
@@ -118,7 +119,7 @@ class Integrator {
   typename B::Stream& stream_;
   SystemSums<B>& sums_;
   double time_step_;
-  Groups groups_;
+  Fragments fragments_;
   Coupling<B> coupling_;
   std::optional<PressureCoupling<B>> pressure_;
 };

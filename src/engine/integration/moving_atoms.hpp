@@ -1,19 +1,19 @@
-// What the loop bodies that move atoms share. Each handles one constraint group, all in registers.
+// What the loop bodies that move atoms share. Each handles one fragment, all in registers.
 #pragma once
 
 #include "core/faults.hpp"
 #include "core/lattice.hpp"
-#include "physics/constrained_cluster.hpp"
 #include "physics/rigid_water.hpp"
+#include "physics/shake_fragment.hpp"
 
 namespace tessera {
 
 template <class Real>
-using ConstraintGroups = KindList<ConstrainedCluster<Real>, RigidWater<Real>>;
+using FragmentKinds = KindList<ShakeFragment<Real>, RigidWater<Real>>;
 
-// The atoms of one group.
+// The atoms of one fragment.
 template <class P, std::size_t N>
-struct GroupState {
+struct FragmentState {
   using Real = typename P::Real;
 
   std::array<Particle<P>, N> particles;
@@ -21,20 +21,20 @@ struct GroupState {
   Vectors<Real, N> v;
 };
 
-template <class Group>
-HOST_DEVICE auto total_mass(const Group& group) {
-  auto mass = group.masses[0];
-  UNROLL for (int i = 1; i < Group::kAtoms; ++i) mass += i < group.size() ? group.masses[i] : 0;
+template <class Fragment>
+HOST_DEVICE auto total_mass(const Fragment& fragment) {
+  auto mass = fragment.masses[0];
+  UNROLL for (int i = 1; i < Fragment::kAtoms; ++i) mass += i < fragment.size() ? fragment.masses[i] : 0;
   return mass;
 }
 
-template <class Group, class Real, std::size_t N>
-HOST_DEVICE Vec3<Real> mass_weighted_mean(const Group& group, const Vectors<Real, N>& values) {
+template <class Fragment, class Real, std::size_t N>
+HOST_DEVICE Vec3<Real> mass_weighted_mean(const Fragment& fragment, const Vectors<Real, N>& values) {
   Vec3<Real> sum;
-  UNROLL for (int i = 0; i < Group::kAtoms; ++i) {
-    if (i < group.size()) sum = mad(group.masses[i], values[i], sum);
+  UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
+    if (i < fragment.size()) sum = mad(fragment.masses[i], values[i], sum);
   }
-  return 1 / total_mass(group) * sum;
+  return 1 / total_mass(fragment) * sum;
 }
 
 template <class P>
@@ -50,8 +50,8 @@ struct MovingAtoms {
   Faults faults;
 
   template <std::size_t N>
-  [[nodiscard]] HOST_DEVICE GroupState<P, N> load(const std::array<int, N>& slots) const {
-    GroupState<P, N> state;
+  [[nodiscard]] HOST_DEVICE FragmentState<P, N> load(const std::array<int, N>& slots) const {
+    FragmentState<P, N> state;
     UNROLL for (int i = 0; i < static_cast<int>(N); ++i) {
       state.particles[i] = particles[slots[i]];
       state.v[i] = velocities[slots[i]];
@@ -60,17 +60,17 @@ struct MovingAtoms {
     return state;
   }
 
-  template <class Group, std::size_t N>
-  [[nodiscard]] HOST_DEVICE Vectors<Real, N> constrain(const Group& group, const Vectors<Real, N>& x,
+  template <class Fragment, std::size_t N>
+  [[nodiscard]] HOST_DEVICE Vectors<Real, N> constrain(const Fragment& fragment, const Vectors<Real, N>& x,
                                                        const Vectors<Real, N>& moves) const {
-    const Vectors<Real, N> corrections = group.corrections(x, moves);
+    const Vectors<Real, N> corrections = fragment.corrections(x, moves);
     if (!std::isfinite(norm2(corrections[0]))) faults.raise(Fault::kConstraintFailed);
     return corrections;
   }
 
-  // Stores a group's new velocities, and its positions after these moves.
+  // Stores a fragment's new velocities, and its positions after these moves.
   template <std::size_t N>
-  HOST_DEVICE void store(const std::array<int, N>& slots, int count, const GroupState<P, N>& before,
+  HOST_DEVICE void store(const std::array<int, N>& slots, int count, const FragmentState<P, N>& before,
                          const Vectors<Real, N>& v, const Vectors<Real, N>& moves) const {
     // Many times any thermal step, and well within what a difference of positions can hold.
     constexpr Real kLongestMove = 0.3;

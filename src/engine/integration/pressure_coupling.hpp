@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-// The barostat. Its functions change the lattice alone; RestoreGroups must follow.
+// The barostat. Its functions change the lattice alone; RestoreFragments must follow.
 template <class B>
 class PressureCoupling {
  public:
@@ -15,7 +15,7 @@ class PressureCoupling {
   using Stream = typename B::Stream;
 
   PressureCoupling(const Job& job, const BarostatParameters& barostat, const UniformTerms& uniform_terms,
-                   std::int64_t groups, const StepControls<typename P::Real>* controls, SystemSums<B>& sums,
+                   std::int64_t fragments, const StepControls<typename P::Real>* controls, SystemSums<B>& sums,
                    Domain<B>& domain)
       : domain_(domain),
         moves_{{barostat, job.inputs.state.box, job.inputs.parameters.time_step},
@@ -23,7 +23,7 @@ class PressureCoupling {
                Lattice<DoublePrecision>(job.plan.domains.box),
                uniform_terms.energy_times_volume(),
                uniform_terms.virial_times_volume(),
-               static_cast<double>(groups),
+               static_cast<double>(fragments),
                job.world.is_root(),
                controls,
                sums.totals(),

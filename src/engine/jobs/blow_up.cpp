@@ -63,8 +63,8 @@ std::string describe_fastest_atom(const std::vector<Vec3d>& velocities, const In
 }
 
 // Empty if the fault does not come again.
-std::optional<FatalStep> replay(const BlowUp& blow_up, const RunContext& run, const std::optional<Snapshot>& start,
-                                bool sums_energies) {
+std::optional<FatalStep> repeat_steps(const BlowUp& blow_up, const RunContext& run,
+                                      const std::optional<Snapshot>& start, bool sums_energies) {
   constexpr const char* kPhase = "looking for the step that blew up";
   run.watchdog.progress(kPhase);
   const std::unique_ptr<Simulation> simulation = run.hardware.make_simulation(run.inputs, run.plan);
@@ -101,8 +101,8 @@ SharedError investigate(const BlowUp& blow_up, const RunContext& run, ResumePoin
   point.share(run.world);
   if (!point.snapshot) run.share_atoms();
   // First without the energies: after a failed constraint they are not numbers either, which would hide the cause.
-  std::optional<FatalStep> fatal = replay(blow_up, run, point.snapshot, false);
-  if (!fatal) fatal = replay(blow_up, run, point.snapshot, true);
+  std::optional<FatalStep> fatal = repeat_steps(blow_up, run, point.snapshot, false);
+  if (!fatal) fatal = repeat_steps(blow_up, run, point.snapshot, true);
   if (!fatal) {
     return SharedError(
         fmt::format("between steps {} and {} {}, but that did not come again when the steps were repeated. Suspect the "

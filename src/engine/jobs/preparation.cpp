@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "engine/integration/thermal_motion.hpp"
+#include "engine/integration/initial_velocities.hpp"
 #include "engine/jobs/deadlines.hpp"
 #include "engine/jobs/objections.hpp"
 #include "engine/jobs/snapshot_upgrade.hpp"

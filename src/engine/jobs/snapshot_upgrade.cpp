@@ -14,13 +14,13 @@ void upgrade_snapshot(Snapshot& snapshot, const Inputs& inputs, const Plan& plan
 
   const std::size_t atoms = inputs.system.atom_count();
   const std::vector<double>& x = snapshot_entry(snapshot.reals, kCoordinates, 3 * atoms);
-  std::vector<Resident<P>> residents;
-  residents.reserve(atoms);
+  std::vector<AtomRecord<P>> records;
+  records.reserve(atoms);
   for (std::size_t i = 0; i < atoms; ++i) {
     const auto place = Unwrapped<P>::at(plan.domains.box, {x[3 * i], x[3 * i + 1], x[3 * i + 2]});
-    residents.push_back(Resident<P>::at(place, static_cast<int>(i), {}));
+    records.push_back(AtomRecord<P>::at(place, static_cast<int>(i), {}));
   }
-  store_atoms(residents, snapshot);
+  store_atoms(records, snapshot);
   store_moves<P>(std::vector<Position<P>>(atoms), snapshot);
   snapshot.reals.erase(kCoordinates);
 

@@ -14,7 +14,7 @@ class Supervisor {
   struct Orders {
     std::optional<StopReason> stop;
     bool checkpoint = false;
-    bool snapshot = false;  // to keep in memory, as the start of a replay
+    bool snapshot = false;  // to keep in memory, to repeat steps from after a blow-up
   };
 
   // Only the root has a writer.

@@ -10,7 +10,7 @@
 
 namespace tessera {
 
-// Vectors with one entry for each of a rank's residents, in their order.
+// Vectors with one entry for each of a rank's records, in their order.
 template <class Platform>
 class AtomVectors final : public VectorSpace {
  public:
@@ -65,15 +65,15 @@ class AtomVectors final : public VectorSpace {
     numbers_.resize(size());
     sorted_numbers_.resize(size());
     input_order_.resize(size());
-    const auto residents = system_.domain().residents();
+    const auto records = system_.domain().records();
     std::uint64_t* numbers = numbers_.data();
-    stream.for_each(size(), [=] HOST_DEVICE(int i) { numbers[i] = residents[i].atom; });
+    stream.for_each(size(), [=] HOST_DEVICE(int i) { numbers[i] = records[i].atom; });
     const auto bits = static_cast<int>(std::bit_width(static_cast<unsigned>(job_.plan.domains.atom_count)));
     stream.sort(numbers, size(), bits, sorted_numbers_.data(), input_order_.data());
   }
 
   [[nodiscard]] Vec3d* data(Vector vector) { return vectors_[static_cast<int>(vector)].data(); }
-  [[nodiscard]] int size() const { return system_.domain().residents().size(); }
+  [[nodiscard]] int size() const { return system_.domain().records().size(); }
   [[nodiscard]] Reduction<B>& reduction() { return reduction_; }
 
  private:
@@ -85,7 +85,7 @@ class AtomVectors final : public VectorSpace {
   std::deque<Buffer> vectors_;
   Buffer outgoing_;
 
-  // Sums go in input order, since the residents' own depends on how they arrived, which a restart does not repeat.
+  // Sums go in input order, since the records' own depends on how they arrived, which a restart does not repeat.
   typename B::template Buffer<int> input_order_;
   typename B::template Buffer<std::uint64_t> numbers_, sorted_numbers_;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/minimisation/atom_vectors.hpp"
-#include "engine/minimisation/group_moves.hpp"
+#include "engine/minimisation/fragment_moves.hpp"
 #include "engine/snapshot_atoms.hpp"
 
 namespace tessera {
@@ -19,14 +19,14 @@ class LocalLandscape final : public Landscape {
  public:
   using B = typename Platform::Backend;
   using P = typename B::Precision;
-  using Groups = LocalTerms<B, ConstraintGroups<double>>;
+  using Fragments = LocalTerms<B, FragmentKinds<double>>;
 
   LocalLandscape(const Job& job, LocalSystem<Platform>& system, const std::optional<Snapshot>& start)
       : job_(job),
         system_(system),
         stream_(system.stream()),
         domain_(system.domain()),
-        groups_({with_unit_masses(job.inputs.system), job.plan.pairs.parameters, {}}),
+        fragments_({with_unit_masses(job.inputs.system), job.plan.pairs.parameters, {}}),
         vectors_(job, system) {
     if (start) {
       domain_.balancer().restore(*start, job.plan.domains.grid);
@@ -45,18 +45,18 @@ class LocalLandscape final : public Landscape {
       settle();
     }
     system_.timer().begin_steps(stream_, probes_, 1);
-    stream_.for_each(groups_.size(), MoveFromBase<P, typename Groups::List>{
-                                         groups_.list(), domain_.lattice(), resident_of_slot_.data(),
-                                         vectors_.data(base_), vectors_.data(direction), length,
-                                         domain_.atoms().particles(), system_.sums().wide_scale().faults});
+    stream_.for_each(fragments_.size(), MoveFromBase<P, typename Fragments::List>{
+                                            fragments_.list(), domain_.lattice(), record_of_slot_.data(),
+                                            vectors_.data(base_), vectors_.data(direction), length,
+                                            domain_.atoms().particles(), system_.sums().wide_scale().faults});
     if (system_.sums().take_fault(stream_)) return std::nullopt;
-    system_.build_sites();
+    system_.build_virtual_sites();
     return evaluate(forces);
   }
 
   void settle() override {
     const Particle<P>* particles = domain_.atoms().particles();
-    const int* slots = domain_.atoms().slots_of_residents();
+    const int* slots = domain_.atoms().slots_of_records();
     Vec3d* base = vectors_.data(base_);
     stream_.for_each(vectors_.size(), [=] HOST_DEVICE(int i) { base[i] = as_vector<P>(particles[slots[i]].position); });
   }
@@ -66,14 +66,14 @@ class LocalLandscape final : public Landscape {
   Snapshot snapshot() override {
     typename B::template Buffer<Position<P>> buffer(vectors_.size());
     Position<P>* moves = buffer.data();
-    const Residents<P> residents = domain_.residents();
+    const AtomRecords<P> records = domain_.records();
     const Particle<P>* particles = domain_.atoms().particles();
-    const int* slots = domain_.atoms().slots_of_residents();
-    stream_.for_each(residents.size(),
-                     [=] HOST_DEVICE(int i) { moves[i] = particles[slots[i]].position - residents[i].position; });
+    const int* slots = domain_.atoms().slots_of_records();
+    stream_.for_each(records.size(),
+                     [=] HOST_DEVICE(int i) { moves[i] = particles[slots[i]].position - records[i].position; });
 
     Snapshot snapshot;
-    store_atoms(system_.gather().residents(), snapshot);
+    store_atoms(system_.gather().records(), snapshot);
     store_moves<P>(system_.gather().in_input_order(moves), snapshot);
     domain_.balancer().save(snapshot);
     return snapshot;
@@ -87,29 +87,29 @@ class LocalLandscape final : public Landscape {
     const typename B::template Buffer<Position<P>> buffer(system_.gather().own_share(stored_moves<P>(snapshot)));
     const Position<P>* moves = buffer.data();
     Particle<P>* particles = domain_.atoms().particles();
-    const int* slots = domain_.atoms().slots_of_residents();
+    const int* slots = domain_.atoms().slots_of_records();
     stream_.for_each(vectors_.size(), [=] HOST_DEVICE(int i) { particles[slots[i]].position += moves[i]; });
-    system_.build_sites();
+    system_.build_virtual_sites();
     return evaluate(forces);
   }
 
   // The stages of probe. nvcc allows a kernel's lambda only in a public function.
 
   void search() {
-    system_.search(job_.plan, probes_, groups_);
+    system_.search(job_.plan, probes_, fragments_);
     vectors_.follow_search();
-    resident_of_slot_.resize(domain_.atoms().home_slots());
-    int* resident_of_slot = resident_of_slot_.data();
-    const int* slots = domain_.atoms().slots_of_residents();
-    stream_.for_each(vectors_.size(), [=] HOST_DEVICE(int i) { resident_of_slot[slots[i]] = i; });
+    record_of_slot_.resize(domain_.atoms().home_slots());
+    int* record_of_slot = record_of_slot_.data();
+    const int* slots = domain_.atoms().slots_of_records();
+    stream_.for_each(vectors_.size(), [=] HOST_DEVICE(int i) { record_of_slot[slots[i]] = i; });
   }
 
   double farthest_since_search() {
-    const Residents<P> residents = domain_.residents();
+    const AtomRecords<P> records = domain_.records();
     const Clusters<P> clusters = domain_.atoms().clusters();
-    const int* slots = domain_.atoms().slots_of_residents();
-    return std::sqrt(vectors_.reduction().largest(residents.size(), [=] HOST_DEVICE(int i) -> double {
-      return norm2(clusters.lattice->vector(clusters.particles[slots[i]].position - residents[i].position));
+    const int* slots = domain_.atoms().slots_of_records();
+    return std::sqrt(vectors_.reduction().largest(records.size(), [=] HOST_DEVICE(int i) -> double {
+      return norm2(clusters.lattice->vector(clusters.particles[slots[i]].position - records[i].position));
     }));
   }
 
@@ -117,9 +117,9 @@ class LocalLandscape final : public Landscape {
   std::optional<Observables> evaluate(Vector forces) {
     if (2 * farthest_since_search() > job_.plan.radii.outer - job_.plan.radii.inner) search();
     return system_.evaluate(job_.inputs.state.box, [&] {
-      stream_.for_each(groups_.size(), ProjectForces<P, typename Groups::List>{
-                                           groups_.list(), domain_.lattice(), resident_of_slot_.data(),
-                                           domain_.atoms().particles(), system_.forces(), vectors_.data(forces)});
+      stream_.for_each(fragments_.size(), ProjectForces<P, typename Fragments::List>{
+                                              fragments_.list(), domain_.lattice(), record_of_slot_.data(),
+                                              domain_.atoms().particles(), system_.forces(), vectors_.data(forces)});
     });
   }
 
@@ -127,10 +127,10 @@ class LocalLandscape final : public Landscape {
   LocalSystem<Platform>& system_;
   typename B::Stream& stream_;
   Domain<B>& domain_;
-  Groups groups_;
+  Fragments fragments_;
   AtomVectors<Platform> vectors_;
   Vector base_{};
-  typename B::template Buffer<int> resident_of_slot_;
+  typename B::template Buffer<int> record_of_slot_;
   std::int64_t probes_ = 0;
 };
 

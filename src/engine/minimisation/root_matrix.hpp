@@ -34,10 +34,10 @@ class RootMatrix final : public SymmetricMatrix {
     if (matrix_) matrix_->multiply(stream_, &second_.data()->x, &first_.data()->x);
     share(second_);
 
-    const auto residents = system_.domain().residents();
+    const auto records = system_.domain().records();
     const Vec3d* whole = second_.data();
     Vec3d* own = data_(result);
-    stream_.for_each(residents.size(), [=] HOST_DEVICE(int i) { own[i] = whole[residents[i].atom]; });
+    stream_.for_each(records.size(), [=] HOST_DEVICE(int i) { own[i] = whole[records[i].atom]; });
   }
 
   void add_outer_products(Vector x, Vector y) override {
@@ -61,11 +61,11 @@ class RootMatrix final : public SymmetricMatrix {
 
   // nvcc allows a kernel's lambda only in a public function.
   void assemble(Vector vector, Buffer& buffer) {
-    const auto residents = system_.domain().residents();
+    const auto records = system_.domain().records();
     const Vec3d* own = data_(vector);
     Vec3d* whole = buffer.data();
     stream_.zero(whole, buffer.size());
-    stream_.for_each(residents.size(), [=] HOST_DEVICE(int i) { whole[residents[i].atom] = own[i]; });
+    stream_.for_each(records.size(), [=] HOST_DEVICE(int i) { whole[records[i].atom] = own[i]; });
     share(buffer);
   }
 

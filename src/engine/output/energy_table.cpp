@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/integration/thermal_motion.hpp"
+#include "engine/integration/degrees_of_freedom.hpp"
 
 namespace tessera {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/connectivity.hpp"
+#include "physics/bonded_terms.hpp"
 
 namespace tessera {
 namespace {
@@ -50,11 +51,13 @@ class BondedNeighbours {
 BondedInteractions take_far_interactions(MoleculeType& type, const NonbondedParameters& nonbonded) {
   const BondedNeighbours neighbours(type, kSafeShareOfCutoff * nonbonded.cutoff);
   BondedInteractions far;
-  for_each_list(type, far, [&](auto& near_list, auto& far_list) {
-    const auto is_far = [&](const auto& term) { return !neighbours.all_close(term.atoms); };
-    std::copy_if(near_list.begin(), near_list.end(), std::back_inserter(far_list), is_far);
-    std::erase_if(near_list, is_far);
-  });
+  for_each_list(
+      [&](auto& near_list, auto& far_list) {
+        const auto is_far = [&](const auto& term) { return !neighbours.all_close(term.atoms); };
+        std::copy_if(near_list.begin(), near_list.end(), std::back_inserter(far_list), is_far);
+        std::erase_if(near_list, is_far);
+      },
+      type, far);
 
   if (nonbonded.electrostatics != Electrostatics::kPme) return far;
   for (int atom = 0; atom < std::ssize(type.atoms); ++atom) {
@@ -75,13 +78,14 @@ void separate_far_interactions(System& system, const NonbondedParameters& nonbon
   for (MoleculeType& type : system.molecule_types) by_type.push_back(take_far_interactions(type, nonbonded));
 
   system.for_each_molecule([&](const MoleculeType& type, int first) {
-    for_each_list(by_type[&type - system.molecule_types.data()], system.between_molecules,
-                  [&](const auto& own, auto& global) {
-                    for (auto term : own) {
-                      for (int& atom : term.atoms) atom += first;
-                      global.push_back(term);
-                    }
-                  });
+    for_each_list(
+        [&](const auto& own, auto& global) {
+          for (auto term : own) {
+            for (int& atom : term.atoms) atom += first;
+            global.push_back(term);
+          }
+        },
+        by_type[&type - system.molecule_types.data()], system.between_molecules);
   });
 }
 
@@ -90,18 +94,23 @@ FarSystem far_system(const System& system) {
   std::vector<int>& numbers = far.global_numbers;
   MoleculeType& molecule = far.system.molecule_types.emplace_back();
   far.system.blocks = {{0, 1}};
-  for_each_list(system.between_molecules, molecule, [&](const auto& global, auto& own) {
-    own = global;
-    for (const auto& term : global) numbers.insert(numbers.end(), term.atoms.begin(), term.atoms.end());
-  });
+  for_each_list(
+      [&](const auto& global, auto& own) {
+        own = global;
+        for (const auto& term : global) numbers.insert(numbers.end(), term.atoms.begin(), term.atoms.end());
+      },
+      system.between_molecules, molecule);
   std::ranges::sort(numbers);
   numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 
-  for_each_list(system.between_molecules, molecule, [&](const auto& /*global*/, auto& own) {
-    for (auto& term : own) {
-      for (int& atom : term.atoms) atom = static_cast<int>(std::ranges::lower_bound(numbers, atom) - numbers.begin());
-    }
-  });
+  for_each_list(
+      [&](const auto& /*global*/, auto& own) {
+        for (auto& term : own) {
+          for (int& atom : term.atoms)
+            atom = static_cast<int>(std::ranges::lower_bound(numbers, atom) - numbers.begin());
+        }
+      },
+      system.between_molecules, molecule);
   system.for_each_atom([&](const Atom& atom, int number) {
     if (molecule.atoms.size() < numbers.size() && numbers[molecule.atoms.size()] == number)
       molecule.atoms.push_back(atom);

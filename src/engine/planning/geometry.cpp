@@ -5,7 +5,7 @@
 
 #include "decomposition/slices.hpp"
 #include "model/connectivity.hpp"
-#include "model/sites.hpp"
+#include "model/prototypes.hpp"
 #include "physics/virtual_site.hpp"
 
 namespace tessera {
@@ -42,7 +42,7 @@ Vec3d occupied_heights(const Box& box, const std::vector<Vec3d>& positions) {
   return heights;
 }
 
-double group_radius(const System& system, const State& state, const Box& box) {
+double bundle_radius(const System& system, const State& state, const Box& box) {
   // These cover a start that is off its constraints.
   constexpr double kRigidSlack = 1.12;
   constexpr double kFlexibleSlack = 1.5;
@@ -51,17 +51,17 @@ double group_radius(const System& system, const State& state, const Box& box) {
   for (const MoleculeType& type : system.molecule_types) {
     for (const auto& constraint : type.constraints) radius = std::max(radius, constraint.parameters);
     for (const auto& water : type.rigid_waters) radius = std::max(radius, water.parameters.oxygen_hydrogen);
-    for (const ConstrainedSet& set : constrained_sets(type)) {
+    for (const Fragment& fragment : fragments(type)) {
       const auto arms =
-          std::ranges::count_if(set.constraints, [](const auto& constraint) { return constraint.atoms[0] == 0; });
-      flexible |= arms + 1 < std::ssize(set.atoms) || !type.virtual_sites.empty();
+          std::ranges::count_if(fragment.constraints, [](const auto& constraint) { return constraint.atoms[0] == 0; });
+      flexible |= arms + 1 < std::ssize(fragment.atoms) || !type.virtual_sites.empty();
     }
   }
 
-  const SiteTables tables(system);
-  const SiteLookup sites = tables.lookup();
+  const PrototypeTables tables(system);
+  const PrototypeLookup lookup = tables.lookup();
   for (int atom = 0; atom < std::ssize(state.positions); ++atom) {
-    const int anchor = atom + sites.sites[sites.site_of(atom)].to_anchor;
+    const int anchor = atom + lookup.of(atom).to_anchor;
     if (anchor != atom)
       radius = std::max(radius, norm(box.nearest_image(state.positions[atom] - state.positions[anchor])));
   }

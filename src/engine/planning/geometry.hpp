@@ -12,8 +12,8 @@ double local_density(const Box& box, const std::vector<Vec3d>& positions);
 // How much of each height of the box the atoms fill.
 Vec3d occupied_heights(const Box& box, const std::vector<Vec3d>& positions);
 
-// How far an atom can get from its group's anchor.
-double group_radius(const System& system, const State& state, const Box& box);
+// How far an atom can get from its bundle's anchor.
+double bundle_radius(const System& system, const State& state, const Box& box);
 
 // How far apart two atoms in vacuum may get.
 double vacuum_span(const std::vector<Vec3d>& positions);

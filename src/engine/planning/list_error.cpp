@@ -32,7 +32,7 @@ std::vector<Mobility> mobilities(const MoleculeType& type) {
                       coarsen(length * (1 - mass / group_mass))};
     }
   };
-  for (const ConstrainedSet& set : constrained_sets(type))
+  for (const Fragment& set : fragments(type))
     add_group(set.atoms, set.constraints.empty() ? 0 : set.constraints[0].parameters);
   for (const auto& [atoms, water] : type.rigid_waters) add_group(atoms, water.oxygen_hydrogen);
 

@@ -15,7 +15,7 @@ struct ListError {
 
 // Estimates the effect of the pairs that start outside a list's radius and are within the cut-off some time later.
 // Atoms are taken to be spread evenly and to have Gaussian displacements: free flight at first, and diffusion later;
-// constrained atoms swing around their group's centre of mass. The error terms are added without their signs. After
+// constrained atoms swing around their fragment's centre of mass. The error terms are added without their signs. After
 // Pall and Hess (2013).
 class ListErrorModel {
  public:
@@ -28,7 +28,7 @@ class ListErrorModel {
   struct Mobility {
     double group_mass;
     double inverse_swing_mass;
-    double arm;  // its distance from the group's centre of mass
+    double arm;  // its distance from the fragment's centre of mass
 
     auto operator<=>(const Mobility&) const = default;
   };

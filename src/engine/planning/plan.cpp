@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "engine/integration/thermal_motion.hpp"
 #include "engine/output/whole_molecules.hpp"
 #include "engine/planning/far_interactions.hpp"
 #include "engine/planning/geometry.hpp"
 #include "engine/planning/list_schedule.hpp"
+#include "engine/planning/list_temperature.hpp"
 #include "engine/planning/mesh_choice.hpp"
 
 namespace tessera {
@@ -101,7 +101,7 @@ Plan make_plan(Inputs& inputs, const RankLayout& layout, Purpose purpose, const 
   separate_far_interactions(inputs.system, nonbonded);
 
   plan.domains.box = box;
-  plan.domains.overhang = group_radius(inputs.system, inputs.state, box);
+  plan.domains.overhang = bundle_radius(inputs.system, inputs.state, box);
   plan.domains.density = local_density(box, inputs.state.positions);
   plan.domains.atom_count = inputs.system.atom_count();
   lay_out_ranks(inputs, layout, plan);

@@ -67,7 +67,7 @@ class ExternalForce {
         state_(plugin_.state_size()) {}
 
   [[nodiscard]] const Plugin& plugin() const { return plugin_; }
-  [[nodiscard]] bool is_replayable() const {
+  [[nodiscard]] bool can_be_captured() const {
     return plugin_.has(TESSERA_REPLAYABLE) && !plugin_.has(TESSERA_HOST_MODE);
   }
   // In host mode, the host's microseconds a call.
@@ -83,7 +83,7 @@ class ExternalForce {
     forces_.resize(atoms_.size());
     tallies_.resize(atoms_.size() + 1);
     terms_.resize(static_cast<std::size_t>(atoms_.size()) * plugin_.sums());
-    marked_state_ = stream.download(state_.data(), state_.size());
+    kept_state_ = stream.download(state_.data(), state_.size());
     if (is_constant()) keep_constant_forces(stream);
   }
 
@@ -116,7 +116,7 @@ class ExternalForce {
   bool take_fault(Stream& stream) { return sums_.take_fault(stream).has_value(); }
 
   void save(Snapshot& snapshot) const {
-    if (!marked_state_.empty()) snapshot.reals[state_name_] = marked_state_;
+    if (!kept_state_.empty()) snapshot.reals[state_name_] = kept_state_;
   }
 
   void restore(Stream& stream, const Snapshot& snapshot) {
@@ -225,7 +225,7 @@ class ExternalForce {
   PluginAtoms<B> atoms_;
   SystemSums<B> sums_;
   Buffer<double> state_;
-  std::vector<double> marked_state_;  // as of the last search
+  std::vector<double> kept_state_;  // as of the last search
   Buffer<std::int64_t> next_step_ = Buffer<std::int64_t>(1);
   Buffer<TesseraConditions> conditions_ = Buffer<TesseraConditions>(1);
   Buffer<double> totals_ = Buffer<double>(TESSERA_MAX_SUMS);

@@ -22,7 +22,7 @@ class PluginAtoms {
   using Buffer = typename B::template Buffer<T>;
 
   PluginAtoms(const std::vector<int>& chosen, const System& system, Domain<B>& domain)
-      : domain_(domain), chosen_(chosen), site_masses_(site_masses(system)) {}
+      : domain_(domain), chosen_(chosen), prototype_masses_(prototype_masses(system)) {}
 
   // After each search. They are in the order of their slots, so that a warp's accesses are adjacent.
   void locate(Stream& stream) {
@@ -36,22 +36,22 @@ class PluginAtoms {
     images_.resize(count);
     positions_.resize(count);
 
-    const SiteLookup sites = domain_.sites();
-    const double* masses = site_masses_.data();
+    const PrototypeLookup prototypes = domain_.prototypes();
+    const double* masses = prototype_masses_.data();
     TesseraAtom* atoms = atoms_.data();
     int* slots = slots_.data();
     compaction_.fill(stream, [=] HOST_DEVICE(int /*segment*/, int slot, int out) {
-      const int site = sites.site_of(numbers[slot]);
-      atoms[out] = {numbers[slot], choice.of(numbers[slot]), masses[site], sites.sites[site].charge};
+      const int prototype = prototypes.index_of(numbers[slot]);
+      atoms[out] = {numbers[slot], choice.of(numbers[slot]), masses[prototype], prototypes.table[prototype].charge};
       slots[out] = slot;
     });
 
-    const Residents<P> residents = domain_.residents();
-    const int* slots_of_residents = domain_.atoms().slots_of_residents();
+    const AtomRecords<P> records = domain_.records();
+    const int* slots_of_records = domain_.atoms().slots_of_records();
     Vec3i* images = images_.data();
-    stream.for_each(residents.size(), [=] HOST_DEVICE(int i) {
-      if (choice.of(residents[i].atom) >= 0)
-        images[lower_bound_index(slots, count, slots_of_residents[i])] = residents[i].images;
+    stream.for_each(records.size(), [=] HOST_DEVICE(int i) {
+      if (choice.of(records[i].atom) >= 0)
+        images[lower_bound_index(slots, count, slots_of_records[i])] = records[i].images;
     });
   }
 
@@ -85,7 +85,7 @@ class PluginAtoms {
   };
 
  private:
-  static std::vector<double> site_masses(const System& system) {
+  static std::vector<double> prototype_masses(const System& system) {
     std::vector<double> masses;
     for (const MoleculeType& type : system.molecule_types) {
       for (const Atom& atom : type.atoms) masses.push_back(atom.mass);
@@ -95,7 +95,7 @@ class PluginAtoms {
 
   Domain<B>& domain_;
   Buffer<int> chosen_;
-  Buffer<double> site_masses_;
+  Buffer<double> prototype_masses_;
   Compaction<B> compaction_;
   Buffer<TesseraAtom> atoms_;
   Buffer<int> slots_;

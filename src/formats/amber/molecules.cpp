@@ -16,7 +16,7 @@ namespace {
 
 // Calls visit with the same list of each argument, for every list.
 template <class Visit, class... Terms>
-void for_each_list(Visit visit, Terms&... terms) {
+void for_each_prmtop_list(Visit visit, Terms&... terms) {
   visit(terms.hydrogen_bonds...);
   visit(terms.heavy_bonds...);
   visit(terms.angles...);
@@ -31,7 +31,7 @@ void for_each_list(Visit visit, Terms&... terms) {
 // The number of the molecule that each atom is in.
 std::vector<int> number_molecules(const Prmtop& prmtop) {
   std::vector<int> furthest_partner(prmtop.atoms.size());
-  for_each_list(
+  for_each_prmtop_list(
       [&](const auto& list) {
         for (const auto& term : list) {
           const auto [lowest, highest] = std::ranges::minmax(term.atoms);
@@ -85,7 +85,7 @@ std::string signature(const Molecule& molecule, const Prmtop& prmtop) {
     append_bytes(bytes, atom.residue - molecule.atoms.front().residue, atom.lj_type, atom.charge, atom.mass);
     bytes.append(atom.name).append(1, '\0').append(prmtop.residue_names[atom.residue]).append(1, '\0');
   }
-  for_each_list(
+  for_each_prmtop_list(
       [&](const auto& list) {
         append_bytes(bytes, list.size());
         for (const auto& term : list) append_bytes(bytes, term.atoms, term.parameters);
@@ -168,8 +168,8 @@ MoleculeType build_type(const Molecule& molecule, const Prmtop& prmtop, Hydrogen
 System build_system(const Prmtop& prmtop, HydrogenBonds hydrogen_bonds) {
   const std::vector<int> molecule_of = number_molecules(prmtop);
   PrmtopTerms stacks;
-  for_each_list([&](const auto& list, auto& stack) { stack = stacked_by_molecule(list, molecule_of); }, prmtop.terms,
-                stacks);
+  for_each_prmtop_list([&](const auto& list, auto& stack) { stack = stacked_by_molecule(list, molecule_of); },
+                       prmtop.terms, stacks);
 
   System system;
   std::unordered_map<std::string, int> type_of;
@@ -177,7 +177,8 @@ System build_system(const Prmtop& prmtop, HydrogenBonds hydrogen_bonds) {
   for (int first = 0, end = 0; first < std::ssize(molecule_of); first = end) {
     while (end < std::ssize(molecule_of) && molecule_of[end] == molecule_of[first]) ++end;
     molecule.atoms = std::span(prmtop.atoms).subspan(first, end - first);
-    for_each_list([&](auto& stack, auto& terms) { pop_molecule(stack, first, end, terms); }, stacks, molecule.terms);
+    for_each_prmtop_list([&](auto& stack, auto& terms) { pop_molecule(stack, first, end, terms); }, stacks,
+                         molecule.terms);
 
     const auto [entry, is_new] = type_of.try_emplace(signature(molecule, prmtop), static_cast<int>(type_of.size()));
     if (is_new) system.molecule_types.push_back(build_type(molecule, prmtop, hydrogen_bonds));

@@ -14,7 +14,7 @@ namespace {
 constexpr std::string_view kEndsAWord = " \t,=/!&$'\"";
 
 bool is_comment(std::string_view text) { return text.starts_with('!') || text.starts_with('#'); }
-bool is_mark(std::string_view text) { return text.starts_with('&') || text.starts_with('$'); }
+bool is_delimiter(std::string_view text) { return text.starts_with('&') || text.starts_with('$'); }
 
 bool is_stray_end(std::string_view line) { return lists_word("/ &end $end", before('!', line)); }
 
@@ -26,7 +26,7 @@ class NamelistParser {
     NamelistFile file;
     while (next_line()) {
       if (rest_.empty() || is_comment(rest_) || is_stray_end(rest_)) continue;
-      if (is_mark(rest_) && rest_.size() > 1 && is_letter(rest_[1])) {
+      if (is_delimiter(rest_) && rest_.size() > 1 && is_letter(rest_[1])) {
         file.namelists.push_back(parse_namelist());
       } else {
         file.other_lines.push_back({std::string(rest_), reader_.where()});
@@ -77,7 +77,7 @@ class NamelistParser {
   bool take_end(const Namelist& list) {
     skip_separators(list);
     const bool is_slash = rest_.starts_with('/');
-    if (!is_slash && !is_mark(rest_)) return false;
+    if (!is_slash && !is_delimiter(rest_)) return false;
     rest_.remove_prefix(1);
     if (!is_slash) {
       if (const std::string word = to_lower(take_word()); !word.empty() && word != "end") fail_unclosed(list);

@@ -105,7 +105,7 @@ class GroupReader {
     std::vector<bool> residues(prmtop_.residue_names.size());
     std::vector<bool> atoms(prmtop_.atoms.size());
     for (const TextLine* line = &take(); !is_keyword(*line, "END"); line = &take()) {
-      mark_ranges(*line, equal_ignoring_case(words_of(*line).front(), "RES") ? residues : atoms);
+      select_ranges(*line, equal_ignoring_case(words_of(*line).front(), "RES") ? residues : atoms);
     }
     std::vector<int> members;
     for (int i = 0; i < std::ssize(atoms); ++i) {
@@ -116,7 +116,7 @@ class GroupReader {
   }
 
   // Pairs of a first and a last number, clipped at the end. A minus sign on the first only splits the group in sander.
-  static void mark_ranges(const TextLine& line, std::vector<bool>& marks) {
+  static void select_ranges(const TextLine& line, std::vector<bool>& selected) {
     const Words words = words_of(line);
     const auto fail = [&] {
       throw InputError(line.where,
@@ -135,7 +135,7 @@ class GroupReader {
       const std::int64_t last = number(index + 1) == 0 ? first : number(index + 1);
       if (last == 0) continue;
       if (first == 0 || last < first) fail();
-      for (std::int64_t i = first; i <= std::min<std::int64_t>(last, std::ssize(marks)); ++i) marks[i - 1] = true;
+      for (std::int64_t i = first; i <= std::min<std::int64_t>(last, std::ssize(selected)); ++i) selected[i - 1] = true;
     }
   }
 

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "formats/text.hpp"
+#include "physics/bonded_terms.hpp"
 
 namespace tessera {
 namespace {
@@ -61,11 +62,15 @@ class Digest {
 
   // Empty lists add nothing, so a new kind of term at the end leaves old fingerprints valid.
   void put(const BondedInteractions& lists) {
-    int kind = 0;
-    for_each_list(lists, lists, [&](const auto& list, const auto& /*same*/) {
-      if (!list.empty()) add(kind, list);
-      ++kind;
-    });
+    // In the order of their declaration, which is the only one that stays.
+    for (std::size_t kind = 0; kind < sizeof(lists) / sizeof(lists.bonds); ++kind) {
+      const void* place = reinterpret_cast<const std::byte*>(&lists) + kind * sizeof(lists.bonds);
+      for_each_list(
+          [&](const auto& list) {
+            if (&list == place && !list.empty()) add(kind, list);
+          },
+          lists);
+    }
     put(-1);
   }
 

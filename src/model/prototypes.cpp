@@ -1,4 +1,4 @@
-#include "model/sites.hpp"
+#include "model/prototypes.hpp"
 
 #include <algorithm>
 
@@ -13,17 +13,17 @@ int inert_type(const LennardJonesTable& lj) {
   return -1;
 }
 
-SiteTables::SiteTables(const System& system) : inert_type(tessera::inert_type(system.lj)) {
-  std::vector<int> first_sites;
+PrototypeTables::PrototypeTables(const System& system) : inert_type(tessera::inert_type(system.lj)) {
+  std::vector<int> first_prototypes;
   for (const MoleculeType& type : system.molecule_types) {
-    first_sites.push_back(static_cast<int>(sites.size()));
-    const std::vector<int> anchors = group_anchors(type);
+    first_prototypes.push_back(static_cast<int>(prototypes.size()));
+    const std::vector<int> anchors = bundle_anchors(type);
     for (int atom = 0; atom < std::ssize(type.atoms); ++atom) {
-      sites.push_back({.charge = type.atoms[atom].charge,
-                       .lj_type = type.atoms[atom].lj_type,
-                       .to_anchor = anchors[atom] - atom,
-                       .first_exclusion = static_cast<int>(exclusion_offsets.size()),
-                       .exclusion_count = static_cast<int>(type.exclusions[atom].size())});
+      prototypes.push_back({.charge = type.atoms[atom].charge,
+                            .lj_type = type.atoms[atom].lj_type,
+                            .to_anchor = anchors[atom] - atom,
+                            .first_exclusion = static_cast<int>(exclusion_offsets.size()),
+                            .exclusion_count = static_cast<int>(type.exclusions[atom].size())});
       for (const int other : type.exclusions[atom]) exclusion_offsets.push_back(other - atom);
     }
   }
@@ -31,7 +31,7 @@ SiteTables::SiteTables(const System& system) : inert_type(tessera::inert_type(sy
   int start = 0;
   for (const MoleculeBlock& block : system.blocks) {
     const int size = static_cast<int>(system.molecule_types[block.type].atoms.size());
-    blocks.push_back({first_sites[block.type], size});
+    blocks.push_back({first_prototypes[block.type], size});
     block_starts.push_back(start);
     start += block.count * size;
   }

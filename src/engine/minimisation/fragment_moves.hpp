@@ -1,4 +1,4 @@
-// A minimiser's loop bodies, one constraint group each. The groups have unit masses, and work in double precision.
+// A minimiser's loop bodies, one fragment each. The fragments have unit masses, and work in double precision.
 #pragma once
 
 #include "core/fixed_point.hpp"
@@ -23,9 +23,9 @@ HOST_DEVICE Vectors<double, N> relative_positions(const Lattice<P>& lattice,
 
 template <class P, class List>
 struct MoveFromBase {
-  List groups;
+  List fragments;
   const Lattice<P>* lattice;
-  const int* resident_of_slot;
+  const int* record_of_slot;
   const Vec3d* base;
   const Vec3d* direction;
   double length;
@@ -33,22 +33,22 @@ struct MoveFromBase {
   Faults faults;
 
   HOST_DEVICE void operator()(int i) const {
-    groups.visit(i, [&](const auto& group, const auto& slots) { apply(group, slots); });
+    fragments.visit(i, [&](const auto& fragment, const auto& slots) { apply(fragment, slots); });
   }
 
-  template <class Group, std::size_t N>
-  HOST_DEVICE void apply(const Group& group, const std::array<int, N>& slots) const {
+  template <class Fragment, std::size_t N>
+  HOST_DEVICE void apply(const Fragment& fragment, const std::array<int, N>& slots) const {
     std::array<Position<P>, N> starts;
     Vectors<double, N> moves;
-    UNROLL for (int i = 0; i < Group::kAtoms; ++i) {
-      starts[i] = base[resident_of_slot[slots[i]]].template as<typename P::Coordinate>();
-      moves[i] = length * direction[resident_of_slot[slots[i]]];
+    UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
+      starts[i] = base[record_of_slot[slots[i]]].template as<typename P::Coordinate>();
+      moves[i] = length * direction[record_of_slot[slots[i]]];
     }
-    const Vectors<double, N> corrections = group.corrections(relative_positions(*lattice, starts), moves);
+    const Vectors<double, N> corrections = fragment.corrections(relative_positions(*lattice, starts), moves);
     if (!std::isfinite(norm2(corrections[0]))) return faults.raise(Fault::kConstraintFailed);
 
-    UNROLL for (int i = 0; i < Group::kAtoms; ++i) {
-      if (i >= group.size()) continue;
+    UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
+      if (i >= fragment.size()) continue;
       // The atom stays in the image that the pair list knows it by.
       Position<P>& position = particles[slots[i]].position;
       const Position<P> move = lattice->difference((moves[i] + corrections[i]).template as<typename P::Real>());
@@ -60,23 +60,23 @@ struct MoveFromBase {
 // Takes from the forces what the constraints bear.
 template <class P, class List>
 struct ProjectForces {
-  List groups;
+  List fragments;
   const Lattice<P>* lattice;
-  const int* resident_of_slot;
+  const int* record_of_slot;
   const Particle<P>* particles;
   ForceSums<P> forces;
   Vec3d* projected;
 
   HOST_DEVICE void operator()(int i) const {
-    groups.visit(i, [&](const auto& group, const auto& slots) { apply(group, slots); });
+    fragments.visit(i, [&](const auto& fragment, const auto& slots) { apply(fragment, slots); });
   }
 
-  template <class Group, std::size_t N>
-  HOST_DEVICE void apply(const Group& group, const std::array<int, N>& slots) const {
+  template <class Fragment, std::size_t N>
+  HOST_DEVICE void apply(const Fragment& fragment, const std::array<int, N>& slots) const {
     std::array<Position<P>, N> positions;
     Vectors<double, N> f;
     double size = 1;
-    UNROLL for (int i = 0; i < Group::kAtoms; ++i) {
+    UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
       positions[i] = particles[slots[i]].position;
       f[i] = forces.read(slots[i]).template as<double>();
       size += norm(f[i]);
@@ -87,13 +87,13 @@ struct ProjectForces {
     const Vectors<double, N> x = relative_positions(*lattice, positions);
     const auto response = [&](double scale) {
       Vectors<double, N> moves;
-      UNROLL for (int i = 0; i < Group::kAtoms; ++i) moves[i] = scale * f[i];
-      return group.corrections(x, moves);
+      UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) moves[i] = scale * f[i];
+      return fragment.corrections(x, moves);
     };
     const Vectors<double, N> ahead = response(kMove / size);
     const Vectors<double, N> behind = response(-kMove / size);
-    UNROLL for (int i = 0; i < Group::kAtoms; ++i) {
-      if (i < group.size()) projected[resident_of_slot[slots[i]]] = f[i] + size / (2 * kMove) * (ahead[i] - behind[i]);
+    UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
+      if (i < fragment.size()) projected[record_of_slot[slots[i]]] = f[i] + size / (2 * kMove) * (ahead[i] - behind[i]);
     }
   }
 };

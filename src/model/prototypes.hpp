@@ -1,5 +1,5 @@
-// A site is an atom of a molecule type. Every rank holds the tables of all sites, so a global atom number is all
-// that has to travel with an atom.
+// A prototype is an atom of a molecule type. Every rank holds the tables of all prototypes, so a global atom number is
+// all that has to travel with an atom.
 #pragma once
 
 #include <vector>
@@ -12,16 +12,16 @@ namespace tessera {
 // The Lennard-Jones type that interacts with no other, or -1.
 int inert_type(const LennardJonesTable& lj);
 
-struct Site {
+struct Prototype {
   double charge;
   int lj_type;
-  int to_anchor;  // from this atom's number to that of the first atom of its constraint group
+  int to_anchor;  // from this atom's number to that of the first atom of its bundle
   int first_exclusion;
   int exclusion_count;
 };
 
-struct SiteBlock {
-  int first_site;
+struct PrototypeBlock {
+  int first_prototype;
   int molecule_size;
 };
 
@@ -54,59 +54,61 @@ class Exclusions {
   int span_;
 };
 
-struct SiteLookup {
-  const Site* sites;
+struct PrototypeLookup {
+  const Prototype* table;
   const int* exclusion_offsets;
-  const SiteBlock* blocks;
+  const PrototypeBlock* blocks;
   const int* block_starts;
   int block_count;
   int inert_type;
 
-  [[nodiscard]] HOST_DEVICE int site_of(int atom) const {
+  [[nodiscard]] HOST_DEVICE int index_of(int atom) const {
     const int block = lower_bound_index(block_starts, block_count, atom + 1) - 1;
-    return blocks[block].first_site + (atom - block_starts[block]) % blocks[block].molecule_size;
+    return blocks[block].first_prototype + (atom - block_starts[block]) % blocks[block].molecule_size;
   }
 
-  [[nodiscard]] HOST_DEVICE Exclusions exclusions(int atom, int site) const {
-    return {atom, exclusion_offsets + sites[site].first_exclusion, sites[site].exclusion_count};
+  [[nodiscard]] HOST_DEVICE const Prototype& of(int atom) const { return table[index_of(atom)]; }
+
+  [[nodiscard]] HOST_DEVICE Exclusions exclusions(int atom, int prototype) const {
+    return {atom, exclusion_offsets + table[prototype].first_exclusion, table[prototype].exclusion_count};
   }
 };
 
-struct SiteTables {
-  std::vector<Site> sites;             // molecule type after molecule type
-  std::vector<int> exclusion_offsets;  // differences of atom numbers, sorted for each site
-  std::vector<SiteBlock> blocks;
+struct PrototypeTables {
+  std::vector<Prototype> prototypes;   // molecule type after molecule type
+  std::vector<int> exclusion_offsets;  // differences of atom numbers, sorted for each prototype
+  std::vector<PrototypeBlock> blocks;
   std::vector<int> block_starts;
   int inert_type;
 
-  explicit SiteTables(const System& system);
+  explicit PrototypeTables(const System& system);
 
-  [[nodiscard]] SiteLookup lookup() const {
-    return {sites.data(),        exclusion_offsets.data(),        blocks.data(),
+  [[nodiscard]] PrototypeLookup lookup() const {
+    return {prototypes.data(),   exclusion_offsets.data(),        blocks.data(),
             block_starts.data(), static_cast<int>(blocks.size()), inert_type};
   }
 };
 
 // The same tables in a backend's memory.
 template <class B>
-class SiteBuffers {
+class PrototypeBuffers {
  public:
-  explicit SiteBuffers(const SiteTables& tables)
-      : sites_(tables.sites),
+  explicit PrototypeBuffers(const PrototypeTables& tables)
+      : prototypes_(tables.prototypes),
         exclusions_(tables.exclusion_offsets),
         blocks_(tables.blocks),
         starts_(tables.block_starts),
         inert_type_(tables.inert_type) {}
 
-  [[nodiscard]] SiteLookup lookup() const {
-    return {sites_.data(), exclusions_.data(), blocks_.data(), starts_.data(), static_cast<int>(blocks_.size()),
+  [[nodiscard]] PrototypeLookup lookup() const {
+    return {prototypes_.data(), exclusions_.data(), blocks_.data(), starts_.data(), static_cast<int>(blocks_.size()),
             inert_type_};
   }
 
  private:
-  typename B::template Buffer<Site> sites_;
+  typename B::template Buffer<Prototype> prototypes_;
   typename B::template Buffer<int> exclusions_;
-  typename B::template Buffer<SiteBlock> blocks_;
+  typename B::template Buffer<PrototypeBlock> blocks_;
   typename B::template Buffer<int> starts_;
   int inert_type_;
 };

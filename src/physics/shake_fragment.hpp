@@ -10,7 +10,7 @@ namespace tessera {
 // A few atoms with fixed distances between some of them, solved by SHAKE. Usually that is a heavy atom with its
 // hydrogens, or a free atom.
 template <class Real>
-struct ConstrainedCluster {
+struct ShakeFragment {
   static constexpr int kAtoms = kMaxConstrainedAtoms;
   static constexpr int kMethylAtoms = 4;
 
@@ -25,16 +25,16 @@ struct ConstrainedCluster {
   HOST_DEVICE static constexpr bool is_rare(int lower, int higher) { return lower > 0 || higher >= kMethylAtoms; }
 
   static auto collect(const MoleculeType& type, const TermContext& /*context*/) {
-    std::vector<Interaction<kAtoms, ConstrainedCluster>> clusters;
-    for (const ConstrainedSet& set : constrained_sets(type)) {
+    std::vector<Interaction<kAtoms, ShakeFragment>> clusters;
+    for (const Fragment& fragment : fragments(type)) {
       auto& [atoms, cluster] = clusters.emplace_back();
-      cluster.atoms = static_cast<int>(set.atoms.size());
+      cluster.atoms = static_cast<int>(fragment.atoms.size());
       for (int i = 0; i < kAtoms; ++i) {
-        atoms[i] = set.atoms[i < cluster.atoms ? i : 0];
+        atoms[i] = fragment.atoms[i < cluster.atoms ? i : 0];
         cluster.masses[i] = static_cast<Real>(type.atoms[atoms[i]].mass);
         cluster.inverse_masses[i] = static_cast<Real>(1 / type.atoms[atoms[i]].mass);
       }
-      for (const auto& [places, length] : set.constraints) {
+      for (const auto& [places, length] : fragment.constraints) {
         cluster.squared_lengths[pair(places[0], places[1])] = static_cast<Real>(square(length));
         if (is_rare(places[0], places[1])) ++cluster.rare_constraints;
       }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "model/run_parameters.hpp"
+#include "model/system.hpp"
+
+namespace tessera {
+
+// Before any motion is removed.
+std::vector<double> degrees_by_atom(const System& system);
+
+// For each thermostat group, or for the whole system without a thermostat. Constraints and the removal of
+// centre-of-mass motion each take their share.
+std::vector<double> degrees_of_freedom(const System& system, const RunParameters& parameters);
+
+}  // namespace tessera
