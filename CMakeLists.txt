@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Tessera VERSION 0.1.1 LANGUAGES C CXX)
+project(Tessera VERSION 0.2.0 LANGUAGES C CXX)
 
 option(TESSERA_CUDA "Build the GPU path if the CUDA toolkit is found" ON)
 option(TESSERA_NCCL "Build the NCCL transport if NCCL is found" ON)

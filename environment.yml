@@ -14,6 +14,7 @@ dependencies:
   - fftw
   - fmt
   - hdf5
+  - libnetcdf
   - nlohmann_json
   - openmpi
   - zlib

@@ -24,6 +24,13 @@ endif()
 set(HDF5_PREFER_PARALLEL OFF)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
+# Not find_package: a netCDF that was built with autotools, as on most clusters, has no CMake package.
+find_path(NETCDF_INCLUDE_DIR netcdf.h REQUIRED)
+find_library(NETCDF_LIBRARY netcdf REQUIRED)
+add_library(netCDF::netcdf UNKNOWN IMPORTED)
+set_target_properties(netCDF::netcdf PROPERTIES
+  IMPORTED_LOCATION ${NETCDF_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${NETCDF_INCLUDE_DIR})
+
 find_package(chemfiles 0.10 CONFIG QUIET)
 if(NOT chemfiles_FOUND)
   set(chemfiles_prefix ${PROJECT_SOURCE_DIR}/.deps/chemfiles)

@@ -22,7 +22,7 @@ install(DIRECTORY include/tessera DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 # The package depends on no other, so its targets are all of its configuration.
 install(EXPORT Tessera NAMESPACE Tessera:: FILE TesseraConfig.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(TesseraConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(TesseraConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/TesseraConfigVersion.cmake DESTINATION ${package_folder})
 
 install(DIRECTORY examples DESTINATION ${data_folder} PATTERN build EXCLUDE)
