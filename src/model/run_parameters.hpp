@@ -135,11 +135,20 @@ struct MinimisationParameters {
 struct MotionRemoval {
   AtomGroups groups;
   int interval = 1;
+  bool angular = false;  // each group's rotation about its centre, as well as its drift
 };
 
 struct VelocityGeneration {
   double temperature = 0;
   std::optional<std::uint64_t> seed;  // empty: draw one
+};
+
+// Along one axis.
+struct ElectricField {
+  double amplitude = 0;  // kJ/mol/nm/e
+  double frequency = 0;  // radians/ps
+  double peak_time = 0;
+  double width = 0;  // of a Gaussian pulse; 0 for none
 };
 
 // In steps. 0 asks for none, beyond the first and last step of the energy table and the log.
@@ -172,6 +181,10 @@ struct RunParameters {
   std::optional<BarostatParameters> barostat;
   std::optional<MotionRemoval> motion_removal;
   std::optional<VelocityGeneration> velocity_generation;
+  std::uint64_t start_digest = 0;    // of the starting state; with a seed, it makes the key of the coupling's noise
+  std::vector<std::string> plugins;  // LIBRARY[:ARGUMENTS]
+  std::array<ElectricField, 3> electric_field{};  // along x, y and z
+  std::optional<AtomGroups> energy_groups;        // whose pair energies are reported apart
   OutputIntervals output;
   CompressedOutput compressed;
   bool wrap_output = true;  // if not, molecules are written wherever they have diffused to
