@@ -8,6 +8,7 @@
 #include "formats/file_kind.hpp"
 #include "formats/gromacs/gromacs_inputs.hpp"
 #include "formats/messages.hpp"
+#include "formats/opened_inputs.hpp"
 
 namespace tessera {
 namespace {
@@ -38,11 +39,14 @@ Inputs read_amber(const InputFiles& files, Purpose purpose, Messages& messages) 
 
 Inputs read_inputs(const InputFiles& files, Purpose purpose) {
   Messages messages;
+  OpenedInputs opened;
   Inputs inputs = family_of(files) == Family::kAmber ? read_amber(files, purpose, messages)
                                                      : read_gromacs(files, purpose, messages);
   inputs.notes = std::move(messages.notes);
   inputs.warnings = std::move(messages.warnings);
   inputs.objections = std::move(messages.objections);
+  inputs.corrections = std::move(messages.corrections);
+  inputs.files_read = opened.paths();
   return inputs;
 }
 

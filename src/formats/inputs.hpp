@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "formats/checks.hpp"
+#include "formats/fingerprint_parts.hpp"
 #include "model/run_parameters.hpp"
 #include "model/state.hpp"
 #include "model/system.hpp"
@@ -37,6 +38,8 @@ struct Inputs {
   std::vector<std::string> notes;     // for the log
   std::vector<std::string> warnings;  // for the log and standard error
   std::vector<Objection> objections;  // the job decides whether they refuse it
+  std::vector<Correction> corrections;
+  std::vector<std::filesystem::path> files_read;  // with those that others include or name
 };
 
 // Throws InputError.

@@ -2,6 +2,8 @@
 
 #include <system_error>
 
+#include "formats/opened_inputs.hpp"
+
 namespace tessera {
 namespace {
 
@@ -18,6 +20,7 @@ std::ifstream open_input(const std::filesystem::path& path) {
   if (!std::filesystem::is_regular_file(status)) throw InputError(file, "is not a regular file; check the path");
   std::ifstream stream(path, std::ios::binary);
   if (!stream) throw InputError(file, "cannot be opened; check its permissions");
+  OpenedInputs::note(path);
   return stream;
 }
 

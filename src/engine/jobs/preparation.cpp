@@ -55,6 +55,10 @@ bool find_start(Preparation& run, const JobRequest& job) {
   run.checkpoint.fingerprint = fingerprint_of(run.inputs);
   run.checkpoint.fingerprint["the plugins"] = plugins_in_brief(job.plugins);
   std::optional<Checkpoint>& earlier = run.prefix->earlier();
+  if (earlier) {
+    for (std::string& warning : adopt_corrections(*earlier, run.checkpoint.fingerprint, run.inputs.corrections))
+      run.inputs.warnings.push_back(std::move(warning));
+  }
   if (run.prefix->is_complete(run.checkpoint.fingerprint, parameters)) {
     print_warnings(run.inputs);
     fmt::print("{}: this run has finished, and is left as it is.{}\n", run.prefix->names().prefix,

@@ -159,6 +159,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
     }
 
     Checkpoint checkpoint;
+    checkpoint.program = get_text(file, "program");
     checkpoint.step = get_number(file, "step");
     checkpoint.ending = static_cast<Ending>(get_number(file, "ending"));
     checkpoint.drawn_seed = get_number(file, "drawn_seed");

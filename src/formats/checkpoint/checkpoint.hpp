@@ -21,6 +21,7 @@ enum class Ending {
 };
 
 struct Checkpoint {
+  std::string program;  // "Tessera" and the version, of one that has been read
   NamedTexts fingerprint;
   std::uint64_t drawn_seed = 0;  // for each seed that the inputs leave open
   NamedTexts chosen;             // the layout and the engine's parameters, for the reader's information

@@ -12,8 +12,6 @@
 namespace tessera {
 namespace {
 
-// Before a value that is worth showing, where other entries are checksums.
-constexpr std::string_view kSetting = "setting ";
 constexpr std::string_view kKeysThatMayChange = "nsteps nstlim maxcyc include";
 
 // Takes values field by field, so that it does not depend on how they lie in memory.
@@ -87,27 +85,27 @@ class Digest {
 };
 
 void add_system(const System& system, std::map<std::string, Digest>& parts) {
-  Digest& atoms = parts["the atoms, charges or masses"].add(system.blocks);
-  Digest& bonded = parts["the bonded terms"].add(system.cmap_grids, system.between_molecules);
+  Digest& atoms = parts[part::kAtoms].add(system.blocks);
+  Digest& bonded = parts[part::kBondedTerms].add(system.cmap_grids, system.between_molecules);
   for (const MoleculeType& type : system.molecule_types) {
     atoms.add(type.atoms);
     bonded.add(static_cast<const BondedInteractions&>(type));
-    parts["the constraints or virtual sites"].add(type.constraints, type.rigid_waters, type.virtual_sites);
-    parts["the exclusions"].add(type.exclusions);
+    parts[part::kConstraints].add(type.constraints, type.rigid_waters, type.virtual_sites);
+    parts[part::kExclusions].add(type.exclusions);
   }
-  parts["the Lennard-Jones parameters"].add(system.lj.pairs);
-  parts["the position restraints"].add(system.position_restraints);
+  parts[part::kLennardJones].add(system.lj.pairs);
+  parts[part::kPositionRestraints].add(system.position_restraints);
 }
 
 // What the parameters take from other places than their keys.
 void add_parameters(const RunParameters& parameters, std::map<std::string, Digest>& parts) {
-  Digest& groups = parts["the atom groups"].add(parameters.compressed.atoms);
+  Digest& groups = parts[part::kGroups].add(parameters.compressed.atoms);
   if (parameters.motion_removal) groups.add(parameters.motion_removal->groups.of_atom);
   if (parameters.thermostat) {
     groups.add(parameters.thermostat->groups.of_atom);
-    for (const HeatBath& bath : parameters.thermostat->baths) parts["the annealing schedule"].add(bath.annealing);
+    for (const HeatBath& bath : parameters.thermostat->baths) parts[part::kAnnealing].add(bath.annealing);
   }
-  parts["the starting time"].add(parameters.time_at_step_zero);
+  parts[part::kStartingTime].add(parameters.time_at_step_zero);
 }
 
 std::string meaning_of(std::string_view value) {
@@ -125,14 +123,12 @@ NamedTexts fingerprint_of(const Inputs& inputs) {
   std::map<std::string, Digest> parts;
   add_system(inputs.system, parts);
   add_parameters(inputs.parameters, parts);
-  parts["the starting coordinates"].add(inputs.state.positions, inputs.state.box.vectors);
-  parts["the starting velocities"].add(inputs.state.velocities);
+  parts[part::kCoordinates].add(inputs.state.positions, inputs.state.box.vectors);
+  parts[part::kVelocities].add(inputs.state.velocities);
 
   NamedTexts fingerprint;
   for (const auto& [name, digest] : parts) fingerprint[name] = digest.text();
-  const auto set = [&](std::string_view name, std::string_view value) {
-    fingerprint[fmt::format("{}{}", kSetting, name)] = value;
-  };
+  const auto set = [&](std::string_view name, std::string_view value) { fingerprint[part::setting(name)] = value; };
   for (const std::string& line : inputs.echo) {
     if (!lists_word(kKeysThatMayChange, before('=', line))) set(before('=', line), after('=', line));
   }
@@ -150,17 +146,32 @@ NamedTexts fingerprint_of(const Inputs& inputs) {
 }
 
 std::vector<std::string> differences(const NamedTexts& before, const NamedTexts& now) {
+  const std::string setting = part::setting("");  // whose value is worth showing, where others are checksums
   std::vector<std::string> found;
   for (const auto& [name, old_value] : before) {
     const auto entry = now.find(name);
     if (entry == now.end() || entry->second == old_value) continue;
-    if (!name.starts_with(kSetting)) {
+    if (!name.starts_with(setting)) {
       found.push_back(name);
     } else if (meaning_of(old_value) != meaning_of(entry->second)) {
-      found.push_back(fmt::format("{} (was {}, is {})", name.substr(kSetting.size()), old_value, entry->second));
+      found.push_back(fmt::format("{} (was {}, is {})", name.substr(setting.size()), old_value, entry->second));
     }
   }
   return found;
+}
+
+std::vector<std::string> adopt_corrections(Checkpoint& earlier, const NamedTexts& now,
+                                           const std::vector<Correction>& corrections) {
+  if (!earlier.program.starts_with("Tessera 0.1.")) return {};
+  const NamedTexts before = earlier.fingerprint;
+  std::vector<std::string> warnings;
+  for (const auto& [name, why] : corrections) {
+    if (!before.contains(name) || !now.contains(name) || before.at(name) == now.at(name)) continue;
+    earlier.fingerprint[name] = now.at(name);
+    warnings.push_back(fmt::format("{} began this run and read {} differently, so the run changes from step {} on: {}",
+                                   earlier.program, name, earlier.step, why));
+  }
+  return warnings;
 }
 
 }  // namespace tessera

@@ -13,4 +13,9 @@ NamedTexts fingerprint_of(const Inputs& inputs);
 // new in this version.
 std::vector<std::string> differences(const NamedTexts& before, const NamedTexts& now);
 
+// If version 0.1 wrote the checkpoint, its fingerprint takes over the parts that have been corrected since. Returns a
+// warning for each correction that changes it.
+std::vector<std::string> adopt_corrections(Checkpoint& earlier, const NamedTexts& now,
+                                           const std::vector<Correction>& corrections);
+
 }  // namespace tessera
