@@ -15,6 +15,7 @@ enum class Check {
   kContinuation,
   kCoupling,
   kChangedPlugin,
+  kIgnoredInput,
 };
 
 inline constexpr auto kCheckNames = std::to_array<std::string_view>({
@@ -25,6 +26,7 @@ inline constexpr auto kCheckNames = std::to_array<std::string_view>({
     "continuation",
     "coupling",
     "changed-plugin",
+    "ignored-input",
 });
 
 constexpr std::string_view name_of(Check check) { return kCheckNames.at(static_cast<std::size_t>(check)); }

@@ -167,6 +167,12 @@ struct CompressedOutput {
   double precision = 1000;  // for XTC, per nm
 };
 
+// AMBER wraps a molecule by the mean of its positions.
+struct CentreWrapping {
+  std::vector<int> ends;  // of the runs of atoms that move as one, in rising order
+  bool into_octahedron = false;
+};
+
 struct RunParameters {
   std::optional<std::int64_t> steps = 0;  // empty: no end
   std::int64_t first_step = 0;
@@ -187,7 +193,8 @@ struct RunParameters {
   std::optional<AtomGroups> energy_groups;        // whose pair energies are reported apart
   OutputIntervals output;
   CompressedOutput compressed;
-  bool wrap_output = true;  // if not, molecules are written wherever they have diffused to
+  bool wrap_output = true;                        // if not, molecules are written wherever they have diffused to
+  std::optional<CentreWrapping> centre_wrapping;  // without it, a molecule is wrapped by its first atom
 
   [[nodiscard]] double time_at(std::int64_t step) const {
     return time_at_step_zero + static_cast<double>(step) * time_step;
