@@ -16,6 +16,9 @@ enum class Check {
   kCoupling,
   kChangedPlugin,
   kIgnoredInput,
+  kConstraints,
+  kNonbonded,
+  kRedefinition,
 };
 
 inline constexpr auto kCheckNames = std::to_array<std::string_view>({
@@ -27,6 +30,9 @@ inline constexpr auto kCheckNames = std::to_array<std::string_view>({
     "coupling",
     "changed-plugin",
     "ignored-input",
+    "constraints",
+    "nonbonded",
+    "redefinition",
 });
 
 constexpr std::string_view name_of(Check check) { return kCheckNames.at(static_cast<std::size_t>(check)); }
