@@ -165,6 +165,8 @@ struct OutputIntervals {
 struct CompressedOutput {
   std::vector<int> atoms;   // empty: all
   double precision = 1000;  // for XTC, per nm
+  // Those that version 0.1 chose, where they differ. An XTC file that it began keeps them.
+  std::vector<int> former_atoms{};
 };
 
 // AMBER wraps a molecule by the mean of its positions.
