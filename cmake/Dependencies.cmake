@@ -14,13 +14,6 @@ find_package(nlohmann_json REQUIRED)
 find_path(FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 find_library(FFTW_LIBRARY fftw3 REQUIRED)
 
-# Ask the compiler: find_path also sees /usr/include, which conda's compilers do not.
-include(CheckIncludeFileCXX)
-check_include_file_cxx(Random123/philox.h HAS_RANDOM123)
-if(NOT HAS_RANDOM123)
-  set(RANDOM123_INCLUDE_DIR ${PROJECT_SOURCE_DIR}/cmake/philox)
-endif()
-
 set(HDF5_PREFER_PARALLEL OFF)
 find_package(HDF5 REQUIRED COMPONENTS C)
 
@@ -31,21 +24,7 @@ add_library(netCDF::netcdf UNKNOWN IMPORTED)
 set_target_properties(netCDF::netcdf PROPERTIES
   IMPORTED_LOCATION ${NETCDF_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${NETCDF_INCLUDE_DIR})
 
-find_package(chemfiles 0.10 CONFIG QUIET)
-if(NOT chemfiles_FOUND)
-  set(chemfiles_prefix ${PROJECT_SOURCE_DIR}/.deps/chemfiles)
-  execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/install-chemfiles ${chemfiles_prefix} RESULT_VARIABLE failed)
-  if(failed)
-    message(FATAL_ERROR "Could not fetch chemfiles. Install python3-pip, or put chemfiles on CMAKE_PREFIX_PATH.")
-  endif()
-  # The library lies beside the programs, so that bin/ can be copied to another host.
-  file(COPY ${chemfiles_prefix}/lib/libchemfiles.so DESTINATION ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-  set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
-  add_library(chemfiles SHARED IMPORTED)
-  set_target_properties(chemfiles PROPERTIES
-    IMPORTED_LOCATION ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/libchemfiles.so
-    INTERFACE_INCLUDE_DIRECTORIES ${chemfiles_prefix}/include)
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/Chemfiles.cmake)
 
 set(TESSERA_HAS_CUDA OFF)
 set(TESSERA_HAS_NCCL OFF)
@@ -59,8 +38,9 @@ if(TESSERA_CUDA AND CUDAToolkit_FOUND)
     set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE})
   endif()
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for Ampere, Ada and Hopper; the driver compiles the PTX for Turing and for later GPUs.
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 80-real 90-real CACHE STRING "CUDA architectures")
+    include(${CMAKE_CURRENT_LIST_DIR}/CudaArchitectures.cmake)
+    default_cuda_architectures(architectures ${CUDAToolkit_VERSION})
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
 endif()

@@ -9,9 +9,9 @@ set(private_library_folder ${CMAKE_INSTALL_LIBDIR}/tessera)
 
 # The program remembers where its libraries were, so that a job finds them without the modules of the build.
 set_property(TARGET tessera PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
-if(NOT chemfiles_FOUND)
-  install(FILES ${chemfiles_prefix}/lib/libchemfiles.so DESTINATION ${private_library_folder})
-  install(FILES ${chemfiles_prefix}/LICENSE DESTINATION ${doc_folder} RENAME LICENSE.chemfiles)
+if(TESSERA_BUNDLES_CHEMFILES)
+  install(FILES ${CHEMFILES_LIBRARY} DESTINATION ${private_library_folder})
+  install(FILES ${fetched_chemfiles}/LICENSE DESTINATION ${doc_folder} RENAME LICENSE.chemfiles)
   file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/tessera)
   set_property(TARGET tessera APPEND PROPERTY INSTALL_RPATH $ORIGIN/${from_program})
 endif()

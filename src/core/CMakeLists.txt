@@ -1,5 +1,4 @@
 add_library(tessera_core STATIC box.cpp)
-target_include_directories(tessera_core SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
 target_link_libraries(tessera_core PUBLIC fmt::fmt)
 
 if(TESSERA_HAS_CUDA)

@@ -1,10 +1,9 @@
 // Counter-based random numbers: a stream depends only on its seed, use, step and subject, never on who draws it.
 #pragma once
 
-#include <Random123/philox.h>
-
 #include <cstdint>
 
+#include "core/philox.hpp"
 #include "core/vec3.hpp"
 
 namespace tessera {
@@ -21,7 +20,7 @@ class RandomStream {
 
   // In (0, 1).
   HOST_DEVICE double uniform() {
-    const philox4x32_ctr_t bits = next();
+    const PhiloxBlock bits = next();
     return (static_cast<double>((std::uint64_t{bits.v[0]} << 20U) | (bits.v[1] >> 12U)) + 0.5) * 0x1p-52;
   }
 
@@ -32,7 +31,7 @@ class RandomStream {
 
   // Three normal deviates from one call of the generator, for a loop over all atoms.
   HOST_DEVICE Vec3<float> normal_vector() {
-    const philox4x32_ctr_t bits = next();
+    const PhiloxBlock bits = next();
     const auto angle = [](std::uint32_t word) {
       return static_cast<float>(static_cast<std::int32_t>(word)) * static_cast<float>(kPi * 0x1p-31);
     };
@@ -62,8 +61,8 @@ class RandomStream {
   }
 
  private:
-  HOST_DEVICE philox4x32_ctr_t next() {
-    const philox4x32_ctr_t bits = philox4x32(counter_, key_);
+  HOST_DEVICE PhiloxBlock next() {
+    const PhiloxBlock bits = philox(counter_, key_);
     ++counter_.v[0];
     return bits;
   }
@@ -83,8 +82,8 @@ class RandomStream {
   HOST_DEVICE static std::uint32_t low(std::uint64_t word) { return static_cast<std::uint32_t>(word); }
   HOST_DEVICE static std::uint32_t high(std::uint64_t word) { return static_cast<std::uint32_t>(word >> 32U); }
 
-  philox4x32_key_t key_;
-  philox4x32_ctr_t counter_;
+  PhiloxKey key_;
+  PhiloxBlock counter_;
 };
 
 }  // namespace tessera

@@ -1,20 +1,21 @@
-// Philox4x32-10 (Salmon et al., SC11) under Random123's names and with its bits, for builds that lack that library.
+// Philox4x32-10 (Salmon et al., SC11): 128 random bits from a counter and a key.
 #pragma once
 
 #include <cstdint>
 
-struct philox4x32_ctr_t {
+#include "core/portability.hpp"
+
+namespace tessera {
+
+struct PhiloxBlock {
   std::uint32_t v[4];
 };
 
-struct philox4x32_key_t {
+struct PhiloxKey {
   std::uint32_t v[2];
 };
 
-#ifdef __CUDACC__
-__host__ __device__
-#endif
-inline philox4x32_ctr_t philox4x32(philox4x32_ctr_t counter, philox4x32_key_t key) {
+HOST_DEVICE constexpr PhiloxBlock philox(PhiloxBlock counter, PhiloxKey key) {
   for (int round = 0; round < 10; ++round) {
     const std::uint64_t first = std::uint64_t{0xD2511F53} * counter.v[0];
     const std::uint64_t second = std::uint64_t{0xCD9E8D57} * counter.v[2];
@@ -25,3 +26,5 @@ inline philox4x32_ctr_t philox4x32(philox4x32_ctr_t counter, philox4x32_key_t ke
   }
   return counter;
 }
+
+}  // namespace tessera
