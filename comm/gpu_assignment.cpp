@@ -37,13 +37,30 @@ Gpu describe(const cudaDeviceProp& properties, int device) {
   return gpu;
 }
 
+// Trouble shows again when a GPU is claimed.
+std::vector<Placement::Uuid> visible_gpus() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) != cudaSuccess) return {};
+  std::vector<Placement::Uuid> gpus(count);
+  for (int device = 0; device < count; ++device) {
+    cudaDeviceProp properties{};
+    cudaGetDeviceProperties(&properties, device);
+    std::ranges::copy(properties.uuid.bytes, gpus[device].begin());
+  }
+  return gpus;
+}
+
 }  // namespace
 
-std::optional<Gpu> claim_gpu(int rank_on_node, int ranks_on_node) {
+std::optional<Gpu> claim_gpu(const World& world) {
+  // A process keeps one GPU for all its simulations.
+  static const auto kVisible = world.node_mates().all_gather(visible_gpus());
+  const bool must_share =
+      std::ranges::count(kVisible, kVisible[world.rank_on_node()]) > std::ssize(kVisible[world.rank_on_node()]);
   Gpu gpu;
   int count = 0;
   const auto check = [&](cudaError_t status) {
-    if (status != cudaSuccess) throw std::runtime_error(explain_gpu_trouble(status, gpu, ranks_on_node > count));
+    if (status != cudaSuccess) throw std::runtime_error(explain_gpu_trouble(status, gpu, must_share));
   };
 
   // Without any driver, the runtime reports the same error as for an outdated one; the version tells them apart.
@@ -55,7 +72,7 @@ std::optional<Gpu> claim_gpu(int rank_on_node, int ranks_on_node) {
   if (status == cudaErrorNoDevice || status == cudaErrorStubLibrary) return std::nullopt;
   check(status);
 
-  const int device = device_for(rank_on_node, ranks_on_node, count);
+  const int device = device_for(world.rank_on_node(), kVisible);
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device));
   gpu = describe(properties, device);
@@ -68,7 +85,7 @@ std::optional<Gpu> claim_gpu(int rank_on_node, int ranks_on_node) {
 
 #else
 
-std::optional<Gpu> claim_gpu(int /*rank_on_node*/, int /*ranks_on_node*/) { return std::nullopt; }
+std::optional<Gpu> claim_gpu(const World& /*world*/) { return std::nullopt; }
 
 #endif
 

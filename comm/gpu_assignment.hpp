@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "comm/world.hpp"
+
 namespace tessera {
 
 enum class ComputeMode { kShared, kExclusive, kProhibited };
@@ -19,6 +21,7 @@ struct Gpu {
 
 // Makes one of the visible GPUs current, spreading a node's ranks evenly over them. Empty if there is none, or if the
 // build has no CUDA. Throws, with the remedy, if there is a GPU that does not work.
-std::optional<Gpu> claim_gpu(int rank_on_node, int ranks_on_node);
+// All ranks of the job make their first call together, even if they then split. Later calls do not communicate.
+std::optional<Gpu> claim_gpu(const World& world);
 
 }  // namespace tessera

@@ -2,7 +2,6 @@
 
 #include "comm/local_copies.hpp"
 #include "comm/transport.hpp"
-#include "comm/versions.hpp"
 #include "core/cuda_check.hpp"
 
 namespace tessera {
@@ -50,7 +49,8 @@ class Stage {
 
 class GpuMpiTransport final : public Transport {
  public:
-  explicit GpuMpiTransport(int rank) : rank_(rank) {}
+  GpuMpiTransport(const World& world, bool is_direct)
+      : rank_(world.rank()), is_direct_(is_direct), host_(make_mpi_transport(world)) {}
 
   void exchange(const Exchange& all_messages, void* stream) override {
     const Exchange messages = copy_own_messages(all_messages, rank_, stream);
@@ -97,16 +97,16 @@ class GpuMpiTransport final : public Transport {
   }
 
   int rank_;
-  bool is_direct_ = mpi_reads_gpu_memory();
-  std::unique_ptr<Transport> host_ = make_mpi_transport();
+  bool is_direct_;
+  std::unique_ptr<Transport> host_;
   std::map<void*, Stage> stages_;
   Exchange staged_;
 };
 
 }  // namespace
 
-std::unique_ptr<Transport> make_gpu_mpi_transport(const World& world) {
-  return std::make_unique<GpuMpiTransport>(world.rank());
+std::unique_ptr<Transport> make_gpu_mpi_transport(const World& world, bool mpi_reads_gpu_memory) {
+  return std::make_unique<GpuMpiTransport>(world, mpi_reads_gpu_memory);
 }
 
 }  // namespace tessera

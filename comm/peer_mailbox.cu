@@ -56,7 +56,7 @@ PeerMailbox::~PeerMailbox() {
 }
 
 Mailbox::Addresses PeerMailbox::connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) {
-  std::size_t bytes = header_bytes();
+  std::size_t bytes = 0;
   for (const Parcel& parcel : receives) bytes += parcel.size;
   check(cudaDeviceSynchronize(), "running kernels");
   const DeviceMemory unmapped = std::move(outgrown_);
@@ -101,7 +101,8 @@ std::size_t PeerMailbox::header_bytes() const {
   return divide_up<std::size_t>(sizeof(Count) * (world_.size() + 1), 256) * 256;
 }
 
-void PeerMailbox::reserve(std::size_t bytes) {
+void PeerMailbox::reserve(std::size_t parcel_bytes) {
+  const std::size_t bytes = header_bytes() + parcel_bytes;
   if (bytes <= listing_.capacity) return;
   // A smaller allocation shares its block with others, and all of the block would be exported.
   constexpr std::size_t kBlock = 2 << 20;

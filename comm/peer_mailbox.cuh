@@ -26,11 +26,13 @@ class PeerMailbox final : public Mailbox {
     Count* to_await;
   };
 
-  PeerMailbox(const World& world, SpinDeadline deadline) : world_(world), deadline_(deadline) {}
+  PeerMailbox(const World& world, const SpinDeadline& deadline) : world_(world), deadline_(deadline) {}
   PeerMailbox(const PeerMailbox&) = delete;
   PeerMailbox& operator=(const PeerMailbox&) = delete;
   ~PeerMailbox() override;
 
+  // The part of connect that may fail before the ranks have talked.
+  void reserve(std::size_t parcel_bytes);
   Addresses connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) override;
   void deliver(void* stream) override;
 
@@ -45,11 +47,10 @@ class PeerMailbox final : public Mailbox {
   };
 
   [[nodiscard]] std::size_t header_bytes() const;
-  void reserve(std::size_t bytes);
   void* memory_of(int rank, const Listing& listing);
 
   const World& world_;
-  SpinDeadline deadline_;
+  const SpinDeadline& deadline_;
   DeviceMemory memory_;
   DeviceMemory outgrown_;  // kept until the other ranks have unmapped it
   Listing listing_{};

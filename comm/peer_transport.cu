@@ -1,8 +1,11 @@
+#include <limits>
 #include <string>
 
 #include "comm/local_copies.hpp"
 #include "comm/peer_mailbox.cuh"
+#include "comm/peer_reach.hpp"
 #include "core/device_backend.cuh"
+#include "core/error.hpp"
 
 namespace tessera {
 namespace {
@@ -22,9 +25,10 @@ struct AllToAll {
   DeviceBuffer<void*> outgoing;
   const void* incoming = nullptr;
 
-  AllToAll(const World& world, SpinDeadline deadline) : mailbox(world, deadline) {
+  AllToAll(const World& world, const SpinDeadline& deadline) : mailbox(world, deadline) {
     std::vector<Parcel> parcels;
     for (int rank = 0; rank < world.size(); ++rank) parcels.push_back({rank, kPlaceBytes});
+    world.together([&] { mailbox.reserve(parcels.size() * kPlaceBytes); });
     Mailbox::Addresses addresses;
     // This is where it shows if a GPU cannot be reached, after the ranks have talked.
     world.together([&] { addresses = mailbox.connect(parcels, parcels); });
@@ -56,17 +60,13 @@ void sum_in_shares(Word* words, int count, int ranks, AllToAll& terms, AllToAll&
 
 class PeerTransport final : public Transport {
  public:
-  PeerTransport(const World& world, double deadline_seconds)
-      : world_(world),
-        deadline_{static_cast<std::uint64_t>(1e9 * deadline_seconds), late_rank_.get()},
-        exchanges_(world, deadline_),
-        terms_(world, deadline_),
-        totals_(world, deadline_) {}
+  explicit PeerTransport(const World& world)
+      : world_(world), exchanges_(world, deadline_), terms_(world, deadline_), totals_(world, deadline_) {}
 
   // This is for searches: it waits for the device. A step has mailboxes of its own.
   void exchange(const Exchange& all_messages, void* stream) override {
     const Exchange messages = copy_own_messages(all_messages, world_.rank(), stream);
-    const Mailbox::Addresses addresses = exchanges_.connect(parcels(messages.sends), parcels(messages.receives));
+    const Mailbox::Addresses addresses = exchanges_.connect(parcels_of(messages.sends), parcels_of(messages.receives));
     for (std::size_t i = 0; i < messages.sends.size(); ++i)
       copy_on_gpu(addresses.outgoing[i], messages.sends[i].data.data(), messages.sends[i].data.size(), stream);
     exchanges_.deliver(stream);
@@ -84,8 +84,15 @@ class PeerTransport final : public Transport {
   [[nodiscard]] bool needs_host() const override { return false; }
 
   void check_health() override {
-    if (const int late = *late_rank_; late >= 0)
+    if (const int late = *static_cast<volatile int*>(late_rank_.get()); late >= 0)
       throw std::runtime_error("the GPU gave up waiting for rank " + std::to_string(late));
+  }
+
+  void limit_waits(double seconds) override { deadline_.nanoseconds = static_cast<std::uint64_t>(1e9 * seconds); }
+
+  void await(void* stream) override {
+    check(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)), "running kernels");
+    check_health();
   }
 
  private:
@@ -94,13 +101,6 @@ class PeerTransport final : public Transport {
     check(cudaMallocHost(&memory, sizeof(int)), "allocating pinned memory");
     *memory = value;
     return memory;
-  }
-
-  template <class Messages>
-  static std::vector<Parcel> parcels(const Messages& messages) {
-    std::vector<Parcel> parcels;
-    for (const auto& [peer, data] : messages) parcels.push_back({peer, data.size()});
-    return parcels;
   }
 
   template <class Int>
@@ -114,15 +114,20 @@ class PeerTransport final : public Transport {
 
   const World& world_;
   std::unique_ptr<int, decltype(&cudaFreeHost)> late_rank_{new_pinned(-1), cudaFreeHost};
-  SpinDeadline deadline_;
+  SpinDeadline deadline_{std::numeric_limits<std::int64_t>::max(), late_rank_.get()};
   PeerMailbox exchanges_;
   AllToAll terms_, totals_;
 };
 
 }  // namespace
 
-std::unique_ptr<Transport> make_peer_transport(const World& world, double deadline_seconds) {
-  return std::make_unique<PeerTransport>(world, deadline_seconds);
+std::unique_ptr<Transport> make_peer_transport(const World& world) {
+  try {
+    require_atomics_between_gpus(world);
+    return std::make_unique<PeerTransport>(world);
+  } catch (const SharedError& error) {
+    throw SharedError(std::string("the GPUs cannot reach each other: ") + error.what(), SharedError::kBadInput);
+  }
 }
 
 }  // namespace tessera

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <map>
 
 namespace tessera {
@@ -37,8 +38,11 @@ std::map<Placement::Uuid, std::vector<int>> ranks_by_gpu(const std::vector<Place
 
 }  // namespace
 
-int device_for(int rank_on_node, int ranks_on_node, int visible_gpus) {
-  return ranks_on_node <= visible_gpus ? rank_on_node : rank_on_node * visible_gpus / ranks_on_node;
+int device_for(int rank_on_node, const std::vector<std::vector<Placement::Uuid>>& visible) {
+  const std::vector<Placement::Uuid>& own = visible[rank_on_node];
+  const auto earlier = std::count(visible.begin(), visible.begin() + rank_on_node, own);
+  const auto sharers = std::ranges::count(visible, own);
+  return static_cast<int>(earlier * std::min(sharers, std::ssize(own)) / sharers);
 }
 
 std::vector<int> own_cores() {

@@ -8,9 +8,6 @@
 
 namespace tessera {
 
-// Spreads a node's ranks evenly over the GPUs that one of them sees. A scheduler may show each rank only its own.
-int device_for(int rank_on_node, int ranks_on_node, int visible_gpus);
-
 struct Placement {
   using Uuid = std::array<char, 16>;
 
@@ -18,6 +15,10 @@ struct Placement {
   std::vector<int> cores;
   std::optional<Uuid> gpu;
 };
+
+// Spreads the ranks that see the same GPUs evenly over them: a scheduler may show a rank all of a node's, the closest,
+// or its own. `visible` has the GPUs that each rank of the node sees, and the result counts among this rank's.
+int device_for(int rank_on_node, const std::vector<std::vector<Placement::Uuid>>& visible);
 
 // The cores that this process may run on.
 std::vector<int> own_cores();

@@ -16,6 +16,8 @@ namespace tessera {
 struct Parcel {
   int peer;
   std::size_t size;
+
+  bool operator==(const Parcel&) const = default;
 };
 
 // Messages between two ranks are matched in the order in which each lists them. A rank may be its own peer.
@@ -50,6 +52,15 @@ struct Exchange {
   }
 };
 
+// In bytes.
+template <class Byte>
+std::vector<Parcel> parcels_of(const std::vector<Exchange::Message<Byte>>& messages) {
+  std::vector<Parcel> parcels;
+  parcels.reserve(messages.size());
+  for (const auto& [peer, data] : messages) parcels.push_back({peer, data.size()});
+  return parcels;
+}
+
 // A rank's memory that other ranks' kernels write into. Nothing tells a sender when the contents have been read, so
 // some answer must come back before it writes again.
 class Mailbox {
@@ -67,6 +78,15 @@ class Mailbox {
   virtual void deliver(void* stream) = 0;
 };
 
+// What happens to a graph. The first three last until kEnd.
+enum class GraphEvent {
+  kCapture,
+  kLaunch,
+  kRepeat,  // the CPU's launch, which issues the operations again
+  kEnd,
+  kDrop,
+};
+
 // Each operation is ordered on a backend's stream. All ranks must issue all operations in one common order, and make
 // each wait for the one before if that is on another stream.
 class Transport {
@@ -82,17 +102,32 @@ class Transport {
   virtual std::unique_ptr<Mailbox> make_mailbox() { return nullptr; }
   // If not, what a step needs can be captured in a graph.
   [[nodiscard]] virtual bool needs_host() const { return true; }
-  // Throws if an operation has failed since it was issued.
+
+  // Throws if an operation has failed since it was issued. Any thread may call it at any time.
   virtual void check_health() {}
+  // From now on an operation fails if it waits this long for another rank. MPI leaves that to the watchdog.
+  virtual void limit_waits(double /*seconds*/) {}
+  // Throws unless the operations on the stream complete. After it, synchronising the stream cannot hang for them.
+  virtual void await(void* /*stream*/) {}
+  // Ends the operations that will never complete. All ranks call it, and then use the transport no more.
+  virtual void abort() {}
+
+  // A transport that checks or models another needs to know of these two.
+  // All ranks call it when they plan a Route. Sizes are in bytes, and not zero.
+  virtual void note_route(const std::vector<Parcel>& /*sends*/, const std::vector<Parcel>& /*receives*/) {}
+  // The address tells a graph from the others that live. A drop does not throw.
+  virtual void note(GraphEvent /*event*/, const void* /*graph*/) {}
 };
 
 // For host memory.
-std::unique_ptr<Transport> make_mpi_transport();
-// For GPU memory. Unless MPI says that it can read that, the data passes through pinned host memory.
-std::unique_ptr<Transport> make_gpu_mpi_transport(const World& world);
-// For GPU memory.
-std::unique_ptr<Transport> make_nccl_transport(const World& world, bool ranks_share_gpus);
-// For GPU memory on one node. It throws SharedError if some GPU cannot reach another.
-std::unique_ptr<Transport> make_peer_transport(const World& world, double deadline_seconds);
+std::unique_ptr<Transport> make_mpi_transport(const World& world);
+// For GPU memory. Unless MPI is to read that itself, the data passes through pinned host memory.
+std::unique_ptr<Transport> make_gpu_mpi_transport(const World& world, bool mpi_reads_gpu_memory);
+// For GPU memory. It throws SharedError if NCCL fails to start, or has not within the time.
+std::unique_ptr<Transport> make_nccl_transport(const World& world, bool ranks_share_gpus, double seconds);
+// For GPU memory on one node. If some GPU cannot reach another, it throws SharedError as for bad input.
+std::unique_ptr<Transport> make_peer_transport(const World& world);
+// Passes all on to `real`, and throws if the ranks break a rule that NCCL or CUDA's graphs would punish with a hang.
+std::unique_ptr<Transport> make_checked_transport(const World& world, std::unique_ptr<Transport> real);
 
 }  // namespace tessera

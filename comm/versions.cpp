@@ -20,9 +20,9 @@ namespace tessera {
 
 std::string cuda_version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
 
-bool mpi_reads_gpu_memory() {
+bool mpi_denies_cuda() {
 #ifdef MPIX_CUDA_AWARE_SUPPORT
-  return MPIX_Query_cuda_support() == 1;
+  return MPIX_Query_cuda_support() == 0;
 #else
   return false;
 #endif
@@ -34,7 +34,7 @@ std::string describe_mpi() {
   MPI_Get_library_version(text.data(), &length);
   const std::string library = text.data();
 #ifdef MPIX_CUDA_AWARE_SUPPORT
-  const char* const reads = mpi_reads_gpu_memory() ? "reads" : "does not read";
+  const char* const reads = mpi_denies_cuda() ? "does not read" : "was built to read";
 #else
   const char* const reads = "does not say whether it reads";
 #endif

@@ -6,7 +6,8 @@
 namespace tessera {
 
 std::string describe_mpi();
-bool mpi_reads_gpu_memory();
+// A yes tells how MPI was built, not whether its network layer can read GPU memory. So only a no is certain.
+bool mpi_denies_cuda();
 std::string describe_nccl();
 std::string describe_cuda();
 std::string describe_driver();

@@ -45,6 +45,11 @@ void Watchdog::allow_for(double seconds) {
   if (is_default_) patience_ += Seconds(seconds);
 }
 
+void Watchdog::keep_checking(std::function<void()> check) {
+  const std::scoped_lock lock(mutex_);
+  check_ = std::move(check);
+}
+
 void Watchdog::progress(const char* phase, std::optional<std::int64_t> step) {
   const std::scoped_lock lock(mutex_);
   idle_ = Seconds(0);
@@ -58,25 +63,31 @@ void Watchdog::watch(const std::stop_token& stop) {
   const Seconds nap = std::min(patience_ / 10, Seconds(0.25));
   for (; idle_ <= patience_; idle_ += nap) {
     if (stopped_.wait_for(lock, stop, nap, [&] { return stop.stop_requested(); })) return;
+    try {
+      if (check_) check_();
+    } catch (const std::exception& error) {
+      end_process("failed", std::string(": ") + error.what());
+    }
   }
-  end_process();
+  end_process(fmt::format("made no progress for {:g} s", patience_.count()), cause_of_stall());
 }
 
-void Watchdog::end_process() const {
-  // Standard error may be on the very disk that hangs.
-  constexpr unsigned kSecondsToReport = 10;
-  alarm(kSecondsToReport);
-
+std::string Watchdog::cause_of_stall() const {
   std::string cause;
   for (const auto& [rank, process] : neighbours_) {
     const Process::Condition condition = process.condition();
     if (condition == Process::Condition::kRunning) continue;
     cause += fmt::format("; rank {} {}", rank, condition == Process::Condition::kStopped ? "is stopped" : "has ended");
   }
-  if (cause.empty()) cause = "; if the job is only slow, raise --watchdog-seconds";
-  const std::string message =
-      fmt::format("rank {} on {} made no progress for {:g} s while {}{}{}\n", rank_, host_name(), patience_.count(),
-                  phase_, step_ ? fmt::format(" after step {}", *step_) : "", cause);
+  return cause.empty() ? "; if the job is only slow, raise --watchdog-seconds" : cause;
+}
+
+void Watchdog::end_process(const std::string& event, const std::string& cause) const {
+  // Standard error may be on the very disk that hangs.
+  constexpr unsigned kSecondsToReport = 10;
+  alarm(kSecondsToReport);
+  const std::string message = fmt::format("rank {} on {} {} while {}{}{}\n", rank_, host_name(), event, phase_,
+                                          step_ ? fmt::format(" after step {}", *step_) : "", cause);
   std::fputs(message.c_str(), stderr);
 
   // A stopped rank's watchdog is stopped too, and not every launcher ends the ranks that are left.

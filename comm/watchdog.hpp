@@ -3,6 +3,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -27,6 +28,10 @@ class Watchdog {
   // Adds to the default deadline, but not to one that the user chose.
   void allow_for(double seconds);
 
+  // Calls `check` a few times a second from its own thread, and ends the rank with the message if that throws. A failed
+  // transfer never completes, so the thread that waits for it cannot look. An empty function ends the calls.
+  void keep_checking(std::function<void()> check);
+
   [[nodiscard]] double patience_seconds() const { return patience_.count(); }
 
   // `phase` must outlive the watchdog.
@@ -36,7 +41,8 @@ class Watchdog {
   using Seconds = std::chrono::duration<double>;
 
   void watch(const std::stop_token& stop);
-  [[noreturn]] void end_process() const;
+  [[nodiscard]] std::string cause_of_stall() const;
+  [[noreturn]] void end_process(const std::string& event, const std::string& cause) const;
 
   std::mutex mutex_;
   std::condition_variable_any stopped_;
@@ -47,6 +53,7 @@ class Watchdog {
   std::map<int, Process> neighbours_;  // by rank
   const char* phase_ = "starting MPI";
   std::optional<std::int64_t> step_;
+  std::function<void()> check_;
   std::jthread thread_;
 };
 

@@ -1,30 +1,46 @@
-// The ranks of the job, and what their hosts tell each other outside the step loop.
+// The ranks of a simulation, and what their hosts tell each other outside the step loop.
 #pragma once
 
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <utility>
 #include <vector>
+
+#include "comm/communicator.hpp"
 
 namespace tessera {
 
-// Starts MPI and ends it. Each function but abort and the accessors must be called by all ranks.
+// A rank's node. All ranks of the job there share its cores and GPUs, whichever simulations they belong to.
+struct Node {
+  int number = 0;  // the lowest rank of the job on it
+  std::shared_ptr<Communicator> ranks;
+};
+
+// Each function but the accessors must be called by all ranks. Copies share the communicator.
 class World {
  public:
-  World();
-  World(const World&) = delete;
-  World& operator=(const World&) = delete;
-  ~World();
+  World(std::shared_ptr<Communicator> ranks, Node node)
+      : ranks_(std::move(ranks)), node_(std::move(node)), rank_(ranks_->rank()), size_(ranks_->size()) {}
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool is_root() const { return rank_ == 0; }
-  [[nodiscard]] int rank_on_node() const { return rank_on_node_; }
-  [[nodiscard]] int ranks_on_node() const { return ranks_on_node_; }
+  [[nodiscard]] Communicator& communicator() const { return *ranks_; }
+  [[nodiscard]] const Node& node() const { return node_; }
+  [[nodiscard]] int rank_on_node() const { return node_.ranks->rank(); }
+  [[nodiscard]] int ranks_on_node() const { return node_.ranks->size(); }
+  // The job's ranks on this node, those of other simulations too.
+  [[nodiscard]] World node_mates() const { return {node_.ranks, node_}; }
+
+  // The ranks that name the same part, in their order. Its messages never meet those of another World.
+  [[nodiscard]] World split(int part) const { return {ranks_->split(part), node_}; }
+  [[nodiscard]] bool is_on_one_node() const;
 
   // Every rank's values, on every rank.
   template <class T>
   [[nodiscard]] std::vector<std::vector<T>> all_gather(const std::vector<T>& own) const {
-    const std::vector<int> counts = all_counts(own.size());
+    const std::vector<int> counts = from_each(static_cast<int>(own.size()));
     const std::vector<T> joined = join(own, counts, true);
     std::vector<std::vector<T>> values;
     auto next = joined.begin();
@@ -38,7 +54,7 @@ class World {
   // All ranks' values one after another on the root, and nothing elsewhere.
   template <class T>
   [[nodiscard]] std::vector<T> gather(const std::vector<T>& own) const {
-    return join(own, all_counts(own.size()), false);
+    return join(own, from_each(static_cast<int>(own.size())), false);
   }
 
   // One value of every rank, on every rank.
@@ -56,17 +72,15 @@ class World {
   template <class Container>
   void broadcast(Container& values) const {
     values.resize(from_root(values.size()));
-    broadcast_bytes(values.data(), values.size() * sizeof(*values.data()));
+    ranks_->broadcast(std::as_writable_bytes(std::span(values.data(), values.size())));
   }
 
   // The bits that are set on any rank.
-  [[nodiscard]] unsigned any_of(unsigned bits) const;
+  [[nodiscard]] unsigned any_of(unsigned bits) const { return ranks_->any_of(bits); }
 
-  // Runs a task that does not communicate. If it throws on any rank, all ranks throw the same SharedError.
+  // Runs a task that does not wait for a rank that has thrown. If it throws on any rank, all ranks throw the same
+  // SharedError.
   void together(const std::function<void()>& task) const;
-
-  // Ends all ranks at once, for a failure that the others cannot be told of.
-  [[noreturn]] static void abort(int status);
 
  private:
   template <class T>
@@ -74,19 +88,15 @@ class World {
     std::size_t total = 0;
     for (const int count : counts) total += count;
     std::vector<T> joined(everywhere || is_root() ? total : 0);
-    join_records(own.data(), joined.data(), sizeof(T), counts, everywhere);
+    ranks_->join(
+        {std::as_bytes(std::span(own)), std::as_writable_bytes(std::span(joined)), sizeof(T), counts, everywhere});
     return joined;
   }
 
-  static void broadcast_bytes(void* bytes, std::size_t count);
-  [[nodiscard]] std::vector<int> all_counts(std::size_t own) const;
-  void join_records(const void* own, void* joined, std::size_t record_bytes, const std::vector<int>& counts,
-                    bool everywhere) const;
-
-  int rank_ = 0;
-  int size_ = 1;
-  int rank_on_node_ = 0;
-  int ranks_on_node_ = 1;
+  std::shared_ptr<Communicator> ranks_;
+  Node node_;
+  int rank_;
+  int size_;
 };
 
 }  // namespace tessera

@@ -29,7 +29,10 @@ class PhaseTimer {
       first_period_ = period;
       origin_ = now(stream);
     }
-    sampling_ = traces() || (period - *first_period_) % B::Stopwatch::kAffordableStride == 0;
+    // A sampled sequence is captured anew, so all ranks must sample the same ones.
+    constexpr int kTracedSteps = 300;
+    tracing_ = level_ == TimingLevel::kTrace && steps_ < kTracedSteps;
+    sampling_ = tracing_ || (period - *first_period_) % B::Stopwatch::kAffordableStride == 0;
     steps_ += steps;
     sampled_steps_ += sampling_ ? steps : 0;
     return sampling_;
@@ -37,23 +40,23 @@ class PhaseTimer {
 
   template <class Work>
   void time(Phase phase, Stream& stream, Work work) {
-    measure({phase, &stream, true}, sampling_, work);
+    measure({phase, &stream, true, tracing_}, sampling_, work);
   }
 
   template <class Work>
   void time_occasional(Phase phase, Stream& stream, Work work) {
-    measure({phase, &stream, false}, first_period_.has_value(), work);
+    measure({phase, &stream, false, tracing_}, first_period_.has_value(), work);
   }
 
   // Waits for the phases so far. Call it where the host has just waited anyway.
   void collect() {
     const std::vector<double> times = stopwatch_.read();
     for (std::size_t i = 0; i < pending_.size(); ++i) {
-      const auto [phase, stream, sampled] = pending_[i];
+      const auto [phase, stream, sampled, traced] = pending_[i];
       const double duration = times[2 * i + 1] - times[2 * i];
       (sampled ? sampled_ : occasional_)[phase] += duration;
       const auto number = static_cast<int>(std::ranges::find(streams_, stream) - streams_.begin());
-      if (traces()) trace_.push_back({phase, number, times[2 * i] - origin_, duration});
+      if (traced) trace_.push_back({phase, number, times[2 * i] - origin_, duration});
     }
     pending_.clear();
   }
@@ -76,12 +79,8 @@ class PhaseTimer {
     Phase phase;
     const Stream* stream;
     bool sampled;
+    bool traced;
   };
-
-  [[nodiscard]] bool traces() const {
-    constexpr int kLongestTrace = 5000;
-    return level_ == TimingLevel::kTrace && trace_.size() < kLongestTrace;
-  }
 
   double now(Stream& stream) {
     collect();
@@ -104,6 +103,7 @@ class PhaseTimer {
   std::vector<const Stream*> streams_;
   bool warm_ = false;
   bool sampling_ = false;
+  bool tracing_ = false;
   std::optional<std::int64_t> first_period_;
   double origin_ = 0;
   std::int64_t steps_ = 0;

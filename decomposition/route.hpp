@@ -34,6 +34,7 @@ class Route {
     const std::vector<int> starts = drop_empty(sends);
     outgoing_size_ = starts.back();
     incoming_size_ = drop_empty(receives).back();
+    transport_.note_route(in_bytes(sends), in_bytes(receives));
     const Mailbox::Addresses addresses =
         mailbox_ ? mailbox_->connect(in_bytes(sends), in_bytes(receives)) : use_own_buffers(sends, receives);
     stream.upload(addresses.outgoing, parcels_);

@@ -53,8 +53,9 @@ void time_kernel(benchmark::State& state, LoneRank& rank, Kernel kernel) {
     for (int i = 0; i < kLaunches; ++i) (rank.*kernel)();
   };
   // As in a run, all but the search is launched as a graph.
-  GraphCache<int> graphs;
-  const auto repeat = [&] { kernel == &LoneRank::search ? launch() : graphs.run(rank.stream(), 0, launch); };
+  GpuGraph graph;
+  if (kernel != &LoneRank::search) graph.capture(rank.stream(), launch);
+  const auto repeat = [&] { kernel == &LoneRank::search ? launch() : graph.launch(rank.stream()); };
   DeviceStopwatch stopwatch;
   for ([[maybe_unused]] const auto iteration : state) {
     repeat();

@@ -102,8 +102,10 @@ void add_job_options(CLI::App& app, Command& command) {
              {{"auto", TransportChoice::kAuto},
               {"nccl", TransportChoice::kNccl},
               {"mpi", TransportChoice::kMpi},
+              {"cuda-mpi", TransportChoice::kCudaMpi},
               {"peer", TransportChoice::kPeer}},
              "auto is NCCL if each rank has its own GPU, peer if they share one, else MPI");
+  app.add_flag("--check-ranks", job.checks_ranks)->group("");  // for the tests
   app.add_option("--plugin", job.plugins, "Add an external force; repeatable")
       ->type_name("LIBRARY[:ARGUMENTS]")
       ->allow_extra_args(false);

@@ -2,6 +2,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/energy_report.hpp"
+#include "comm/mpi_session.hpp"
 #include "engine/doctor/doctor.hpp"
 #include "engine/jobs/run.hpp"
 #include "engine/jobs/single_point.hpp"
@@ -36,7 +37,7 @@ int report_failure_of(const World& world, const std::function<void()>& work) {
     return error.status();
   } catch (const std::exception& error) {
     std::cerr << (world.size() > 1 ? "rank " + std::to_string(world.rank()) + ": " : "") << error.what() << '\n';
-    if (world.size() > 1) World::abort(SharedError::kFailure);
+    if (world.size() > 1) MpiSession::abort(SharedError::kFailure);
     return SharedError::kFailure;
   }
 }
@@ -57,7 +58,8 @@ int main(int argc, char** argv) {
   if (std::holds_alternative<RunRequest>(command.action)) catch_stop_signals();
 
   Watchdog watchdog(command.watchdog_seconds);
-  const World world;
+  const MpiSession mpi;
+  const World& world = mpi.world();
   const int status = report_failure_of(world, [&] {
     watchdog.meet_other_ranks(world);
     world.together([&] {

@@ -11,7 +11,6 @@ namespace tessera {
 struct DeviceMemoryUse {
   std::size_t bytes = 0;
   std::size_t peak_bytes = 0;
-  std::size_t allocations = 0;  // while this stands still, every pointer in a captured graph is valid
 };
 
 const DeviceMemoryUse& device_memory_use();

@@ -1,3 +1,4 @@
+#include "comm/graph_cache.hpp"
 #include "cpu/cpu_interpolation.hpp"
 #include "cpu/cpu_mesh.hpp"
 #include "cpu/cpu_packed_matrix.hpp"
@@ -15,22 +16,8 @@ struct CpuPlatform {
   using RealFft = CpuRealFft;
   using ColumnFft = CpuColumnFft;
   using Matrix = CpuPackedMatrix;
-
-  // A call costs nothing here, so there is nothing to record.
   template <class Key>
-  struct Graphs {
-    template <class Work>
-    void run(HostStream& /*stream*/, const Key& /*key*/, Work work) {
-      work();
-    }
-
-    template <class Work>
-    void run_once(HostStream& /*stream*/, Work work) {
-      work();
-    }
-
-    void clear() {}
-  };
+  using Graphs = GraphCache<CpuGraph, Key>;
 
   template <class Body>
   static void add_forces(HostStream& stream, int count, const Body& body) {

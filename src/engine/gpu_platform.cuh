@@ -1,11 +1,12 @@
 #pragma once
 
+#include "comm/graph_cache.hpp"
 #include "cuda/force_cache.cuh"
+#include "cuda/gpu_graph.cuh"
 #include "cuda/gpu_interpolation.cuh"
 #include "cuda/gpu_mesh.cuh"
 #include "cuda/gpu_packed_matrix.cuh"
 #include "cuda/gpu_pairs.cuh"
-#include "cuda/graph_cache.cuh"
 
 namespace tessera {
 
@@ -19,7 +20,7 @@ struct GpuPlatform {
   using ColumnFft = GpuColumnFft;
   using Matrix = GpuPackedMatrix;
   template <class Key>
-  using Graphs = GraphCache<Key>;
+  using Graphs = GraphCache<GpuGraph, Key>;
 
   template <class Body>
   static void add_forces(DeviceStream& stream, int count, const Body& body) {

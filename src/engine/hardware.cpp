@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <cstdlib>
-
 #include <thread>
 
 #include "comm/gpu_assignment.hpp"
 #include "comm/process.hpp"
+#include "comm/transport_check.hpp"
+#include "comm/versions.hpp"
+#include "core/host_backend.hpp"
 
 namespace tessera {
 namespace {
@@ -36,20 +38,33 @@ std::vector<Placement> gather_placements(const World& world, const std::optional
   return placements;
 }
 
-constexpr std::array kTransportNames{"auto", "nccl", "mpi", "peer"};
-
 }  // namespace
 
-Hardware::Hardware(const World& world, DeviceChoice device, TransportChoice transport, double patience)
-    : world_(world), patience_(patience) {
+Hardware::Hardware(const World& world, DeviceChoice device, TransportChoice transport, Watchdog* watchdog,
+                   bool checks_ranks)
+    : world_(world), watchdog_(watchdog) {
   choose_device(device);
-  choose_transport(transport);
+  TransportChoice best = TransportChoice::kMpi;
+  if (on_gpu_) best = shares_gpus() ? TransportChoice::kPeer : TransportChoice::kNccl;
+  chosen_ = choose_transport(transport, best, [&](TransportChoice choice) {
+    if (world.size() > 1) return start_transport(choice);
+    // One rank sends nothing, so it does not wait for NCCL to start.
+    refuse_if_impossible(choice);
+    return make_mpi_transport(world);
+  });
+  if (world.size() == 1) chosen_.fallback_reason.clear();
+  if (checks_ranks) chosen_.transport = make_checked_transport(world, std::move(chosen_.transport));
+  if (watchdog != nullptr) watchdog->keep_checking([this] { chosen_.transport->check_health(); });
+}
+
+Hardware::~Hardware() {
+  if (watchdog_ != nullptr) watchdog_->keep_checking({});
 }
 
 void Hardware::choose_device(DeviceChoice choice) {
   std::optional<Gpu> gpu;
   world_.together([&] {
-    if (choice != DeviceChoice::kCpu) gpu = claim_gpu(world_.rank_on_node(), world_.ranks_on_node());
+    if (choice != DeviceChoice::kCpu) gpu = claim_gpu(world_);
   });
 
   placements_ = gather_placements(world_, gpu);
@@ -68,57 +83,44 @@ void Hardware::choose_device(DeviceChoice choice) {
                      : fmt::format("CPU ({} threads a rank), double precision", share_cores(world_.ranks_on_node()));
 }
 
-const char* Hardware::transport_name() const { return kTransportNames.at(static_cast<int>(chosen_transport_)); }
-
-std::string Hardware::obstacle_to(TransportChoice choice) const {
+void Hardware::refuse_if_impossible(TransportChoice choice) const {
   constexpr bool kHasNccl = TESSERA_HAS_NCCL;
-  if (choice == TransportChoice::kMpi) return "";
-  if (!on_gpu_) return "it needs GPUs";
-  if (choice == TransportChoice::kNccl) return kHasNccl ? "" : "this build has no NCCL";
-  return world_.ranks_on_node() == world_.size() ? "" : "it needs all ranks on one node";
+  if (choice != TransportChoice::kMpi && !on_gpu_) refuse("it needs GPUs");
+  if (choice == TransportChoice::kNccl && !kHasNccl) refuse("this build has no NCCL");
+  if (choice == TransportChoice::kPeer && !world_.is_on_one_node()) refuse("it needs all ranks on one node");
+  if (choice == TransportChoice::kCudaMpi && mpi_denies_cuda()) refuse("this MPI does not read GPU memory");
 }
 
-void Hardware::choose_transport(TransportChoice choice) {
-  if (choice != TransportChoice::kAuto) {
-    if (const std::string obstacle = obstacle_to(choice); !obstacle.empty())
-      refuse(fmt::format("--transport {}: {}; use --transport mpi", kTransportNames.at(static_cast<int>(choice)),
-                         obstacle));
-    return start_transport(choice);
+std::unique_ptr<Transport> Hardware::start_transport(TransportChoice choice) const {
+  refuse_if_impossible(choice);
+  // Each rank connects to all others. The waits at the start must end before the watchdog's patience does.
+  const double patience = watchdog_ != nullptr ? watchdog_->patience_seconds() : Watchdog::kDefaultSeconds;
+  const double seconds = std::min(15 + 0.5 * world_.size(), patience / 4);
+  std::unique_ptr<Transport> transport = make_transport(choice, 3 * seconds);
+  transport->limit_waits(seconds);
+  if constexpr (TESSERA_HAS_CUDA) {
+    if (on_gpu_) check_gpu_transport(world_, *transport);
   }
-  if (!on_gpu_) return start_transport(TransportChoice::kMpi);
-
-  const TransportChoice best = shares_gpus() ? TransportChoice::kPeer : TransportChoice::kNccl;
-  std::string obstacle = obstacle_to(best);
-  try {
-    if (obstacle.empty()) return start_transport(best);
-  } catch (const SharedError& error) {
-    obstacle = error.what();
-  }
-  if (world_.size() > 1)
-    fallback_reason_ = fmt::format("{} would be faster, but {}", kTransportNames.at(static_cast<int>(best)), obstacle);
-  start_transport(TransportChoice::kMpi);
+  if (!on_gpu_) check_transport<HostBackend>(world_, *transport);
+  // The watchdog explains a later stall better, so it goes first.
+  transport->limit_waits(2 * patience);
+  return transport;
 }
 
-void Hardware::start_transport(TransportChoice choice) {
-  chosen_transport_ = choice;
-  // One rank sends nothing, so it does not wait for NCCL to start.
-  transport_ = on_gpu_ && world_.size() > 1 ? make_gpu_transport(choice) : make_mpi_transport();
-}
-
-std::unique_ptr<Transport> Hardware::make_gpu_transport([[maybe_unused]] TransportChoice choice) const {
+std::unique_ptr<Transport> Hardware::make_transport([[maybe_unused]] TransportChoice choice,
+                                                    [[maybe_unused]] double seconds) const {
   if constexpr (TESSERA_HAS_NCCL) {
-    if (choice == TransportChoice::kNccl) return make_nccl_transport(world_, shares_gpus());
+    if (choice == TransportChoice::kNccl) return make_nccl_transport(world_, shares_gpus(), seconds);
   }
   if constexpr (TESSERA_HAS_CUDA) {
-    // The watchdog explains a stall better than a kernel can, so it goes first.
-    return choice == TransportChoice::kPeer ? make_peer_transport(world_, 2 * patience_)
-                                            : make_gpu_mpi_transport(world_);
+    if (choice == TransportChoice::kPeer) return make_peer_transport(world_);
+    if (on_gpu_) return make_gpu_mpi_transport(world_, choice == TransportChoice::kCudaMpi);
   }
-  return nullptr;
+  return make_mpi_transport(world_);
 }
 
 std::unique_ptr<Simulation> Hardware::make_simulation(const Inputs& inputs, const Plan& plan) const {
-  const Job job{inputs, plan, world_, *transport_};
+  const Job job{inputs, plan, world_, transport()};
   std::unique_ptr<Simulation> simulation;
   world_.together([&] {
     if constexpr (TESSERA_HAS_CUDA) {

@@ -5,50 +5,50 @@
 #include <string>
 
 #include "comm/placement.hpp"
+#include "comm/transport_choice.hpp"
 #include "comm/watchdog.hpp"
 #include "engine/simulation.hpp"
 
 namespace tessera {
 
 enum class DeviceChoice { kAuto, kGpu, kCpu };
-enum class TransportChoice { kAuto, kNccl, kMpi, kPeer };
 
 // All ranks construct it together, and agree on the result.
 class Hardware {
  public:
-  // `patience` is the watchdog's, in seconds.
-  Hardware(const World& world, DeviceChoice device, TransportChoice transport,
-           double patience = Watchdog::kDefaultSeconds);
+  // The watchdog looks out for failed transfers. With `checks_ranks`, the transport is a checked one.
+  Hardware(const World& world, DeviceChoice device, TransportChoice transport, Watchdog* watchdog = nullptr,
+           bool checks_ranks = false);
+  Hardware(const Hardware&) = delete;
+  Hardware& operator=(const Hardware&) = delete;
+  ~Hardware();
 
   [[nodiscard]] std::unique_ptr<Simulation> make_simulation(const Inputs& inputs, const Plan& plan) const;
 
-  // Empty if there is none.
-  [[nodiscard]] std::string obstacle_to(TransportChoice choice) const;
-  [[nodiscard]] std::unique_ptr<Transport> make_gpu_transport(TransportChoice choice) const;
+  // It is a TransportStarter.
+  [[nodiscard]] std::unique_ptr<Transport> start_transport(TransportChoice choice) const;
 
+  [[nodiscard]] Transport& transport() const { return *chosen_.transport; }
   [[nodiscard]] bool on_gpu() const { return on_gpu_; }
   [[nodiscard]] bool shares_gpus() const { return on_gpu_ && count_gpus(placements_) < world_.size(); }
   [[nodiscard]] const char* device_name() const { return on_gpu_ ? "gpu" : "cpu"; }
-  [[nodiscard]] const char* transport_name() const;
+  [[nodiscard]] const char* transport_name() const { return name_of(chosen_.choice); }
   [[nodiscard]] const std::string& description() const { return description_; }
   [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }
   // Why `auto` took a slower transport than it would have liked, if it did.
-  [[nodiscard]] const std::string& fallback_reason() const { return fallback_reason_; }
+  [[nodiscard]] const std::string& fallback_reason() const { return chosen_.fallback_reason; }
 
  private:
   void choose_device(DeviceChoice choice);
-
-  void choose_transport(TransportChoice choice);
-  void start_transport(TransportChoice choice);
+  void refuse_if_impossible(TransportChoice choice) const;
+  [[nodiscard]] std::unique_ptr<Transport> make_transport(TransportChoice choice, double seconds) const;
 
   const World& world_;
-  double patience_;
+  Watchdog* watchdog_;
   bool on_gpu_ = false;
   std::vector<Placement> placements_;
   std::string description_;
-  TransportChoice chosen_transport_ = TransportChoice::kMpi;
-  std::string fallback_reason_;
-  std::unique_ptr<Transport> transport_;
+  ChosenTransport chosen_;
 };
 
 }  // namespace tessera

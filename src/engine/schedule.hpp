@@ -171,10 +171,8 @@ class Schedule final : public Simulation {
       check_box(job_.plan.domains.box.stretched(stretch), job_.plan.pairs.parameters.cutoff, step_);
       if (plan_.follow(stretch)) graphs_.clear();
     }
-    // Between ranks, the counts change at each search.
-    if (job_.world.size() > 1) graphs_.clear();
     searched_step_ = step_;
-    integrator_.search(plan_.current(), step_);
+    graphs_.across_search([&] { integrator_.search(plan_.current(), step_); });
   }
 
   template <class Work>
@@ -190,7 +188,7 @@ class Schedule final : public Simulation {
   LocalSystem<Platform> system_;
   Integrator<Platform> integrator_;
   bool uses_graphs_;
-  typename Platform::template Graphs<std::vector<StepWork>> graphs_;
+  typename Platform::template Graphs<std::vector<StepWork>> graphs_{job_.world, job_.transport};
 };
 
 }  // namespace tessera

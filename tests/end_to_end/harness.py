@@ -134,13 +134,15 @@ class Tessera:
     device: str
     transport: str = "mpi"
     launcher: tuple = ()
+    checks_ranks: bool = True  # several ranks fail at once where NCCL or a graph would hang or misread
 
     def using(self, **changes):
         return replace(self, **changes)
 
     def command(self, action, inputs, *options, layout=ONE_RANK):
         hardware = ["--device", self.device, "--transport", self.transport]
-        return [action, *inputs.arguments(), *hardware, *layout.arguments(), *options]
+        checks = ["--check-ranks"] if self.checks_ranks and layout.ranks > 1 else []
+        return [action, *inputs.arguments(), *hardware, *checks, *layout.arguments(), *options]
 
     @contextlib.contextmanager
     def start(self, arguments, ranks=1, threads=1):

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "comm/gpu_assignment.hpp"
+#include "comm/mpi_session.hpp"
 #include "core/random.hpp"
 #include "engine/integration/initial_velocities.hpp"
 
@@ -51,7 +52,7 @@ std::vector<EnergyRow> Experiment::sample(int samples, int stride) {
   return rows;
 }
 
-bool has_gpu() { return claim_gpu(0, 1).has_value(); }
+bool has_gpu() { return claim_gpu(*world).has_value(); }
 
 Inputs loose_atoms(std::vector<Vec3d> positions) {
   Inputs inputs = one_molecule_type(static_cast<int>(positions.size()), 1);
@@ -129,7 +130,7 @@ Vec3d random_vector(int seed, int index) {
 
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
-  const tessera::World world;
-  tessera::world = &world;
+  const tessera::MpiSession mpi;
+  tessera::world = &mpi.world();
   return RUN_ALL_TESTS();
 }

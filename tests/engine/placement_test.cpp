@@ -11,10 +11,13 @@ template <class Visible>
 std::vector<Placement> start_job(char nodes, int ranks_on_node, Visible visible) {
   std::vector<Placement> ranks;
   for (char node = 0; node < nodes; ++node) {
+    std::vector<std::vector<Placement::Uuid>> gpus(ranks_on_node);
     for (int rank = 0; rank < ranks_on_node; ++rank) {
-      const std::vector<char> gpus = visible(rank);
-      const char gpu = gpus.at(device_for(rank, ranks_on_node, static_cast<int>(gpus.size())));
-      ranks.push_back({"node" + std::to_string(node), {2 * rank, 2 * rank + 1, 64}, Placement::Uuid{node, gpu}});
+      for (const char gpu : visible(rank)) gpus[rank].push_back({node, gpu});
+    }
+    for (int rank = 0; rank < ranks_on_node; ++rank) {
+      const Placement::Uuid gpu = gpus[rank].at(device_for(rank, gpus));
+      ranks.push_back({"node" + std::to_string(node), {2 * rank, 2 * rank + 1, 64}, gpu});
     }
   }
   return ranks;
@@ -30,6 +33,13 @@ TEST(Placement, EachRankGetsItsOwnGpuWhetherOrNotItSeesTheOthers) {
     EXPECT_EQ(list_placements(job)[6], "rank 6: host node1, GPU-01020000, cores 4-5,64");
   }
   EXPECT_EQ(count_gpus(start_job(3, 3, all_four)), 9);
+}
+
+// As with --gpu-bind=closest, for ranks that go to the sockets in blocks or in turn.
+TEST(Placement, RanksThatSeeTheSameFewGpusUseThemAll) {
+  const auto pair = [](int first) { return std::vector{static_cast<char>(first), static_cast<char>(first + 1)}; };
+  EXPECT_EQ(count_gpus(start_job(2, 8, [&](int rank) { return pair(rank / 2 * 2); })), 16);
+  EXPECT_EQ(count_gpus(start_job(2, 8, [&](int rank) { return pair(rank % 4 * 2); })), 16);
 }
 
 TEST(Placement, ExtraRanksAreSpreadEvenlyAndNamed) {

@@ -5,10 +5,10 @@
 #include <iostream>
 
 #include "comm/gpu_assignment.hpp"
+#include "comm/transport_check.hpp"
 #include "comm/versions.hpp"
 #include "core/host_backend.hpp"
 #include "engine/doctor/gpu_checks.hpp"
-#include "engine/doctor/transport_check.hpp"
 #include "engine/doctor/water_check.hpp"
 #include "engine/version.hpp"
 
@@ -24,16 +24,6 @@ std::string describe(const std::optional<Gpu>& gpu) {
                      gpu->capability % 10, kModes.at(static_cast<int>(gpu->mode)), mps);
 }
 
-struct GpuTransport {
-  TransportChoice choice;
-  const char* name;
-  const char* phase;
-};
-
-constexpr std::array kGpuTransports{GpuTransport{TransportChoice::kMpi, "transport mpi", "testing MPI on GPU memory"},
-                                    GpuTransport{TransportChoice::kNccl, "transport nccl", "testing NCCL"},
-                                    GpuTransport{TransportChoice::kPeer, "transport peer", "testing peer memory"}};
-
 class Doctor {
  public:
   Doctor(const World& world, Watchdog& watchdog) : world_(world), watchdog_(watchdog) {}
@@ -41,10 +31,11 @@ class Doctor {
   void run() {
     report_software();
     report_ranks();
-    test("testing MPI", "MPI on host memory", [&] { check_transport<HostBackend>(world_, *make_mpi_transport()); });
+    test("testing MPI", "MPI on host memory",
+         [&] { check_transport<HostBackend>(world_, *make_mpi_transport(world_)); });
 
     watchdog_.progress("setting up the devices");
-    const Hardware hardware(world_, DeviceChoice::kAuto, TransportChoice::kMpi, watchdog_.patience_seconds());
+    const Hardware hardware(world_, DeviceChoice::kAuto, TransportChoice::kMpi, &watchdog_);
     if (hardware.on_gpu()) {
       test_gpus(hardware);
     } else {
@@ -78,7 +69,7 @@ class Doctor {
     watchdog_.progress("opening the GPU");
     std::string line = host_name() + ": ";
     try {
-      const std::optional<Gpu> gpu = claim_gpu(world_.rank_on_node(), world_.ranks_on_node());
+      const std::optional<Gpu> gpu = claim_gpu(world_);
       line += describe(gpu) + (gpu ? "; driver " + describe_driver() : "");
     } catch (const std::exception& error) {
       line += error.what();
@@ -98,14 +89,20 @@ class Doctor {
     if constexpr (TESSERA_HAS_CUDA) {
       test("testing a kernel", "a kernel", [&] { world_.together(check_kernel); });
       test("testing cuFFT", "an FFT", [&] { world_.together(check_fft); });
-      for (const GpuTransport& transport : kGpuTransports) {
-        if (const std::string obstacle = hardware.obstacle_to(transport.choice); !obstacle.empty()) {
-          print("skipped", fmt::format("{}, since {}", transport.name, obstacle));
-          continue;
-        }
-        test(transport.phase, transport.name,
-             [&] { check_gpu_transport(world_, *hardware.make_gpu_transport(transport.choice)); });
-      }
+      test_transport(hardware, TransportChoice::kMpi, "testing MPI on GPU memory");
+      test_transport(hardware, TransportChoice::kNccl, "testing NCCL");
+      test_transport(hardware, TransportChoice::kPeer, "testing peer memory");
+    }
+  }
+
+  // One that this hardware or build cannot have is no fault.
+  void test_transport(const Hardware& hardware, TransportChoice choice, const char* phase) const {
+    const std::string subject = fmt::format("transport {}", name_of(choice));
+    try {
+      test(phase, subject.c_str(), [&] { static_cast<void>(hardware.start_transport(choice)); });
+    } catch (const SharedError& error) {
+      if (error.status() != SharedError::kBadInput) throw SharedError(fmt::format("{}: {}", subject, error.what()));
+      print("skipped", fmt::format("{}, since {}", subject, error.what()));
     }
   }
 

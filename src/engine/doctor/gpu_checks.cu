@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "core/device_backend.cuh"
-#include "engine/doctor/transport_check.hpp"
 
 namespace tessera {
 namespace {
@@ -75,7 +74,5 @@ void check_fft() {
     if (!(error < kTolerance)) report_wrong("an FFT");
   }
 }
-
-void check_gpu_transport(const World& world, Transport& transport) { check_transport<DeviceBackend>(world, transport); }
 
 }  // namespace tessera

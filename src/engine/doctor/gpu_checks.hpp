@@ -3,14 +3,11 @@
 
 #include <string>
 
-#include "comm/transport.hpp"
-
 namespace tessera {
 
 std::string describe_cufft();
 
 void check_kernel();
 void check_fft();
-void check_gpu_transport(const World& world, Transport& transport);
 
 }  // namespace tessera

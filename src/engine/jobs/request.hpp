@@ -13,6 +13,7 @@ struct JobRequest {
   InputFiles files;
   DeviceChoice device = DeviceChoice::kAuto;
   TransportChoice transport = TransportChoice::kAuto;
+  bool checks_ranks = false;
   std::optional<bool> pme_rank;
   std::optional<Vec3i> grid;
   std::optional<PmePlacement> pme_exchange;

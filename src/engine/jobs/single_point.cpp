@@ -20,7 +20,7 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
   if (world.is_root()) print_warnings(inputs);
 
   watchdog.progress("setting up the devices");
-  const Hardware hardware(world, job.device, job.transport, watchdog.patience_seconds());
+  const Hardware hardware(world, job.device, job.transport, &watchdog, job.checks_ranks);
   allow_for_steps(watchdog, plan, hardware);
   const std::unique_ptr<Simulation> simulation = hardware.make_simulation(inputs, plan);
   watchdog.progress("computing forces");

@@ -1,0 +1,41 @@
+#include "comm/transport_choice.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "core/error.hpp"
+
+namespace tessera {
+namespace {
+
+ChosenTransport insist_on(TransportChoice choice, const TransportStarter& start) {
+  try {
+    return {choice, start(choice), ""};
+  } catch (const SharedError& error) {
+    const char* remedy = choice == TransportChoice::kMpi ? "check the network" : "use --transport mpi";
+    throw SharedError(fmt::format("--transport {}: {}; {}", name_of(choice), error.what(), remedy), error.status());
+  }
+}
+
+}  // namespace
+
+const char* name_of(TransportChoice choice) {
+  constexpr std::array kNames{"auto", "nccl", "mpi", "peer", "cuda-mpi"};
+  return kNames.at(static_cast<int>(choice));
+}
+
+ChosenTransport choose_transport(TransportChoice wanted, TransportChoice best, const TransportStarter& start) {
+  if (wanted != TransportChoice::kAuto) return insist_on(wanted, start);
+  std::string reason;
+  try {
+    if (best != TransportChoice::kMpi) return {best, start(best), ""};
+  } catch (const SharedError& error) {
+    reason = fmt::format("{} would be faster, but {}", name_of(best), error.what());
+  }
+  ChosenTransport chosen = insist_on(TransportChoice::kMpi, start);
+  chosen.fallback_reason = reason;
+  return chosen;
+}
+
+}  // namespace tessera

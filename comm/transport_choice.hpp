@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "comm/transport.hpp"
+
+namespace tessera {
+
+enum class TransportChoice { kAuto, kNccl, kMpi, kPeer, kCudaMpi };
+
+const char* name_of(TransportChoice choice);
+
+struct ChosenTransport {
+  TransportChoice choice = TransportChoice::kMpi;
+  std::unique_ptr<Transport> transport;
+  std::string fallback_reason;  // why `auto` took a slower one than it would have liked, if it did
+};
+
+// Gives a transport that has passed its test. Otherwise all ranks throw SharedError, as bad input if this hardware or
+// build cannot have it.
+using TransportStarter = std::function<std::unique_ptr<Transport>(TransportChoice)>;
+
+// `auto` takes `best`, or MPI if that does not start. Any other failure is an error.
+ChosenTransport choose_transport(TransportChoice wanted, TransportChoice best, const TransportStarter& start);
+
+}  // namespace tessera
