@@ -2,6 +2,7 @@
 // a block collects its forces in shared memory, cluster by cluster, and passes each cluster on once.
 #pragma once
 
+#include "core/device_backend.cuh"
 #include "core/fixed_point.hpp"
 #include "cuda/warp.cuh"
 
@@ -69,6 +70,14 @@ __global__ void __launch_bounds__(ForceCache::kBlockSize, 4)
   const int i = static_cast<int>(blockIdx.x * ForceCache::kBlockSize + threadIdx.x);
   if (i < count) body(i, cache);
   cache.flush();
+}
+
+// Calls body(i, cache), which adds to the cache in place of body.forces.
+template <class Body>
+void for_each_with_force_cache(DeviceStream& stream, int count, const Body& body) {
+  cached_forces_kernel<<<divide_up(count, ForceCache::kBlockSize), ForceCache::kBlockSize, 0, stream.handle()>>>(
+      count, body, body.forces);
+  check_launch();
 }
 
 }  // namespace tessera

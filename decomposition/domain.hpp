@@ -2,6 +2,7 @@
 
 #include "decomposition/balancer.hpp"
 #include "decomposition/halo.hpp"
+#include "decomposition/home_places.hpp"
 #include "decomposition/migration.hpp"
 #include "decomposition/phase_timer.hpp"
 
@@ -16,6 +17,7 @@ class Domain {
 
   Domain(const World& world, Transport& transport, const Box& box, const System& system)
       : rank_(world.rank()),
+        original_lattice_(box),
         lattice_(std::vector{Lattice<P>(box)}),
         tables_(system),
         prototypes_(tables_),
@@ -39,7 +41,37 @@ class Domain {
     });
     timer.time_occasional(Phase::kSearch, stream,
                           [&] { atoms_.arrange(stream, layout_.cell_grid(rank_), local, prototypes()); });
+    if (tracks_places_) sort_images(stream);
   }
+
+  // Makes the box this multiple of the first one. The atoms move with it.
+  void stretch_box(Stream& stream, Vec3d stretch) {
+    const Lattice<P> stretched(original_lattice_, stretch);
+    Lattice<P>* lattice = lattice_.data();
+    stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { *lattice = stretched; });
+  }
+
+  // Puts the home atoms anywhere in `box`, with new velocities unless those are null. Both are in the backend's memory
+  // and in input order. A repartition must follow.
+  void move_atoms(Stream& stream, const Box& box, const Vec3d* positions, const Vec3d* velocities) {
+    const std::array reciprocals{box.reciprocal(0), box.reciprocal(1), box.reciprocal(2)};
+    AtomRecord<P>* records = migration_.changeable_records();
+    const int* slots = atoms_.slots_of_records();
+    Particle<P>* particles = atoms_.particles();
+    auto* own_velocities = atoms_.velocities();
+    stream.for_each(migration_.records().size(), [=] HOST_DEVICE(int i) {
+      const Vec3d x = positions[records[i].atom];
+      const auto place =
+          Unwrapped<P>::at_fractional({dot(reciprocals[0], x), dot(reciprocals[1], x), dot(reciprocals[2], x)});
+      particles[slots[i]].position = place.position;
+      records[i].images = place.images;
+      if (velocities != nullptr) own_velocities[slots[i]] = {velocities[records[i].atom].template as<typename P::Real>()};
+    });
+  }
+
+  // Call the first before any repartition, for the second to be valid.
+  void track_places() { tracks_places_ = true; }
+  [[nodiscard]] HomePlaces<P> home_places() { return {atoms_.particles(), images_.data()}; }
 
   // The home atoms, as of the last repartition.
   [[nodiscard]] AtomRecords<P> records() const { return migration_.records(); }
@@ -51,6 +83,15 @@ class Domain {
   [[nodiscard]] Balancer<B>& balancer() { return balancer_; }
   [[nodiscard]] const DomainLayout& layout() const { return layout_; }
 
+  // A stage of repartition. nvcc allows a kernel's lambda only in a public function.
+  void sort_images(Stream& stream) {
+    images_.resize(atoms_.home_slots());
+    Vec3i* images = images_.data();
+    const AtomRecords<P> home = records();
+    const int* slots = atoms_.slots_of_records();
+    stream.for_each(home.size(), [=] HOST_DEVICE(int i) { images[slots[i]] = home[i].images; });
+  }
+
  private:
   const DomainLayout& adopt(const DomainLayout& layout) {
     layout_ = layout;
@@ -59,6 +100,7 @@ class Domain {
   }
 
   int rank_;
+  Lattice<DoublePrecision> original_lattice_;
   typename B::template Buffer<Lattice<P>> lattice_;
   PrototypeTables tables_;
   PrototypeBuffers<B> prototypes_;
@@ -68,6 +110,8 @@ class Domain {
   Halo<B> halo_;
   LocalAtoms<B> atoms_;
   bool arranged_ = false;
+  bool tracks_places_ = false;
+  typename B::template Buffer<Vec3i> images_;  // by slot
 };
 
 }  // namespace tessera

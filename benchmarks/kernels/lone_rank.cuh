@@ -2,11 +2,14 @@
 
 #include "benchmarks/kernels/echo_transport.cuh"
 #include "core/force_buffers.hpp"
+#include "cuda/force_cache.cuh"
+#include "cuda/gpu_pairs.cuh"
 #include "decomposition/local_terms.hpp"
 #include "decomposition/mesh_slab.hpp"
 #include "decomposition/migration.hpp"
 #include "decomposition/patch_exchange.hpp"
-#include "engine/forces/bonded_forces.hpp"
+#include "engine/forces/bonded/bonded_forces.hpp"
+#include "engine/forces/mesh/mesh_platform.hpp"
 #include "engine/gpu_platform.cuh"
 #include "engine/integration/leap_frog.hpp"
 #include "engine/planning/plan.hpp"
@@ -25,7 +28,7 @@ class LoneRank {
       : plan_(plan),
         mesh_setup_(plan.mesh.value()),
         time_step_(static_cast<float>(inputs.parameters.time_step)),
-        context_{inputs.system, plan_.pairs.parameters, {}},
+        context_{*plan.system_by_reach, plan_.pairs.parameters, {}},
         tables_(inputs.system),
         sites_(tables_),
         lattice_(std::vector{Lattice<P>(plan.domains.box)}),
@@ -62,7 +65,7 @@ class LoneRank {
   void pairs_nonlocal() { pairs_.compute(stream_, atoms_.clusters(), atoms_.halo_clusters(), forces(), {}); }
 
   void bonded() {
-    GpuPlatform::add_forces(
+    for_each_with_force_cache(
         stream_, bonded_.size(),
         BondedForces<P, Bonded::List>{bonded_.list(), atoms_.particles(), lattice_.data(), forces(), {}});
   }
@@ -154,7 +157,7 @@ class LoneRank {
   std::vector<MeshPatch> patches_;
   EchoTransport transport_;
   PhaseTimer<B> timer_{TimingLevel::kOff};
-  MeshSlab<GpuPlatform> slab_;
+  MeshSlab<MeshPlatform> slab_;
   PatchExchange<B> patch_exchange_;
 };
 

@@ -58,10 +58,11 @@ struct Unwrapped {
   Position<P> position;  // signed
   Vec3i images;          // whole boxes to add to it
 
-  static Unwrapped at(const Box& box, Vec3d cartesian) {
-    const Vec3d fractional = box.to_fractional(cartesian);
+  static Unwrapped at(const Box& box, Vec3d cartesian) { return at_fractional(box.to_fractional(cartesian)); }
+
+  HOST_DEVICE static Unwrapped at_fractional(Vec3d fractional) {
     Unwrapped place;
-    for (int axis = 0; axis < 3; ++axis) {
+    UNROLL for (int axis = 0; axis < 3; ++axis) {
       const double floor = std::floor(fractional[axis]);
       place.position[axis] = std::llround(std::ldexp(fractional[axis] - floor, kBoxBits<P>));
       place.images[axis] = static_cast<int>(std::fmod(floor, 0x1p30));
@@ -75,7 +76,7 @@ struct Unwrapped {
     return {image, images + Vec3i{shift.x >> kCoarseBoxBits, shift.y >> kCoarseBoxBits, shift.z >> kCoarseBoxBits}};
   }
 
-  [[nodiscard]] Position<P> modulo_four_boxes() const { return position + whole_boxes<P>(images); }
+  [[nodiscard]] HOST_DEVICE Position<P> modulo_four_boxes() const { return position + whole_boxes<P>(images); }
 
   [[nodiscard]] HOST_DEVICE Vec3d cartesian(const Box& box) const {
     constexpr double kBoxesPerUnit = 1.0 / (typename P::Coordinate{1} << kBoxBits<P>);

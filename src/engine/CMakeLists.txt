@@ -6,6 +6,12 @@ target_link_libraries(tessera_engine PUBLIC tessera_cpu tessera_decomposition te
                                             nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 if(TESSERA_HAS_CUDA)
+  # Each provider is compiled a second time, for the GPU.
+  file(GLOB providers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} forces/providers.cpp forces/*/provider.cpp)
+  foreach(provider IN LISTS providers)
+    file(CONFIGURE OUTPUT ${provider}.cu CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${provider}\"\n")
+    target_sources(tessera_engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${provider}.cu)
+  endforeach()
   target_sources(tessera_engine PRIVATE doctor/gpu_checks.cu gpu_simulation.cu)
   target_link_libraries(tessera_engine PRIVATE tessera_cuda)
 endif()

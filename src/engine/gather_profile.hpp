@@ -15,10 +15,7 @@ Profile gather_profile(const World& world, LocalSystem<Platform>& system) {
   Profile profile;
   for (int rank = 0; rank < world.size(); ++rank)
     profile.ranks.push_back({times[rank], pairs.empty() ? 0 : pairs[rank], std::move(traces[rank])});
-  for (const auto& force : system.external()) {
-    if (const std::optional<double> cost = force.host_cost())
-      profile.host_mode.push_back({force.plugin().name(), *cost});
-  }
+  for (const auto& provider : system.providers()) provider->describe(profile);
   return profile;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "engine/failures.hpp"
+#include "core/force_buffers.hpp"
 #include "engine/forces/force_calculation.hpp"
 #include "engine/forces/uniform_terms.hpp"
+#include "engine/forces/virtual_sites.hpp"
 #include "engine/gather.hpp"
+#include "engine/planning/starting_state.hpp"
 #include "engine/system_sums.hpp"
 
 namespace tessera {
@@ -16,28 +18,27 @@ class LocalSystem {
   using B = typename Platform::Backend;
   using P = typename B::Precision;
 
-  // The sums have room for `quantities`.
+  // The sums have room for `quantities`, besides those that the providers declare.
   LocalSystem(const Job& job, int quantities)
       : job_(job),
-        timer_(job.plan.additions.timing),
+        context_{job.inputs.system, job.plan.pairs.parameters, {}},
+        timer_(job.plan.timing),
         uniform_terms_(job.inputs.system, job.plan),
-        sums_(job.world, job.transport, quantities),
         domain_(job.world, job.transport, job.plan.domains.box, job.inputs.system),
-        calculation_(job, domain_, stream_, timer_),
+        virtual_sites_(context_),
+        calculation_(job, domain_, stream_, timer_, quantities),
+        sums_(job.world, job.transport, declared().end_of_sums()),
         gather_(job.world, stream_, domain_) {}
 
   // One of these two comes first.
-  void populate(const Plan& plan, const StartingAtoms<P>& start) {
-    domain_.populate(stream_, plan.domains, start);
-    calculation_.follow_far_atoms(start);
-  }
+  void populate(const Plan& plan, const StartingAtoms<P>& start) { domain_.populate(stream_, plan.domains, start); }
 
   void populate_from_inputs() {
-    const State& state = job_.inputs.state;
+    const Box& box = job_.plan.domains.box;
+    const StartingState state(job_.inputs, box, declared().needs_whole_molecules);
     populate(job_.plan, [&](int atom) {
-      const Vec3d velocity = state.velocities.empty() ? Vec3d{} : state.velocities[atom];
-      return AtomRecord<P>::at(Unwrapped<P>::at(job_.plan.domains.box, state.positions[atom]), atom,
-                               velocity.as<typename P::Real>());
+      const Vec3d velocity = state->velocities.empty() ? Vec3d{} : state->velocities[atom];
+      return AtomRecord<P>::at(Unwrapped<P>::at(box, state->positions[atom]), atom, velocity.as<typename P::Real>());
     });
   }
 
@@ -46,26 +47,34 @@ class LocalSystem {
   void search(const Plan& plan, std::int64_t step, Fragments& fragments) {
     domain_.repartition(stream_, plan.domains, sums_.wide_scale().faults, timer_);
     timer_.time_occasional(Phase::kSearch, stream_, [&] {
-      force_buffers_.resize(domain_.atoms().slots());
-      fragments.rebuild(stream_, domain_.atoms().clusters(), domain_.atoms().index());
-      calculation_.rebuild(stream_, plan);
-      if (plan.domains.grid.size() > 1)
-        domain_.balancer().count(stream_, calculation_.count_pairs(stream_), domain_.records(), domain_.prototypes());
+      LocalAtoms<B>& atoms = domain_.atoms();
+      force_buffers_.resize(atoms.slots());
+      fragments.rebuild(stream_, atoms.clusters(), atoms.index());
+      virtual_sites_.terms().rebuild(stream_, atoms.clusters(), atoms.index());
+      calculation_.rebuild(plan);
+      if (plan.domains.grid.size() > 1) count_pairs();
     });
     timer_.collect();
     check_faults(step);
-    check_census(job_.world, step,
-                 {{"atoms", domain_.records().size(), plan.domains.atom_count},
-                  census_of("fragments", fragments),
-                  census_of("virtual sites", calculation_.virtual_sites().terms()),
-                  census_of("bonded terms", calculation_.bonded())});
+    std::vector<Census> census{{"atoms", domain_.records().size(), plan.domains.atom_count},
+                               census_of("constrained fragments", fragments),
+                               census_of("virtual sites", virtual_sites_.terms())};
+    for (const auto& provider : providers()) provider->add_to(census);
+    check_census(job_.world, step, census);
   }
 
-  void compute_forces(ForceWork work, bool energies) {
-    calculation_.compute(stream_, work, forces(), energies ? sums_.sums() : ScalarSums{});
+  void set_clock(std::int64_t step, double time_at_step_zero) {
+    calculation_.set_clock({step, time_at_step_zero, job_.inputs.parameters.time_step});
   }
 
-  void build_virtual_sites() { calculation_.virtual_sites().build(stream_, domain_.atoms()); }
+  void compute_forces(const ForceWork& work, bool energies) {
+    const ScalarSums sums = energies ? sums_.sums() : ScalarSums{};
+    calculation_.compute(work, forces(), sums);
+    if (work.only.empty()) virtual_sites_.spread(stream_, domain_.atoms(), forces(), sums);
+    if (work.reports && reported() > 0) sums_.reduce(stream_, declared().first_sum(), reported());
+  }
+
+  void build_virtual_sites() { virtual_sites_.build(stream_, domain_.atoms()); }
 
   // Leaves the energies in the totals, and drops the forces.
   void sum_energies() {
@@ -77,30 +86,22 @@ class LocalSystem {
   // Computes forces and energies at the finest scale that holds them, and calls `read` while the forces are there.
   // Empty if atoms overlap so much that no scale does.
   template <class Read>
-  std::optional<Observables> evaluate(const Box& box, Read read) {
+  std::optional<Observables> evaluate(const ForceWork& work, const Box& box, Read read) {
     constexpr int kCoarsestLevel = 12;
-    for (int level = 0; level <= kCoarsestLevel; ++level) {
+    std::optional<Observables> result;
+    for (int level = 0; level <= kCoarsestLevel && !result; ++level) {
       sums_.set_coarseness(level);
-      compute_forces({}, true);
+      compute_forces(work, true);
       sums_.reduce(stream_, 0, quantity::kReported);
-      check_plugins();
-      const bool in_range = !sums_.take_fault(stream_);
-      if (in_range) read();
+      check_providers();
+      if (!sums_.take_fault(stream_)) {
+        read();
+        result = observables(box);
+      }
       clear_forces();
-      if (in_range) return observables(box);
     }
-    return std::nullopt;
-  }
-
-  // The plugins' energy, and their forces to `read`.
-  template <class Read>
-  double evaluate_external(Nudge nudge, Read read) {
-    calculation_.external_forces(stream_, {}, forces(), sums_.sums(), nudge);
-    sums_.reduce(stream_, 0, quantity::kReported);
-    check_plugins();
-    read();
-    clear_forces();
-    return sums_.read(stream_).energy(EnergyTerm::kExternal);
+    sums_.set_coarseness(0);
+    return result;
   }
 
   void clear_forces() {
@@ -109,15 +110,16 @@ class LocalSystem {
   }
 
   void check_faults(std::int64_t step) {
-    check_plugins();
+    check_providers();
     if (const std::optional<Fault> fault = sums_.take_fault(stream_))
       throw BlowUp(*fault, last_good_step_.value_or(step), step);
     last_good_step_ = step;
   }
 
-  // From the totals.
+  // From the totals of a computation that reports.
   Observables observables(const Box& box) {
     Observables observables = sums_.read(stream_);
+    if (reported() > 0) observables.reported = sums_.values(stream_, declared().first_sum(), reported());
     observables.volume = box.volume();
     uniform_terms_.add_to(observables);
     return observables;
@@ -129,28 +131,35 @@ class LocalSystem {
   [[nodiscard]] Domain<B>& domain() { return domain_; }
   [[nodiscard]] Gather<B>& gather() { return gather_; }
   [[nodiscard]] PhaseTimer<B>& timer() { return timer_; }
-  [[nodiscard]] auto& external() { return calculation_.external(); }
-  [[nodiscard]] const TermContext& context() const { return calculation_.context(); }
+  [[nodiscard]] const Providers<B>& providers() const { return calculation_.providers(); }
+  [[nodiscard]] Declarations<B>& declared() { return calculation_.declared(); }
+  [[nodiscard]] const TermContext& context() const { return context_; }
   [[nodiscard]] const UniformTerms& uniform_terms() const { return uniform_terms_; }
 
  private:
-  void check_plugins() {
-    for (ExternalForce<B>& force : external()) {
-      if (force.take_fault(stream_))
-        throw SharedError("--plugin " + force.plugin().name() +
-                          ": it gave a force, energy or term that is not a finite number");
-    }
+  [[nodiscard]] int reported() { return declared().end_of_sums() - declared().first_sum(); }
+
+  void count_pairs() {
+    std::int64_t pairs = 0;
+    for (const auto& provider : providers()) pairs += provider->count_pairs(stream_);
+    domain_.balancer().count(stream_, pairs, domain_.records(), domain_.prototypes());
   }
 
-  Job job_;
+  void check_providers() {
+    for (const auto& provider : providers()) provider->check(stream_);
+  }
+
+  const Job& job_;
+  TermContext context_;
   std::optional<std::int64_t> last_good_step_;
   typename B::Stream stream_;
   PhaseTimer<B> timer_;
   UniformTerms uniform_terms_;
-  SystemSums<B> sums_;
   ForceBuffers<B> force_buffers_;
   Domain<B> domain_;
-  ForceCalculation<Platform> calculation_;
+  VirtualSites<B> virtual_sites_;
+  ForceCalculation<B> calculation_;
+  SystemSums<B> sums_;
   Gather<B> gather_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numeric>
+#include <vector>
 
 #include "model/quantities.hpp"
 
@@ -10,19 +11,15 @@ namespace tessera {
 // What a step sums over the system.
 struct Observables {
   std::array<double, kEnergyTermCount> energies{};
-  Virial<double> virial;     // in dynamics, with the constraints'
-  double kinetic = 0;        // the mean of the half steps before and after
-  double coupling_work = 0;  // what thermostat, barostat and motion removal have added since the start
-  double volume = 0;         // zero in vacuum
+  Virial<double> virial;         // in dynamics, with the constraints'
+  double kinetic = 0;            // the mean of the half steps before and after
+  double coupling_work = 0;      // what thermostat, barostat and motion removal have added since the start
+  double volume = 0;             // zero in vacuum
+  std::vector<double> reported;  // the quantities of the simulation's Report
 
   [[nodiscard]] double& energy(EnergyTerm term) { return energies[quantity::energy(term)]; }
+  [[nodiscard]] double energy(EnergyTerm term) const { return energies[quantity::energy(term)]; }
   [[nodiscard]] double potential() const { return std::accumulate(energies.begin(), energies.end(), 0.0); }
-};
-
-// The size of a force on one atom.
-struct AtomForce {
-  int atom = -1;
-  double force = 0;
 };
 
 }  // namespace tessera

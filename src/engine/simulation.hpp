@@ -3,10 +3,12 @@
 #include <memory>
 #include <optional>
 
+#include "engine/forces/force_work.hpp"
 #include "engine/job.hpp"
 #include "engine/minimisation/landscape.hpp"
 #include "engine/observables.hpp"
 #include "engine/profile.hpp"
+#include "engine/report.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
@@ -16,42 +18,53 @@ struct Measurement {
   std::vector<Vec3d> forces;  // in input order, on the root
 };
 
-// A system on its ranks and devices. All ranks make the same calls; a failure that they share is a SharedError.
+struct Evaluation {
+  bool forces = false;              // gather them too
+  std::vector<std::string> only{};  // as in ForceWork; virtual sites then keep their forces
+  Nudge nudge{};
+};
+
+// A system on its ranks and devices. It starts at the inputs' configuration. All ranks make the same calls; a failure
+// that they share is a SharedError.
 class Simulation {
  public:
   virtual ~Simulation() = default;
 
-  // A simulation is used for one of these four.
+  // Before any other call, one of these three may choose another start.
 
-  // At the coordinates as given. Empty if atoms overlap so much that a force is not finite.
-  virtual std::optional<Measurement> evaluate() = 0;
-
-  // After that: the plugins' energy with one atom moved, and their forces.
-  virtual double external_energy(int atom, Vec3d shift) = 0;
-  virtual std::vector<Vec3d> external_forces() = 0;
-
-  // For a minimiser. It does not communicate, and refers to the simulation.
-  virtual std::unique_ptr<Landscape> landscape(const std::optional<Snapshot>& start) = 0;
-
+  // Puts the configuration on its constraints, if the parameters ask for that.
   virtual void start_dynamics() = 0;
-
   // On the same layout and device, the steps that follow have the same bits as those that followed the snapshot.
   virtual void resume(const Snapshot& snapshot) = 0;
+  // For a minimiser, which then makes all the moves. It does not communicate, and refers to the simulation.
+  virtual std::unique_ptr<Landscape> landscape(const std::optional<Snapshot>& start) = 0;
+
   // The number of the step that comes next.
   [[nodiscard]] virtual std::int64_t step() const = 0;
   // Takes the steps before `end`. It may return while the device is still at work.
   virtual void advance_to(std::int64_t end) = 0;
   // Takes one step, and measures the configuration that it started from.
   virtual Measurement advance_and_measure(bool with_forces) = 0;
+  // Measures the current configuration, and leaves the steps that follow as they would have been. There is no kinetic
+  // energy. Empty if atoms overlap so much that a force is not finite.
+  virtual std::optional<Measurement> evaluate(const Evaluation& request) = 0;
+
   // The current configuration, on the root. No atom is wrapped into the box.
   virtual State state(bool with_velocities) = 0;
-
-  // Each plugin's, in the current configuration.
-  virtual std::vector<AtomForce> largest_plugin_forces() = 0;
-
   // The state at the latest search, on the root. It is of no use after a blow-up.
   virtual Snapshot snapshot() = 0;
 
+  // Changes from outside. Each ends in a search, so a snapshot holds it. A run that repeats steps from an earlier
+  // snapshot would lose the change: take a new one.
+
+  // From the root's arguments. The box must be one that `stretch_between` can make of the inputs'. Without velocities,
+  // the atoms keep theirs. A time replaces that of the current step.
+  virtual void set_state(State state, std::optional<double> time) = 0;
+  // For the same atoms and starting box. Both must outlive the simulation, or the next such call.
+  virtual void set_parameters(const Inputs& inputs, const Plan& plan) = 0;
+
+  // What Observables::reported holds.
+  [[nodiscard]] virtual const Report& report() = 0;
   // Of the steps so far.
   virtual Profile profile() = 0;
   [[nodiscard]] virtual std::size_t peak_gpu_bytes() const = 0;

@@ -22,20 +22,10 @@ struct Snapshot {
   std::map<std::string, std::vector<double>> reals;
   std::map<std::string, std::vector<std::int64_t>> integers;
 
-  // What a minimiser has learnt of the curvature, in input order. It is large, so only the root ever holds it.
-  std::map<std::string, std::vector<Vec3d>> secants;
-  std::vector<double> inverse_hessian;  // the upper triangle, column by column
+  // Large parts, which only the root ever holds.
+  std::map<std::string, std::vector<Vec3d>> atom_vectors;  // in input order
+  std::vector<double> matrix;                              // over all coordinates: the upper triangle, column by column
 };
-
-// The entries that a minimiser and its landscape add.
-namespace minimiser_entry {
-inline constexpr const char* kForceCalls = "minimiser_force_calls";
-inline constexpr const char* kLastProgress = "minimiser_last_progress";
-inline constexpr const char* kLows = "minimiser_lows";
-inline constexpr const char* kMoves = "minimiser_moves";
-inline constexpr const char* kProducts = "minimiser_products";
-inline constexpr const char* kSteepestMove = "minimiser_steepest_move";
-}  // namespace minimiser_entry
 
 template <class T>
 const std::vector<T>& snapshot_entry(const std::map<std::string, std::vector<T>>& entries, const std::string& name,

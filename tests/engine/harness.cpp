@@ -39,7 +39,7 @@ Experiment::Experiment(DeviceChoice device, Inputs inputs, Purpose purpose)
       hardware_(*world, device, TransportChoice::kMpi),
       simulation_(hardware_.make_simulation(inputs_, plan_)) {}
 
-Measurement Experiment::evaluate() { return simulation_->evaluate().value(); }
+Measurement Experiment::evaluate() { return simulation_->evaluate({.forces = true}).value(); }
 
 std::vector<EnergyRow> Experiment::sample(int samples, int stride) {
   const Thermodynamics thermodynamics(inputs_);

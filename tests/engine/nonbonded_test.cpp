@@ -148,7 +148,7 @@ TEST_P(Nonbonded, OverlappingAtomsGiveTheirHugeForceAndSpoilNoOther) {
   EXPECT_NEAR(forces[3].x / force(0.3), 1, 1e-4);
 
   inputs.state.positions[1] = inputs.state.positions[0];
-  EXPECT_FALSE(Experiment(GetParam(), inputs, Purpose::kSinglePoint)->evaluate());
+  EXPECT_FALSE(Experiment(GetParam(), inputs, Purpose::kSinglePoint)->evaluate({}));
 }
 
 RUN_ON_EACH_DEVICE(Nonbonded);

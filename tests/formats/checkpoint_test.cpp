@@ -9,7 +9,7 @@ namespace {
 
 Checkpoint sample_checkpoint(std::int64_t step) {
   Snapshot snapshot{step - 1, {{1, 2, ~std::uint64_t{0}}}, {{0.1, -1e-300, 3}}, {}, {}, {}, {0.1, 2, 3}};
-  snapshot.secants = {{"step_0", {{1.0 / 7, 2, 3}}}};
+  snapshot.atom_vectors = {{"step_0", {{1.0 / 7, 2, 3}}}};
   snapshot.reals = {{"box", {1.0 / 3, 2}}, {"none", {}}, {"plugin ./lib/100%.so", {1}}, {".", {2}}, {"", {3}}};
   snapshot.integers = {{"work", {-1, (std::int64_t{1} << 62) + 1}}};
   return {{{"setting restraintmask", "\":1-5 & !@H=\" é"}},
@@ -37,7 +37,7 @@ TEST_F(Checkpoints, KeepEveryBit) {
   const auto fields = [](const Checkpoint& c) {
     const Snapshot& s = c.snapshot.value();
     return std::tie(c.fingerprint, c.drawn_seed, c.chosen, c.step, c.outputs, c.ending, s.step, s.positions,
-                    s.velocities, s.reals, s.integers, s.secants, s.inverse_hessian);
+                    s.velocities, s.reals, s.integers, s.atom_vectors, s.matrix);
   };
   EXPECT_TRUE(fields(found) == fields(written));
 }

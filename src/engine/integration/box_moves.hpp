@@ -9,6 +9,8 @@
 namespace tessera {
 
 struct BoxState {
+  static constexpr const char* kStretchEntry = "box_stretch";
+
   Vec3d stretch{1, 1, 1};  // since the start
   Vec3d strain;            // of the last change
   Vec3d push;              // what drove it
@@ -19,7 +21,7 @@ struct BoxState {
 
   template <class Visit>
   void for_each_field(Visit visit) {
-    visit("box_stretch", stretch);
+    visit(kStretchEntry, stretch);
     visit("box_last_strain", strain);
     visit("box_last_push", push);
     visit("box_strain_per_period", strain_per_period);

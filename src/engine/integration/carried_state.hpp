@@ -31,14 +31,13 @@ class CarriedState {
     });
   }
 
-  T restore(Stream& stream, const Snapshot& snapshot) {
+  void restore(Stream& stream, const Snapshot& snapshot) {
     T state;
     state.for_each_field([&](const char* name, auto& field) {
       std::memcpy(static_cast<void*>(&field),
                   snapshot_entry(snapshot.reals, name, sizeof(field) / sizeof(double)).data(), sizeof(field));
     });
     stream.upload(std::vector<T>(2, state), copies_);
-    return state;
   }
 
  private:

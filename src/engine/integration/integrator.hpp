@@ -61,20 +61,30 @@ class Integrator {
     pressure_->judge(stream_);
   }
 
-  // What the barostat has done to the box so far. If there is one, this waits for the stream.
-  [[nodiscard]] Vec3d stretch() const { return pressure_ ? pressure_->stretch(stream_) : Vec3d{1, 1, 1}; }
+  // What has been done to the box so far. If there is a barostat, this waits for the stream.
+  [[nodiscard]] Vec3d stretch() const { return pressure_ ? pressure_->stretch(stream_) : fixed_stretch_; }
+
+  void set_stretch(Vec3d stretch) {
+    fixed_stretch_ = stretch;
+    if (pressure_) pressure_->set_stretch(stream_, stretch);
+    system_.domain().stretch_box(stream_, stretch);
+  }
 
   // As of the last search.
   void save(Snapshot& snapshot) {
     sums_.save(stream_, snapshot);
     coupling_.state().save(stream_, snapshot);
+    snapshot.reals[BoxState::kStretchEntry] = {fixed_stretch_.x, fixed_stretch_.y, fixed_stretch_.z};
     if (pressure_) pressure_->state().save(stream_, snapshot);
   }
 
   void restore(const Snapshot& snapshot) {
     sums_.restore(stream_, snapshot);
     coupling_.state().restore(stream_, snapshot);
-    if (pressure_) pressure_->restore(stream_, snapshot);
+    if (pressure_) pressure_->state().restore(stream_, snapshot);
+    if (!snapshot.reals.contains(BoxState::kStretchEntry)) return;
+    const std::vector<double>& stretch = snapshot_entry(snapshot.reals, BoxState::kStretchEntry, 3);
+    set_stretch({stretch[0], stretch[1], stretch[2]});
   }
 
  private:
@@ -119,6 +129,7 @@ class Integrator {
   typename B::Stream& stream_;
   SystemSums<B>& sums_;
   double time_step_;
+  Vec3d fixed_stretch_{1, 1, 1};  // without a barostat
   Fragments fragments_;
   Coupling<B> coupling_;
   std::optional<PressureCoupling<B>> pressure_;

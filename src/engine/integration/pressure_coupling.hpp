@@ -37,10 +37,10 @@ class PressureCoupling {
   // Waits for the stream.
   [[nodiscard]] Vec3d stretch(Stream& stream) const { return stream.download(state_.live(), 1).front().stretch; }
 
-  void restore(Stream& stream, const Snapshot& snapshot) {
-    const Lattice<P> stretched(moves_.original, state_.restore(stream, snapshot).stretch);
-    Lattice<P>* lattice = domain_.lattice();
-    stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { *lattice = stretched; });
+  // The lattice is left to the caller.
+  void set_stretch(Stream& stream, Vec3d stretch) {
+    BoxState* state = state_.live();
+    stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { state->stretch = stretch; });
   }
 
   // After each search.

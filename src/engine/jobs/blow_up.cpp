@@ -4,11 +4,18 @@
 
 #include <algorithm>
 
+#include "engine/forces/plugins/plugin.hpp"
 #include "engine/jobs/strongest_term.hpp"
 #include "formats/gromacs/gro.hpp"
 
 namespace tessera {
 namespace {
+
+// The size of a force on one atom.
+struct AtomForce {
+  int atom;
+  double force;
+};
 
 struct FatalStep {
   std::int64_t step;
@@ -38,7 +45,8 @@ std::string describe_largest_force(const FatalStep& fatal, const Inputs& inputs,
   const auto plugin = std::ranges::max_element(fatal.plugin_forces, {}, &AtomForce::force);
   if (plugin != fatal.plugin_forces.end() && plugin->force > strongest.force) {
     return fmt::format(" The largest force, {:.2g} kJ/mol/nm, is of --plugin {} on {}.", plugin->force,
-                       plan.additions.plugins[plugin - fatal.plugin_forces.begin()], atom_label(inputs, plugin->atom));
+                       inputs.parameters.plugins[plugin - fatal.plugin_forces.begin()],
+                       atom_label(inputs, plugin->atom));
   }
 
   const std::vector<int>& atoms = strongest.atoms;
@@ -62,6 +70,18 @@ std::string describe_fastest_atom(const std::vector<Vec3d>& velocities, const In
                      atom_label(inputs, static_cast<int>(fastest - velocities.begin())), norm(*fastest));
 }
 
+// Each plugin's, on the root.
+std::vector<AtomForce> largest_plugin_forces(Simulation& simulation, const Inputs& inputs) {
+  std::vector<AtomForce> largest;
+  for (const std::string& plugin : inputs.parameters.plugins) {
+    const std::vector<Vec3d> forces =
+        simulation.evaluate({.forces = true, .only = {provider_name_of_plugin(plugin)}}).value_or(Measurement{}).forces;
+    const auto force = std::ranges::max_element(forces, {}, [](Vec3d f) { return norm2(f); });
+    largest.push_back({static_cast<int>(force - forces.begin()), forces.empty() ? 0 : norm(*force)});
+  }
+  return largest;
+}
+
 // Empty if the fault does not come again.
 std::optional<FatalStep> repeat_steps(const BlowUp& blow_up, const RunContext& run,
                                       const std::optional<Snapshot>& start, bool sums_energies) {
@@ -80,7 +100,7 @@ std::optional<FatalStep> repeat_steps(const BlowUp& blow_up, const RunContext& r
     while (simulation->step() <= blow_up.step) {
       run.watchdog.progress(kPhase, simulation->step());
       State state = simulation->state(true);
-      fatal = {simulation->step(), blow_up.fault, std::move(state), simulation->largest_plugin_forces()};
+      fatal = {simulation->step(), blow_up.fault, std::move(state), largest_plugin_forces(*simulation, run.inputs)};
       if (sums_energies) {
         simulation->advance_and_measure(false);
       } else {

@@ -84,6 +84,7 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
   watchdog.progress("reading the inputs");
   world.together([&] {
     inputs = read_inputs(job.files, Purpose::kRun);
+    inputs.parameters.plugins = job.plugins;
     apply_request(request, inputs.parameters);
   });
   allow_for_set_up(watchdog, inputs);
@@ -106,7 +107,7 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
   world.together([&] {
     if (const auto& generation = inputs.parameters.velocity_generation)
       inputs.state.velocities = generate_velocities(inputs.system, generation->temperature, generation->seed.value());
-    run.plan = make_plan(inputs, job.layout(world.size()), Purpose::kRun, {job.plugins, timing_level(request)});
+    run.plan = make_plan(inputs, job.layout(world.size()), Purpose::kRun, timing_level(request));
     if (run.start.snapshot) upgrade_snapshot(*run.start.snapshot, inputs, run.plan);
   });
   return run;

@@ -1,9 +1,9 @@
 #include "engine/jobs/single_point.hpp"
 
+#include "engine/forces/plugins/gradient_check.hpp"
 #include "engine/jobs/deadlines.hpp"
 #include "engine/jobs/objections.hpp"
 #include "engine/output/run_log.hpp"
-#include "engine/plugins/gradient_check.hpp"
 
 namespace tessera {
 
@@ -13,9 +13,10 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
   Plan plan;
   world.together([&] {
     inputs = read_inputs(job.files, Purpose::kSinglePoint);
+    inputs.parameters.plugins = job.plugins;
     enforce_checks(inputs, job.allowed);
     allow_for_set_up(watchdog, inputs);
-    plan = make_plan(inputs, job.layout(world.size()), Purpose::kSinglePoint, {job.plugins});
+    plan = make_plan(inputs, job.layout(world.size()), Purpose::kSinglePoint);
   });
   if (world.is_root()) print_warnings(inputs);
 
@@ -24,7 +25,7 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
   allow_for_steps(watchdog, plan, hardware);
   const std::unique_ptr<Simulation> simulation = hardware.make_simulation(inputs, plan);
   watchdog.progress("computing forces");
-  std::optional<Measurement> result = simulation->evaluate();
+  std::optional<Measurement> result = simulation->evaluate({.forces = true});
   if (!result) {
     throw SharedError(job.files.coordinates.string() +
                           ": a force is not finite, since atoms lie on top of each other; move them apart",
@@ -32,7 +33,7 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
   }
   if (!checks_gradient) return {std::move(*result), std::nullopt};
   watchdog.progress("checking the gradient");
-  return {std::move(*result), check_gradient(world, *simulation)};
+  return {std::move(*result), check_gradient(world, *simulation, job.plugins)};
 }
 
 }  // namespace tessera

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "engine/snapshot_atoms.hpp"
+#include "engine/minimisation/snapshot_entries.hpp"
 
 namespace tessera {
 

@@ -52,7 +52,7 @@ class AtomVectors final : public VectorSpace {
   void restore(Vector result, const Snapshot& snapshot, const std::string& name) override {
     std::vector<Vec3d> whole;
     job_.world.together([&] {
-      if (job_.world.is_root()) whole = snapshot_entry(snapshot.secants, name, job_.plan.domains.atom_count);
+      if (job_.world.is_root()) whole = snapshot_entry(snapshot.atom_vectors, name, job_.plan.domains.atom_count);
     });
     job_.world.broadcast(whole);
     system_.stream().upload(system_.gather().own_share(whole), vectors_[static_cast<int>(result)]);

@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "engine/minimisation/snapshot_entries.hpp"
+
 namespace tessera {
 namespace {
 
@@ -25,8 +27,8 @@ struct Secant {
 
 void save_secants(VectorSpace& space, std::span<const Secant> secants, Snapshot& snapshot) {
   for (std::size_t age = 0; age < secants.size(); ++age) {
-    snapshot.secants["step_" + std::to_string(age)] = space.gather(secants[age].step);
-    snapshot.secants["change_" + std::to_string(age)] = space.gather(secants[age].change);
+    snapshot.atom_vectors["step_" + std::to_string(age)] = space.gather(secants[age].step);
+    snapshot.atom_vectors["change_" + std::to_string(age)] = space.gather(secants[age].change);
     snapshot.reals[minimiser_entry::kProducts].push_back(secants[age].product);
   }
 }

@@ -2,7 +2,7 @@
 
 #include "engine/minimisation/atom_vectors.hpp"
 #include "engine/minimisation/fragment_moves.hpp"
-#include "engine/snapshot_atoms.hpp"
+#include "engine/minimisation/snapshot_entries.hpp"
 
 namespace tessera {
 
@@ -34,6 +34,7 @@ class LocalLandscape final : public Landscape {
     } else {
       system_.populate_from_inputs();
     }
+    system_.set_clock(0, job.inputs.parameters.time_at_step_zero);
     base_ = vectors_.new_vector();
   }
 
@@ -116,7 +117,7 @@ class LocalLandscape final : public Landscape {
  private:
   std::optional<Observables> evaluate(Vector forces) {
     if (2 * farthest_since_search() > job_.plan.radii.outer - job_.plan.radii.inner) search();
-    return system_.evaluate(job_.inputs.state.box, [&] {
+    return system_.evaluate({.reports = true}, job_.inputs.state.box, [&] {
       stream_.for_each(fragments_.size(), ProjectForces<P, typename Fragments::List>{
                                               fragments_.list(), domain_.lattice(), record_of_slot_.data(),
                                               domain_.atoms().particles(), system_.forces(), vectors_.data(forces)});

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/minimisation/snapshot_entries.hpp"
+
 namespace tessera {
 namespace {
 

@@ -50,12 +50,12 @@ class RootMatrix final : public SymmetricMatrix {
     // More could not be written in the time that a job has after a signal.
     constexpr std::size_t kMostBytes = 1'000'000'000;
     if (!matrix_ || matrix_->elements().size() * sizeof(double) > kMostBytes) return;
-    snapshot.inverse_hessian = stream_.download(matrix_->elements().data(), matrix_->elements().size());
+    snapshot.matrix = stream_.download(matrix_->elements().data(), matrix_->elements().size());
   }
 
   bool restore(const Snapshot& snapshot) override {
-    const bool is_stored = matrix_ && snapshot.inverse_hessian.size() == matrix_->elements().size();
-    if (is_stored) stream_.upload(snapshot.inverse_hessian, matrix_->elements());
+    const bool is_stored = matrix_ && snapshot.matrix.size() == matrix_->elements().size();
+    if (is_stored) stream_.upload(snapshot.matrix, matrix_->elements());
     return job_.world.any_of(is_stored ? 1 : 0) != 0;
   }
 

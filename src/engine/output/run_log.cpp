@@ -34,6 +34,7 @@ void RunLog::describe_inputs(const InputFiles& files, const Inputs& inputs) {
   for (const std::string& warning : inputs.warnings) warn(warning);
 
   const RunParameters& parameters = inputs.parameters;
+  for (const std::string& plugin : parameters.plugins) record("Plugin: " + plugin);
   if (const auto& generation = parameters.velocity_generation; generation && generation->seed) {
     record(fmt::format("Seed of the velocities: {}", *generation->seed));
   }
@@ -73,13 +74,13 @@ void RunLog::describe_profile(const Profile& profile, const Plan& plan, bool wit
   for (const auto& [plugin, microseconds] : profile.host_mode)
     announce(fmt::format("{} in host mode: {:.0f} microseconds a call, with the copies", plugin, microseconds));
   if (with_table) announce('\n' + timing_table(profile, plan.has_pme_rank()));
-  if (plan.additions.timing == TimingLevel::kOff) return;
+  if (plan.timing == TimingLevel::kOff) return;
   for (const std::string& line : load_summary(profile, plan.has_pme_rank())) record(line);
 }
 
 void RunLog::describe_plan(const Plan& plan, const Hardware& hardware) {
   describe_ranks(plan, hardware);
-  for (const std::string& plugin : plan.additions.plugins) record("Plugin: " + plugin);
+  for (const std::string& note : plan.notes) record("note: " + note);
   if (const std::optional<MeshSetup>& mesh = plan.mesh) {
     record(
         fmt::format("PME: {} x {} x {} points, order {}, polynomial splitting of degree {}; the estimated force error "

@@ -9,6 +9,7 @@ bool AdaptivePlan::follow(Vec3d stretch) {
   for (int axis = 0; axis < 3; ++axis) outgrown |= std::abs(stretch[axis] / fitted_stretch_[axis] - 1) > kLargestMisfit;
   if (outgrown) refit(stretch);
 
+  stretch_ = stretch;
   current_.domains.box = first_.domains.box.stretched(stretch);
   if (current_.mesh) current_.mesh = current_.mesh->fitted_to(current_.domains.box);
   return outgrown;

@@ -15,6 +15,9 @@ class AdaptivePlan {
   // At a search, given the box's stretch since the start. True if more has changed than the box and the mesh.
   bool follow(Vec3d stretch);
 
+  // That of the last call.
+  [[nodiscard]] Vec3d stretch() const { return stretch_; }
+
   void save(Snapshot& snapshot) const;
   void restore(const Snapshot& snapshot);
 
@@ -24,6 +27,7 @@ class AdaptivePlan {
   const Inputs& inputs_;
   const Plan& first_;
   Plan current_;
+  Vec3d stretch_{1, 1, 1};
   Vec3d fitted_stretch_{1, 1, 1};
 };
 

@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "engine/output/whole_molecules.hpp"
 #include "engine/planning/far_interactions.hpp"
 #include "engine/planning/geometry.hpp"
 #include "engine/planning/list_schedule.hpp"
 #include "engine/planning/list_temperature.hpp"
 #include "engine/planning/mesh_choice.hpp"
+#include "engine/planning/starting_state.hpp"
 
 namespace tessera {
 namespace {
@@ -19,10 +19,11 @@ constexpr double kDistanceMargin = 1e-4;
 constexpr double kMinimisersReach = 1.12;
 
 // Vacuum is a periodic box so large that no image comes within the cut-off.
-Box enclose_vacuum(Inputs& inputs, NonbondedParameters& nonbonded) {
+Box enclose_vacuum(const Inputs& inputs, Plan& plan) {
+  NonbondedParameters& nonbonded = plan.pairs.parameters;
   const double span = vacuum_span(inputs.state.positions);
   if (nonbonded.cutoff > span)
-    inputs.notes.push_back(fmt::format("in this vacuum, atoms over {:.0f} nm apart do not interact", span));
+    plan.notes.push_back(fmt::format("in this vacuum, atoms over {:.0f} nm apart do not interact", span));
   nonbonded.cutoff = std::min(nonbonded.cutoff, span);
   nonbonded.lj_cutoff = std::min(nonbonded.lj_cutoff, span);
   const double edge = 2.5 * span;
@@ -41,7 +42,10 @@ Calendar make_calendar(const RunParameters& parameters, const ListSchedule& list
           .barostat = parameters.barostat ? std::optional(parameters.barostat->kind) : std::nullopt};
 }
 
-ListSchedule dynamic_lists(const Inputs& inputs, const Plan& plan) {
+ListSchedule choose_lists(const Inputs& inputs, const Plan& plan) {
+  const double cutoff = plan.pairs.parameters.cutoff;
+  if (inputs.parameters.minimisation) return {{cutoff, cutoff * kMinimisersReach}};
+  if (plan.purpose == Purpose::kSinglePoint) return {{cutoff, cutoff}};
   return choose_list_schedule(inputs.system, inputs.parameters, plan.pairs,
                               {plan.domains.box, plan.domains.density, plan.temperature, plan.domains.grid.size()});
 }
@@ -54,9 +58,9 @@ void arrange_for(const ListSchedule& list, const RunParameters& parameters, Plan
   domains.list_radius = plan.radii.outer;
 }
 
-void lay_out_ranks(Inputs& inputs, const RankLayout& request, Plan& plan) {
+void lay_out_ranks(const State& state, const RankLayout& request, Plan& plan) {
   DomainLayout& domains = plan.domains;
-  const Workload workload = workload_of(plan, inputs.state);
+  const Workload workload = workload_of(plan, state);
   const LayoutChoice choice = choose_layout(workload, request);
   domains.grid = choice.grid;
   domains.slices = Slices(choice.grid);
@@ -64,7 +68,7 @@ void lay_out_ranks(Inputs& inputs, const RankLayout& request, Plan& plan) {
   plan.enough_gpus = enough_gpus(workload, choice, request.ranks);
   if (plan.mesh) plan.mesh->on_own_rank = plan.has_pme_rank();
   if (!plan.mesh && request.pme_rank == true)
-    inputs.notes.emplace_back("--pme-ranks 1 is taken as 0, since there is no PME");
+    plan.notes.emplace_back("--pme-ranks 1 is taken as 0, since there is no PME");
 }
 
 }  // namespace
@@ -82,38 +86,34 @@ Workload workload_of(const Plan& plan, const State& state) {
           plan.mesh};
 }
 
-Plan make_plan(Inputs& inputs, const RankLayout& layout, Purpose purpose, const Additions& additions) {
+Plan make_plan(const Inputs& inputs, const RankLayout& layout, Purpose purpose, TimingLevel timing) {
   const RunParameters& parameters = inputs.parameters;
   Plan plan;
-  plan.additions = additions;
+  plan.purpose = purpose;
   // The log's advice needs timings.
-  if (layout.ranks > 1) plan.additions.timing = std::max(additions.timing, TimingLevel::kTable);
-  if (!additions.plugins.empty()) WholeMolecules(inputs.system, false).apply(inputs.state);
+  plan.timing = layout.ranks > 1 ? std::max(timing, TimingLevel::kTable) : timing;
 
-  NonbondedParameters& nonbonded = plan.pairs.parameters = parameters.nonbonded;
-  const Box box = nonbonded.electrostatics == Electrostatics::kVacuum ? enclose_vacuum(inputs, nonbonded)
-                                                                      : inputs.state.box.reduced();
+  const NonbondedParameters& nonbonded = plan.pairs.parameters = parameters.nonbonded;
+  const Box box =
+      nonbonded.electrostatics == Electrostatics::kVacuum ? enclose_vacuum(inputs, plan) : inputs.state.box.reduced();
   if (nonbonded.electrostatics == Electrostatics::kPme)
     plan.mesh = choose_mesh(inputs.system, parameters, inputs.state.box);
   plan.pairs.smooth_potential = plan.mesh ? plan.mesh->splitting.potential()
                                           : std::vector{nonbonded.reaction_field.c, -nonbonded.reaction_field.k};
-  build_virtual_sites(inputs.system, box, inputs.state);
-  separate_far_interactions(inputs.system, nonbonded);
+  const auto system = std::make_shared<System>(inputs.system);
+  separate_far_interactions(*system, nonbonded);
+  plan.system_by_reach = system;
+
+  const StartingState start(inputs, box, false);
 
   plan.domains.box = box;
-  plan.domains.overhang = bundle_radius(inputs.system, inputs.state, box);
-  plan.domains.density = local_density(box, inputs.state.positions);
+  plan.domains.overhang = bundle_radius(inputs.system, *start, box);
+  plan.domains.density = local_density(box, start->positions);
   plan.domains.atom_count = inputs.system.atom_count();
-  lay_out_ranks(inputs, layout, plan);
+  lay_out_ranks(*start, layout, plan);
 
-  ListSchedule list{{nonbonded.cutoff, nonbonded.cutoff}};
-  if (parameters.minimisation) {
-    list.radii.outer *= kMinimisersReach;
-  } else if (purpose == Purpose::kRun) {
-    plan.temperature = highest_temperature(inputs);
-    list = dynamic_lists(inputs, plan);
-  }
-  arrange_for(list, parameters, plan);
+  plan.temperature = highest_temperature(inputs);
+  arrange_for(choose_lists(inputs, plan), parameters, plan);
   return plan;
 }
 
@@ -123,7 +123,7 @@ Plan refit_plan(const Inputs& inputs, Plan plan, const Box& box) {
   domains.density =
       std::max(domains.density * std::min(1.0, domains.box.volume() / box.volume()), domains.atom_count / box.volume());
   domains.box = box;
-  arrange_for(dynamic_lists(inputs, plan), inputs.parameters, plan);
+  arrange_for(choose_lists(inputs, plan), inputs.parameters, plan);
   return plan;
 }
 

@@ -1,6 +1,7 @@
 // What the engine chooses for a job, from the inputs and the rank layout alone.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "engine/planning/layout_choice.hpp"
@@ -13,12 +14,6 @@
 
 namespace tessera {
 
-// What the user adds to a simulation.
-struct Additions {
-  std::vector<std::string> plugins;  // LIBRARY[:ARGUMENTS]
-  TimingLevel timing = TimingLevel::kOff;
-};
-
 struct Plan {
   DomainLayout domains;  // its box is the input's lattice on reduced vectors
   PmePlacement pme = PmePlacement::kWholeOnEveryRank;
@@ -26,9 +21,12 @@ struct Plan {
   std::optional<MeshSetup> mesh;
   ListRadii radii;
   Calendar calendar;
-  Additions additions;
+  TimingLevel timing = TimingLevel::kOff;
+  std::shared_ptr<const System> system_by_reach;  // the inputs', with its far terms set apart
+  std::vector<std::string> notes;                 // for the log
 
   // What the choices above were made for.
+  Purpose purpose = Purpose::kRun;
   double temperature = 0;
 
   int enough_gpus = 1;  // a prediction
@@ -40,11 +38,10 @@ struct Plan {
 
 Workload workload_of(const Plan& plan, const State& state);
 
-// Also readies the inputs: it builds their virtual sites and sets their far terms apart. Throws InputError for a job
-// that cannot be run.
-Plan make_plan(Inputs& inputs, const RankLayout& layout, Purpose purpose, const Additions& additions = {});
+// Throws InputError for a job that cannot be run.
+Plan make_plan(const Inputs& inputs, const RankLayout& layout, Purpose purpose, TimingLevel timing = TimingLevel::kOff);
 
-// The plan of a run, with lists and cells chosen anew for another box. The mesh and the domain grid stay.
+// The plan with lists and cells chosen anew for another box. The mesh and the domain grid stay.
 Plan refit_plan(const Inputs& inputs, Plan plan, const Box& box);
 
 }  // namespace tessera

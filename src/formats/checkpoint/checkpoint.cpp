@@ -111,8 +111,8 @@ void put_snapshot(hid_t group, const Snapshot& snapshot) {
   put_array(group, "velocities", snapshot.velocities);
   put_arrays(group, "reals", snapshot.reals);
   put_arrays(group, "integers", snapshot.integers);
-  if (!snapshot.secants.empty()) put_arrays(group, "secants", snapshot.secants);
-  if (!snapshot.inverse_hessian.empty()) put_array(group, "inverse_hessian", snapshot.inverse_hessian);
+  if (!snapshot.atom_vectors.empty()) put_arrays(group, "secants", snapshot.atom_vectors);
+  if (!snapshot.matrix.empty()) put_array(group, "inverse_hessian", snapshot.matrix);
 }
 
 Snapshot get_snapshot(hid_t group) {
@@ -122,8 +122,8 @@ Snapshot get_snapshot(hid_t group) {
   get_array(group, "velocities", snapshot.velocities);
   get_arrays(group, "reals", snapshot.reals);
   get_arrays(group, "integers", snapshot.integers);
-  if (has(group, "secants")) get_arrays(group, "secants", snapshot.secants);
-  if (has(group, "inverse_hessian")) get_array(group, "inverse_hessian", snapshot.inverse_hessian);
+  if (has(group, "secants")) get_arrays(group, "secants", snapshot.atom_vectors);
+  if (has(group, "inverse_hessian")) get_array(group, "inverse_hessian", snapshot.matrix);
   return snapshot;
 }
 

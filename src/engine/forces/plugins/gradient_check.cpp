@@ -1,10 +1,12 @@
-#include "engine/plugins/gradient_check.hpp"
+#include "engine/forces/plugins/gradient_check.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "core/error.hpp"
+
+#include "engine/forces/plugins/plugin.hpp"
 
 namespace tessera {
 namespace {
@@ -36,13 +38,19 @@ std::vector<Sample> choose_samples(const std::vector<Vec3d>& forces) {
 
 }  // namespace
 
-std::string check_gradient(const World& world, Simulation& simulation) {
+std::string check_gradient(const World& world, Simulation& simulation, const std::vector<std::string>& plugins) {
   constexpr double kShift = 2e-4;
   // Above what the fixed-point sums and the difference's own error can account for.
   constexpr double kAbsoluteTolerance = 5e-3;
   constexpr double kRelativeTolerance = 1e-4;
 
-  const std::vector<Sample> samples = world.all_gather(choose_samples(simulation.external_forces())).front();
+  std::vector<std::string> names(plugins.size());
+  std::ranges::transform(plugins, names.begin(), provider_name_of_plugin);
+  const auto energy = [&](Nudge nudge) {
+    return simulation.evaluate({.only = names, .nudge = nudge}).value().observables.energy(EnergyTerm::kExternal);
+  };
+  const std::vector<Sample> samples =
+      world.all_gather(choose_samples(simulation.evaluate({.forces = true, .only = names}).value().forces)).front();
   double largest_force = 0;
   for (const Sample& sample : samples) largest_force = std::max(largest_force, norm(sample.force));
 
@@ -51,8 +59,8 @@ std::string check_gradient(const World& world, Simulation& simulation) {
     for (int axis = 0; axis < 3; ++axis) {
       Vec3d shift;
       shift[axis] = kShift;
-      const double behind = simulation.external_energy(atom, -1.0 * shift);
-      const double expected = (behind - simulation.external_energy(atom, shift)) / (2 * kShift);
+      const double behind = energy({atom, -1.0 * shift});
+      const double expected = (behind - energy({atom, shift})) / (2 * kShift);
       largest_error = std::max(largest_error, std::abs(force[axis] - expected));
       if (largest_error <= kAbsoluteTolerance + kRelativeTolerance * largest_force) continue;
       throw SharedError(fmt::format(

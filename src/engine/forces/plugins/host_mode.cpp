@@ -1,4 +1,4 @@
-#include "engine/plugins/host_mode.hpp"
+#include "engine/forces/plugins/host_mode.hpp"
 
 #include <utility>
 

@@ -4,7 +4,7 @@
 
 namespace tessera {
 
-// Adds forces that were evaluated at the last search, and counts the step. An item takes several atoms, so that few
+// Adds forces that were evaluated at the last search. An item takes several atoms, so that few
 // blocks displace those of the pair kernel.
 template <class P>
 struct AddConstantForces {
@@ -15,7 +15,6 @@ struct AddConstantForces {
   const int* slots;
   const Force* constant;
   ForceSums<P> forces;
-  std::int64_t* next_step;  // null unless the step advances
 
   [[nodiscard]] HOST_DEVICE int items() const { return count / kBatch + 1; }
 
@@ -31,7 +30,6 @@ struct AddConstantForces {
     UNROLL for (int i = 0; i < kBatch; ++i) {
       if (item + i * items() < count) forces.add(own_slots[i], own_forces[i]);
     }
-    if (item == 0 && next_step != nullptr) ++*next_step;
   }
 };
 

@@ -1,4 +1,4 @@
-#include "engine/plugins/plugin.hpp"
+#include "engine/forces/plugins/plugin.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>

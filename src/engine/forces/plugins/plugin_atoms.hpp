@@ -2,15 +2,10 @@
 
 #include "core/compaction.hpp"
 #include "decomposition/domain.hpp"
+#include "engine/forces/force_work.hpp"
 #include "tessera/plugin.h"
 
 namespace tessera {
-
-// Moves one atom for a plugin's eyes alone, to check its gradient.
-struct Nudge {
-  int atom = -1;
-  Vec3d shift;
-};
 
 // The atoms that a plugin has chosen and this rank owns, as plain arrays in the backend's memory.
 template <class B>
@@ -22,7 +17,9 @@ class PluginAtoms {
   using Buffer = typename B::template Buffer<T>;
 
   PluginAtoms(const std::vector<int>& chosen, const System& system, Domain<B>& domain)
-      : domain_(domain), chosen_(chosen), prototype_masses_(prototype_masses(system)) {}
+      : domain_(domain), chosen_(chosen), prototype_masses_(prototype_masses(system)) {
+    domain.track_places();
+  }
 
   // After each search. They are in the order of their slots, so that a warp's accesses are adjacent.
   void locate(Stream& stream) {
@@ -33,7 +30,6 @@ class PluginAtoms {
     const int count = compaction_.segment_starts(stream).back();
     atoms_.resize(count);
     slots_.resize(count);
-    images_.resize(count);
     positions_.resize(count);
 
     const PrototypeLookup prototypes = domain_.prototypes();
@@ -45,24 +41,16 @@ class PluginAtoms {
       atoms[out] = {numbers[slot], choice.of(numbers[slot]), masses[prototype], prototypes.table[prototype].charge};
       slots[out] = slot;
     });
-
-    const AtomRecords<P> records = domain_.records();
-    const int* slots_of_records = domain_.atoms().slots_of_records();
-    Vec3i* images = images_.data();
-    stream.for_each(records.size(), [=] HOST_DEVICE(int i) {
-      if (choice.of(records[i].atom) >= 0)
-        images[lower_bound_index(slots, count, slots_of_records[i])] = records[i].images;
-    });
   }
 
   void update_positions(Stream& stream, const Nudge nudge) {
     const Clusters<P> clusters = domain_.atoms().clusters();
     const int* slots = slots_.data();
-    const Vec3i* images = images_.data();
+    const HomePlaces<P> places = domain_.home_places();
     Vec3d* positions = positions_.data();
     stream.for_each(size(), [=] HOST_DEVICE(int i) {
       const Vec3d position =
-          Unwrapped<P>{clusters.particles[slots[i]].position, images[i]}.cartesian(clusters.lattice->box());
+          places[slots[i]].cartesian(clusters.lattice->box());
       positions[i] = nudge.atom >= 0 && clusters.atoms[slots[i]] == nudge.atom ? position + nudge.shift : position;
     });
   }
@@ -99,7 +87,6 @@ class PluginAtoms {
   Compaction<B> compaction_;
   Buffer<TesseraAtom> atoms_;
   Buffer<int> slots_;
-  Buffer<Vec3i> images_;
   Buffer<Vec3d> positions_;
 };
 

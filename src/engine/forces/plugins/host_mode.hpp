@@ -4,7 +4,7 @@
 
 #include "comm/world.hpp"
 #include "core/vec3.hpp"
-#include "engine/plugins/plugin.hpp"
+#include "engine/forces/plugins/plugin.hpp"
 
 namespace tessera {
 

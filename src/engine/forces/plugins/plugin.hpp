@@ -8,6 +8,8 @@
 
 namespace tessera {
 
+inline std::string provider_name_of_plugin(const std::string& specification) { return "--plugin " + specification; }
+
 // A loaded library, and the force that it has created.
 class Plugin {
  public:

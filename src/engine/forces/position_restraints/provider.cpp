@@ -1,0 +1,61 @@
+// Each position restraint is computed by the rank that owns its atom.
+#include "core/this_backend.hpp"
+#include "decomposition/chosen_atoms.hpp"
+#include "engine/forces/provider.hpp"
+#include "physics/position_restraint.hpp"
+
+namespace tessera {
+namespace {
+
+class PositionRestraintProvider final : public ForceProvider<ThisBackend> {
+ public:
+  PositionRestraintProvider(const ForceContext<ThisBackend>& context, const std::vector<int>& atoms,
+                            const std::vector<Tether<P>>& tethers)
+      : ForceProvider(context, "position restraints"), chosen_(atoms), tethers_(tethers) {}
+
+  void rebuild(Stream& stream, const Plan& /*plan*/, Moment /*now*/) override {
+    chosen_.locate(stream, domain_.atoms());
+  }
+
+  void enqueue(Stage stage, const Request& request) override {
+    if (stage != Stage::kHalo || domain_.atoms().slots() == 0) return;
+    timer_.time(Phase::kBonded, streams_.nonlocal, [&] { compute(request.forces, request.sums); });
+  }
+
+  // nvcc allows a kernel's lambda only in a public function.
+  void compute(const ForceSums<P> forces, const ScalarSums sums) const {
+    const Clusters<P> clusters = domain_.atoms().clusters();
+    const int* slots = chosen_.slots();
+    const Tether<P>* tethers = tethers_.data();
+    streams_.nonlocal.for_each(chosen_.size(), [=] HOST_DEVICE(int i) {
+      if (slots[i] == SlotIndex::kAbsent) return;
+      Real energy = 0;
+      Virial<Real> virial;
+      const auto displacement = clusters.lattice->shortest_vector(tethers[i].reference(*clusters.lattice),
+                                                                  clusters.particles[slots[i]].position);
+      forces.add(slots[i], tethers[i].force(displacement, energy, virial));
+      if (!sums) return;
+      sums.add(quantity::energy(EnergyTerm::kRestraint), energy, i);
+      add_virial(sums, virial, i);
+    });
+  }
+
+ private:
+  ChosenAtoms<ThisBackend> chosen_;
+  Buffer<Tether<P>> tethers_;
+};
+
+}  // namespace
+
+template <>
+void provide<struct PositionRestraintForce>(const ForceContext<ThisBackend>& context, Providers<ThisBackend>& providers) {
+  std::vector<int> atoms;
+  std::vector<Tether<ThisBackend::Precision>> tethers;
+  for (const PositionRestraint& restraint : context.job.inputs.system.position_restraints) {
+    atoms.push_back(restraint.atom);
+    tethers.emplace_back(restraint, context.job.plan.domains.box);
+  }
+  if (!atoms.empty()) providers.push_back(std::make_unique<PositionRestraintProvider>(context, atoms, tethers));
+}
+
+}  // namespace tessera

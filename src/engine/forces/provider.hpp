@@ -1,0 +1,118 @@
+// The seam between the engine and a force. docs/architecture.md shows how to add one.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "decomposition/domain.hpp"
+#include "engine/failures.hpp"
+#include "engine/forces/clock.hpp"
+#include "engine/forces/declarations.hpp"
+#include "engine/forces/force_work.hpp"
+#include "engine/job.hpp"
+#include "engine/profile.hpp"
+#include "model/quantities.hpp"
+
+namespace tessera {
+
+// Every provider is called at each of these, in this order.
+enum class Stage {
+  kEarly,  // for the start of a long chain of kernels
+  kHome,   // the home atoms' positions are there
+  kHalo,   // on the non-local stream, so are the halo's; forces on them will go back to their owners
+  kLate,   // those are on their way
+};
+
+template <class B>
+struct ForceStreams {
+  using Stream = typename B::Stream;
+
+  Stream& local;
+  bool has_other_ranks;
+  // Other ranks wait for the halo, and the mesh is a long chain of short kernels, so both go ahead of the local pairs.
+  Stream nonlocal{Stream::Priority::kHigh};
+  Stream mesh{Stream::Priority::kHigh};
+
+  // The transfers form one chain, the same on every rank, so none can wait for a later one. It runs along the
+  // non-local stream, and whoever takes it elsewhere brings it back with this.
+  void keep_order(Stream& later, Stream& earlier) const {
+    if (has_other_ranks) later.wait_for(earlier);
+  }
+};
+
+template <class B>
+struct ForceContext {
+  const Job& job;
+  Domain<B>& domain;
+  ForceStreams<B>& streams;
+  PhaseTimer<B>& timer;
+  Declarations<B>& declare;
+};
+
+template <class P>
+struct ForceRequest {
+  const ForceWork& work;
+  Moment now;  // for those that have declared that they read the clock
+  ForceSums<P> forces;
+  ScalarSums sums;  // null unless energies are wanted
+};
+
+template <class B>
+class ForceProvider {
+ public:
+  using P = typename B::Precision;
+  using Real = typename P::Real;
+  using Stream = typename B::Stream;
+  using Request = ForceRequest<P>;
+  template <class T>
+  using Buffer = typename B::template Buffer<T>;
+
+  ForceProvider(const ForceContext<B>& context, std::string name)
+      : job_(context.job),
+        domain_(context.domain),
+        streams_(context.streams),
+        timer_(context.timer),
+        name_(std::move(name)) {}
+  ForceProvider(const ForceProvider&) = delete;
+  ForceProvider& operator=(const ForceProvider&) = delete;
+  virtual ~ForceProvider() = default;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  // After each search, which has given the atoms new ranks and slots. Only here may a provider allocate.
+  virtual void rebuild(Stream& /*stream*/, const Plan& /*plan*/, Moment /*now*/) {}
+
+  // It may be captured in a graph, so for the same work it must launch the same until the next search.
+  virtual void enqueue(Stage stage, const Request& request) = 0;
+
+  // After a rebuild: this rank's work in pairs of atoms, for balancing.
+  virtual std::int64_t count_pairs(Stream& /*stream*/) { return 0; }
+  // After a rebuild: what the ranks together must hold exactly once.
+  virtual void add_to(std::vector<Census>& /*census*/) const {}
+  // Before any output. All ranks call it, and throw the same SharedError.
+  virtual void check(Stream& /*stream*/) {}
+  virtual void describe(Profile& /*profile*/) const {}
+
+ protected:
+  const Job& job_;
+  Domain<B>& domain_;
+  ForceStreams<B>& streams_;
+  PhaseTimer<B>& timer_;
+
+ private:
+  std::string name_;
+};
+
+template <class B>
+using Providers = std::vector<std::unique_ptr<ForceProvider<B>>>;
+
+// Appends a force's providers, if the inputs ask for any. Each folder's provider.cpp defines this for its own name.
+template <class Name, class B>
+void provide(const ForceContext<B>& context, Providers<B>& providers);
+
+// Those of the list in providers.cpp. It does not communicate.
+template <class B>
+Providers<B> make_providers(const ForceContext<B>& context);
+
+}  // namespace tessera

@@ -1,0 +1,198 @@
+#pragma once
+
+#include "core/box_stretch.hpp"
+#include "engine/gather_profile.hpp"
+#include "engine/minimisation/local_landscape.hpp"
+#include "engine/output/whole_molecules.hpp"
+#include "engine/schedule.hpp"
+#include "engine/simulation.hpp"
+#include "engine/snapshot_atoms.hpp"
+#include "engine/snapshot_sharing.hpp"
+
+namespace tessera {
+
+// One rank's part of a simulation.
+template <class Platform>
+class LocalSimulation final : public Simulation {
+ public:
+  explicit LocalSimulation(const Job& job) { parts_.emplace(job); }
+
+  void start_dynamics() override {
+    system().populate_from_inputs();
+    if (job().inputs.parameters.constrain_start) {
+      schedule().search();
+      integrator().constrain_start();
+    }
+    schedule().search_and_balance();
+  }
+
+  void resume(const Snapshot& snapshot) override {
+    const auto clock = snapshot.reals.find(kClockEntry);
+    schedule().set_clock(snapshot.step,
+                         clock != snapshot.reals.end() ? clock->second.at(0) : schedule().time_at_step_zero());
+    integrator().restore(snapshot);
+    plan().restore(snapshot);
+    plan().follow(integrator().stretch());
+    system().domain().balancer().restore(snapshot, plan().current().domains.grid);
+    system().declared().restore(system().stream(), snapshot);
+    system().populate(plan().current(), stored_atoms<P>(snapshot));
+    schedule().search();
+  }
+
+  std::unique_ptr<Landscape> landscape(const std::optional<Snapshot>& start) override {
+    return std::make_unique<LocalLandscape<Platform>>(job(), system(), start);
+  }
+
+  [[nodiscard]] std::int64_t step() const override { return parts_->schedule.step(); }
+
+  void advance_to(std::int64_t end) override {
+    start_if_new();
+    schedule().advance_to(end);
+  }
+
+  Measurement advance_and_measure(bool with_forces) override {
+    start_if_new();
+    const Box box = current_box();
+    Measurement measurement;
+    schedule().advance_and_report(
+        [&] {
+          if (with_forces) output([&] { measurement.forces = system().gather().forces(system().forces()); });
+        },
+        [&] {
+          output([&] {
+            system().check_faults(step());
+            measurement.observables = system().observables(box);
+          });
+        });
+    return measurement;
+  }
+
+  std::optional<Measurement> evaluate(const Evaluation& request) override {
+    start_if_new();
+    system().check_faults(step());
+    const ForceWork work{
+        .prunes = schedule().prepare_step(), .reports = true, .nudge = request.nudge, .only = request.only};
+    std::vector<Vec3d> forces;
+    const std::optional<Observables> observables = system().evaluate(work, current_box(), [&] {
+      if (request.forces) forces = system().gather().forces(system().forces());
+    });
+    if (!observables) return std::nullopt;
+    return Measurement{*observables, std::move(forces)};
+  }
+
+  State state(bool with_velocities) override {
+    start_if_new();
+    system().check_faults(step());
+    const Vec3d stretch = integrator().stretch();
+    State state{job().inputs.state.box.stretched(stretch), {}, {}};
+    output([&] {
+      state.positions = system().gather().positions(job().plan.domains.box.stretched(stretch));
+      if (with_velocities) state.velocities = system().gather().velocities();
+    });
+    return state;
+  }
+
+  Snapshot snapshot() override {
+    start_if_new();
+    Snapshot snapshot = snapshot_without_atoms();
+    snapshot.step = schedule().searched_step().value();
+    output([&] { store_atoms(system().gather().records(), snapshot); });
+    system().domain().balancer().save(snapshot);
+    return snapshot;
+  }
+
+  void set_state(State state, std::optional<double> time) override {
+    start_if_new();
+    const World& world = job().world;
+    const std::optional<Vec3d> stretch = stretch_between(job().inputs.state.box, world.from_root(state.box));
+    if (!stretch) throw SharedError("a simulation's box can only be stretched along x, y and z");
+    if (world.is_root() && system().declared().needs_whole_molecules)
+      WholeMolecules(job().inputs.system, false).apply(state);
+    if (time = world.from_root(time); time)
+      schedule().set_clock(step(), *time - static_cast<double>(step()) * job().inputs.parameters.time_step);
+
+    integrator().set_stretch(*stretch);
+    system().domain().move_atoms(system().stream(), job().plan.domains.box.stretched(*stretch),
+                                 upload(state.positions, new_positions_), upload(state.velocities, new_velocities_));
+    system().build_virtual_sites();
+    schedule().search();
+  }
+
+  // Parameters are baked into many tables, so all are made anew.
+  void set_parameters(const Inputs& inputs, const Plan& plan) override {
+    start_if_new();
+    schedule().search();
+    Snapshot state = snapshot();
+    const Job next{inputs, plan, job().world, job().transport};
+    share_snapshot(next.world, state);
+    parts_.reset();
+    next.world.together([&] { parts_.emplace(next); });
+
+    // The new plan has its own lists and mesh, and a new thermostat or force starts as it would in a new run.
+    Snapshot fresh = snapshot_without_atoms();
+    state.reals.merge(fresh.reals);
+    this->plan().save(state);
+    resume(state);
+  }
+
+  [[nodiscard]] const Report& report() override { return system().declared().report(); }
+  Profile profile() override { return gather_profile(job().world, system()); }
+  [[nodiscard]] std::size_t peak_gpu_bytes() const override { return Platform::peak_gpu_bytes(); }
+
+ private:
+  using P = typename Platform::Backend::Precision;
+  using Vectors = typename Platform::Backend::template Buffer<Vec3d>;
+
+  static constexpr const char* kClockEntry = "time_at_step_zero";
+
+  struct Parts {
+    Job job;
+    AdaptivePlan plan{job.inputs, job.plan};
+    LocalSystem<Platform> system{job, CouplingQuantities(job.inputs.parameters).end()};
+    Integrator<Platform> integrator{job, system};
+    Schedule<Platform> schedule{job, system, integrator, plan};
+
+    explicit Parts(const Job& given) : job(given) {}
+  };
+
+  const Job& job() { return parts_->job; }
+  AdaptivePlan& plan() { return parts_->plan; }
+  LocalSystem<Platform>& system() { return parts_->system; }
+  Integrator<Platform>& integrator() { return parts_->integrator; }
+  Schedule<Platform>& schedule() { return parts_->schedule; }
+
+  Box current_box() { return job().inputs.state.box.stretched(integrator().stretch()); }
+
+  void start_if_new() {
+    if (schedule().searched_step()) return;
+    system().populate_from_inputs();
+    schedule().search();
+  }
+
+  Snapshot snapshot_without_atoms() {
+    Snapshot snapshot;
+    if (const double time = schedule().time_at_step_zero(); time != job().inputs.parameters.time_at_step_zero)
+      snapshot.reals[kClockEntry] = {time};
+    integrator().save(snapshot);
+    plan().save(snapshot);
+    system().declared().save(snapshot);
+    return snapshot;
+  }
+
+  // The root's values, in the backend's memory on every rank. Null if there are none.
+  const Vec3d* upload(std::vector<Vec3d>& values, Vectors& buffer) {
+    job().world.broadcast(values);
+    system().stream().upload(values, buffer);
+    return values.empty() ? nullptr : buffer.data();
+  }
+
+  template <class Work>
+  void output(Work work) {
+    system().timer().time_occasional(Phase::kOutput, system().stream(), work);
+  }
+
+  std::optional<Parts> parts_;
+  Vectors new_positions_, new_velocities_;
+};
+
+}  // namespace tessera
