@@ -7,12 +7,6 @@
 
 namespace tessera {
 
-struct EnergyRequest {
-  bool json = false;
-  bool check_gradient = false;
-  std::optional<std::filesystem::path> forces;
-};
-
 struct DoctorRequest {};
 
 // The answer to --help or --version.

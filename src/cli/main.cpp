@@ -2,6 +2,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/energy_report.hpp"
+#include "cli/standard_streams.hpp"
 #include "comm/mpi_session.hpp"
 #include "engine/doctor/doctor.hpp"
 #include "engine/jobs/run.hpp"
@@ -13,9 +14,11 @@ namespace {
 
 void execute(const World& world, Watchdog& watchdog, const Command& command) {
   if (const auto* run = std::get_if<RunRequest>(&command.action)) {
-    run_job(world, watchdog, command.job, *run);
-  } else if (const auto* energy = std::get_if<EnergyRequest>(&command.action)) {
-    const SinglePoint result = compute_single_point(world, watchdog, command.job, energy->check_gradient);
+    // Its results are its files, so it does not fail for what it prints.
+    return run_job(world, watchdog, command.job, *run);
+  }
+  if (const auto* energy = std::get_if<EnergyRequest>(&command.action)) {
+    const SinglePoint result = compute_single_point(world, watchdog, command.job, *energy);
     watchdog.progress("writing the results");
     world.together([&] {
       if (world.is_root()) report_single_point(result, *energy);
@@ -25,6 +28,7 @@ void execute(const World& world, Watchdog& watchdog, const Command& command) {
   } else if (world.is_root()) {
     std::cout << std::get<Text>(command.action).text;
   }
+  world.together(finish_standard_output);
 }
 
 // Returns the exit status.
@@ -47,6 +51,7 @@ int report_failure_of(const World& world, const std::function<void()>& work) {
 
 int main(int argc, char** argv) {
   using namespace tessera;
+  reserve_standard_streams();
   // The watchdog needs its deadline before MPI starts, but only then can bad usage be reported just once.
   Command command;
   std::exception_ptr bad_usage;

@@ -147,7 +147,7 @@ class LocalSimulation final : public Simulation {
 
   struct Parts {
     Job job;
-    AdaptivePlan plan{job.inputs, job.plan};
+    AdaptivePlan plan{job.world, job.inputs, job.plan};
     LocalSystem<Platform> system{job, CouplingQuantities(job.inputs.parameters).end()};
     Integrator<Platform> integrator{job, system};
     Schedule<Platform> schedule{job, system, integrator, plan};

@@ -4,6 +4,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 add_library(tessera_faulty_disk MODULE faulty_disk.cpp)
 target_link_libraries(tessera_faulty_disk PRIVATE ${CMAKE_DL_LIBS})
 
+add_library(tessera_other_processor MODULE other_processor.cpp)
+target_link_libraries(tessera_other_processor PRIVATE ${CMAKE_DL_LIBS})
+
 add_library(tessera_old_driver MODULE old_driver.cpp)
 target_link_options(tessera_old_driver PRIVATE LINKER:-soname,libcuda.so.1)
 

@@ -12,11 +12,13 @@ Checkpoint sample_checkpoint(std::int64_t step) {
   snapshot.atom_vectors = {{"step_0", {{1.0 / 7, 2, 3}}}};
   snapshot.reals = {{"box", {1.0 / 3, 2}}, {"none", {}}, {"plugin ./lib/100%.so", {1}}, {".", {2}}, {"", {3}}};
   snapshot.integers = {{"work", {-1, (std::int64_t{1} << 62) + 1}}};
-  return {{{"setting restraintmask", "\":1-5 & !@H=\" é"}},
+  return {"",
+          {{"setting restraintmask", "\":1-5 & !@H=\" é"}},
           ~std::uint64_t{0},
           {{"ranks", "4"}},
           step,
           {{".xtc", {10, 20}}},
+          {{".gro", {30, 40}}},
           Ending::kAtMinimum,
           snapshot};
 }
@@ -36,7 +38,7 @@ TEST_F(Checkpoints, KeepEveryBit) {
   const Checkpoint found = read_checkpoint(folder / "a.h5");
   const auto fields = [](const Checkpoint& c) {
     const Snapshot& s = c.snapshot.value();
-    return std::tie(c.fingerprint, c.drawn_seed, c.chosen, c.step, c.outputs, c.ending, s.step, s.positions,
+    return std::tie(c.fingerprint, c.drawn_seed, c.chosen, c.step, c.outputs, c.results, c.ending, s.step, s.positions,
                     s.velocities, s.reals, s.integers, s.atom_vectors, s.matrix);
   };
   EXPECT_TRUE(fields(found) == fields(written));

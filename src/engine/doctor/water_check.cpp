@@ -1,4 +1,5 @@
 #include "engine/doctor/water_check.hpp"
+#include "engine/planning/shared_plan.hpp"
 
 #include <fmt/core.h>
 
@@ -85,6 +86,7 @@ std::string check_water(const World& world, bool on_gpu) {
   Inputs inputs = water_box();
   Plan plan;
   world.together([&] { plan = make_plan(inputs, {world.size(), false, {}}, Purpose::kRun); });
+  share_plan(world, plan);
 
   std::string report = fmt::format("{} waters", kWaters);
   const auto require = [&](const char* quantity, double error, double limit) {

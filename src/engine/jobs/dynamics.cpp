@@ -18,7 +18,7 @@ class Driver {
   Driver(const RunContext& run, Simulation& simulation, ResumePoint& latest)
       : run_(run),
         parameters_(run.inputs.parameters),
-        calendar_(run.inputs),
+        calendar_(parameters_, declared_series(run.inputs)),
         stride_(run.hardware.on_gpu() ? run.plan.calendar.search_interval : run.plan.calendar.prune_interval),
         thermodynamics_(run.inputs),
         simulation_(simulation),
@@ -60,7 +60,7 @@ class Driver {
     Progress progress(steps_done(), parameters_.steps, parameters_.time_step);
     while (step() < calendar_.last_step()) {
       run_.watchdog.progress("taking steps", step());
-      if (calendar_.is_due(step())) {
+      if (calendar_.due(step()).any()) {
         measure();
       } else {
         simulation_.advance_to(std::min(calendar_.next_due(step()), next_multiple(step(), stride_)));
@@ -107,16 +107,15 @@ class Driver {
 
   void measure() {
     const std::int64_t measured = step();
-    const FrameParts parts = calendar_.frame_parts(measured);
-    State state = parts.any() ? simulation_.state(parts.velocities) : State{};
+    const Due due = calendar_.due(measured);
+    State state = due.in_all.atoms() ? simulation_.state(due.in_all.velocities) : State{};
     // This throws if the step blows up, and so comes before any writing.
-    Measurement measurement = simulation_.advance_and_measure(parts.forces);
+    Measurement measurement = simulation_.advance_and_measure(due.in_all.forces);
     if (outputs_ == nullptr) return;
 
     const EnergyRow row = thermodynamics_.row(measured, measurement.observables);
-    if (calendar_.table_is_due(measured)) outputs_->write_row(row);
-    if (calendar_.log_is_due(measured)) outputs_->log().record(row);
-    if (parts.any()) outputs_->write_frame(measured, parts, std::move(state), std::move(measurement.forces));
+    outputs_->write_step(due, row, std::move(state), std::move(measurement.forces));
+    if (due.log) outputs_->log().record(row);
   }
 
   void take_snapshot(std::int64_t written_before) {

@@ -18,7 +18,7 @@ class Driver {
  public:
   Driver(const RunContext& run, Landscape& landscape, Minimiser& minimiser)
       : run_(run),
-        every_(run.inputs.parameters.output),
+        calendar_(run.inputs.parameters, declared_series(run.inputs)),
         thermodynamics_(run.inputs),
         landscape_(landscape),
         minimiser_(minimiser),
@@ -27,8 +27,7 @@ class Driver {
   RunSummary run() {
     while (true) {
       run_.watchdog.progress("minimising", step());
-      write_rows(row_is_due(every_.energy), row_is_due(every_.log));
-      write_frame();
+      write(calendar_.due(step()));
       if (status().converged) return finish(Ending::kAtMinimum);
       if (step() == run_.inputs.parameters.steps) return finish(Ending::kLastStep);
       if (!minimiser_.step()) return finish(Ending::kAtMinimum);
@@ -44,20 +43,14 @@ class Driver {
  private:
   [[nodiscard]] const MinimiserStatus& status() const { return minimiser_.status(); }
   [[nodiscard]] std::int64_t step() const { return status().steps; }
-  [[nodiscard]] bool is_due(std::int64_t interval) const { return interval > 0 && step() % interval == 0; }
-  [[nodiscard]] bool row_is_due(std::int64_t interval) const { return step() == 0 || is_due(interval); }
 
-  void write_rows(bool to_table, bool to_log) {
-    if (outputs_ != nullptr && to_table) outputs_->write_row(thermodynamics_.row(step(), status().observables));
-    if (outputs_ != nullptr && to_log) outputs_->log().record(status());
-  }
-
-  void write_frame() {
-    const FrameParts parts{is_due(every_.positions), false, is_due(every_.forces), is_due(every_.compressed_positions)};
-    if (!parts.any()) return;
-    State state = landscape_.state();
-    std::vector<Vec3d> forces = parts.forces ? minimiser_.forces() : std::vector<Vec3d>{};
-    if (outputs_ != nullptr) outputs_->write_frame(step(), parts, std::move(state), std::move(forces));
+  void write(const Due& due) {
+    if (!due.any()) return;
+    State state = due.in_all.atoms() ? landscape_.state() : State{};
+    std::vector<Vec3d> forces = due.in_all.forces ? minimiser_.forces() : std::vector<Vec3d>{};
+    if (outputs_ == nullptr) return;
+    outputs_->write_step(due, thermodynamics_.row(step(), status().observables), std::move(state), std::move(forces));
+    if (due.log) outputs_->log().record(status());
   }
 
   void save_checkpoint() {
@@ -67,7 +60,7 @@ class Driver {
 
   // Its checkpoint has no state: given more steps, it starts again, and so takes the path of an unbroken run.
   RunSummary finish(Ending ending) {
-    write_rows(!row_is_due(every_.energy), !row_is_due(every_.log));
+    write(calendar_.due_at_end(step()));
     State last = landscape_.state();
     if (outputs_ != nullptr) {
       outputs_->write_configuration(0, std::move(last));
@@ -78,7 +71,7 @@ class Driver {
   }
 
   const RunContext& run_;
-  const OutputIntervals& every_;
+  OutputCalendar calendar_;
   Thermodynamics thermodynamics_;
   Landscape& landscape_;
   Minimiser& minimiser_;

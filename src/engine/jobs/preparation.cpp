@@ -6,9 +6,12 @@
 
 #include "engine/integration/initial_velocities.hpp"
 #include "engine/jobs/deadlines.hpp"
+#include "engine/jobs/job_inputs.hpp"
 #include "engine/jobs/objections.hpp"
+#include "engine/jobs/plugin_fingerprint.hpp"
 #include "engine/jobs/snapshot_upgrade.hpp"
 #include "engine/output/run_log.hpp"
+#include "engine/planning/shared_plan.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
 
 namespace tessera {
@@ -37,13 +40,6 @@ void settle_seeds(const RunRequest& request, std::uint64_t drawn_seed, RunParame
   settle(parameters.velocity_generation);
 }
 
-// Without the libraries' folders, which may differ from job to job.
-std::string plugins_in_brief(const std::vector<std::string>& plugins) {
-  std::string text;
-  for (const std::string& plugin : plugins) text += plugin.substr(plugin.rfind('/', plugin.find(':')) + 1) + '\n';
-  return text;
-}
-
 TimingLevel timing_level(const RunRequest& request) {
   if (request.trace) return TimingLevel::kTrace;
   return request.timing ? TimingLevel::kTable : TimingLevel::kOff;
@@ -53,13 +49,16 @@ TimingLevel timing_level(const RunRequest& request) {
 bool find_start(Preparation& run, const JobRequest& job) {
   const RunParameters& parameters = run.inputs.parameters;
   run.checkpoint.fingerprint = fingerprint_of(run.inputs);
-  run.checkpoint.fingerprint["the plugins"] = plugins_in_brief(job.plugins);
+  add_plugins(job.plugins, run.checkpoint.fingerprint);
   std::optional<Checkpoint>& earlier = run.prefix->earlier();
   if (earlier) {
     for (std::string& warning : adopt_corrections(*earlier, run.checkpoint.fingerprint, run.inputs.corrections))
       run.inputs.warnings.push_back(std::move(warning));
+    run.inputs.objections = changed_plugins(job.plugins, earlier->fingerprint, run.checkpoint.fingerprint);
   }
-  if (run.prefix->is_complete(run.checkpoint.fingerprint, parameters)) {
+  const bool is_complete = run.prefix->is_complete(run.checkpoint.fingerprint, parameters);
+  enforce_checks(run.inputs, job.allowed);
+  if (is_complete) {
     print_warnings(run.inputs);
     fmt::print("{}: this run has finished, and is left as it is.{}\n", run.prefix->names().prefix,
                earlier->ending == Ending::kLastStep ? " A larger --steps extends it." : "");
@@ -82,17 +81,14 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
   Preparation run;
   Inputs& inputs = run.inputs;
   watchdog.progress("reading the inputs");
-  world.together([&] {
-    inputs = read_inputs(job.files, Purpose::kRun);
-    inputs.parameters.plugins = job.plugins;
-    apply_request(request, inputs.parameters);
-  });
+  inputs = read_job_inputs(world, job, Purpose::kRun);
+  world.together([&] { apply_request(request, inputs.parameters); });
   allow_for_set_up(watchdog, inputs);
 
   watchdog.progress("reading the checkpoint");
   world.together([&] {
     if (!world.is_root()) return;
-    run.prefix = std::make_unique<OutputPrefix>(request, job.files, inputs);
+    run.prefix = std::make_unique<OutputPrefix>(request, inputs);
     const std::optional<Checkpoint>& earlier = run.prefix->earlier();
     earlier ? waive_checks(inputs) : enforce_checks(inputs, job.allowed);
     run.checkpoint.drawn_seed = earlier ? earlier->drawn_seed : draw_seed();
@@ -110,6 +106,7 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
     run.plan = make_plan(inputs, job.layout(world.size()), Purpose::kRun, timing_level(request));
     if (run.start.snapshot) upgrade_snapshot(*run.start.snapshot, inputs, run.plan);
   });
+  share_plan(world, run.plan);
   return run;
 }
 

@@ -35,4 +35,10 @@ struct RunRequest {
   std::optional<std::filesystem::path> trace;
 };
 
+struct EnergyRequest {
+  bool json = false;
+  bool check_gradient = false;
+  std::optional<std::filesystem::path> forces;
+};
+
 }  // namespace tessera

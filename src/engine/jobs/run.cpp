@@ -39,6 +39,7 @@ void conclude(const RunContext& run, const RunRequest& request, RunSummary summa
   summary.gpu_bytes = std::ranges::max(run.world.from_each(summary.gpu_bytes));
   if (run.outputs != nullptr) {
     run.outputs->log().describe_profile(summary.profile, run.plan, request.timing);
+    summary.warnings = run.outputs->log().warnings();
     run.outputs->write_summary(summary_json(summary, run.plan, run.hardware, request.timing));
     if (request.trace)
       run.outputs->writer().submit([&] { write_trace(*request.trace, summary.profile, run.plan.has_pme_rank()); });

@@ -2,22 +2,26 @@
 
 #include "engine/forces/plugins/gradient_check.hpp"
 #include "engine/jobs/deadlines.hpp"
+#include "engine/jobs/job_inputs.hpp"
 #include "engine/jobs/objections.hpp"
+#include "engine/output/output_checks.hpp"
 #include "engine/output/run_log.hpp"
+#include "engine/planning/shared_plan.hpp"
 
 namespace tessera {
 
-SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const JobRequest& job, bool checks_gradient) {
+SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const JobRequest& job,
+                                 const EnergyRequest& request) {
   watchdog.progress("reading the inputs");
-  Inputs inputs;
+  Inputs inputs = read_job_inputs(world, job, Purpose::kSinglePoint);
   Plan plan;
   world.together([&] {
-    inputs = read_inputs(job.files, Purpose::kSinglePoint);
-    inputs.parameters.plugins = job.plugins;
+    if (world.is_root() && request.forces) check_output_file(*request.forces, inputs.files_read, "--forces");
     enforce_checks(inputs, job.allowed);
     allow_for_set_up(watchdog, inputs);
     plan = make_plan(inputs, job.layout(world.size()), Purpose::kSinglePoint);
   });
+  share_plan(world, plan);
   if (world.is_root()) print_warnings(inputs);
 
   watchdog.progress("setting up the devices");
@@ -31,7 +35,7 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
                           ": a force is not finite, since atoms lie on top of each other; move them apart",
                       SharedError::kBadInput);
   }
-  if (!checks_gradient) return {std::move(*result), std::nullopt};
+  if (!request.check_gradient) return {std::move(*result), std::nullopt};
   watchdog.progress("checking the gradient");
   return {std::move(*result), check_gradient(world, *simulation, job.plugins)};
 }

@@ -11,6 +11,7 @@ struct SinglePoint {
 };
 
 // Energies, virial and forces at the coordinates as given.
-SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const JobRequest& job, bool checks_gradient);
+SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const JobRequest& job,
+                                 const EnergyRequest& request);
 
 }  // namespace tessera

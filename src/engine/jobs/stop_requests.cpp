@@ -15,6 +15,9 @@ namespace {
 
 const std::chrono::steady_clock::time_point kProgramStart = std::chrono::steady_clock::now();
 
+// In the order of their reasons.
+constexpr std::array kStopSignals{SIGTERM, SIGUSR1, SIGINT, SIGHUP, SIGUSR2, SIGXCPU};
+
 std::atomic<int> caught_signal = 0;
 static_assert(decltype(caught_signal)::is_always_lock_free, "a signal handler writes it");
 
@@ -32,19 +35,21 @@ std::optional<double> slurm_limit() {
 }  // namespace
 
 const char* name_of(StopReason reason) {
-  constexpr std::array<const char*, kStopReasonCount> kNames{"SIGTERM", "SIGUSR1", "SIGINT", "--max-hours",
-                                                             "Slurm's time limit"};
+  constexpr std::array<const char*, kStopReasonCount> kNames{"SIGTERM", "SIGUSR1", "SIGINT",      "SIGHUP",
+                                                             "SIGUSR2", "SIGXCPU", "--max-hours", "Slurm's time limit"};
   return kNames.at(static_cast<int>(reason));
 }
 
 void catch_stop_signals() {
-  for (const int number : {SIGTERM, SIGUSR1, SIGINT}) {
+  for (const int number : kStopSignals) {
     struct sigaction action {};
+    sigaction(number, nullptr, &action);
+    if (number == SIGHUP && action.sa_handler == SIG_IGN) continue;  // under nohup
     action.sa_handler = [](int caught) { caught_signal = caught; };
     action.sa_flags = SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0);
     sigaction(number, &action, nullptr);
   }
-  // A file that outgrows its limit is then a failed write, as on a full disk.
+  std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
@@ -59,9 +64,8 @@ StopRequests::StopRequests(std::optional<double> max_hours) {
 }
 
 std::optional<StopReason> StopRequests::pending() {
-  if (caught_signal == SIGTERM) return StopReason::kTerminate;
-  if (caught_signal == SIGUSR1) return StopReason::kUserSignal;
-  if (caught_signal == SIGINT) return StopReason::kInterrupt;
+  if (const auto* const caught = std::ranges::find(kStopSignals, caught_signal.load()); caught != kStopSignals.end())
+    return static_cast<StopReason>(caught - kStopSignals.begin());
 
   const double now = seconds_running();
   // A job that was suspended for hours need not stop hours early.

@@ -7,12 +7,13 @@
 
 namespace tessera {
 
-enum class StopReason { kTerminate, kUserSignal, kInterrupt, kMaxHours, kSlurm };
-inline constexpr int kStopReasonCount = 5;
+enum class StopReason { kTerminate, kUserSignal, kInterrupt, kHangUp, kSecondUserSignal, kCpuLimit, kMaxHours, kSlurm };
+inline constexpr int kStopReasonCount = 8;
 
 const char* name_of(StopReason reason);
 
-// From here on SIGTERM, SIGUSR1 and a first SIGINT only ask for a stop.
+// From here on the signals with which terminals and batch systems end a job only ask for a stop, but for a second
+// SIGINT. A closed pipe and a file-size limit are failed writes.
 void catch_stop_signals();
 
 // Since the program started.

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "engine/output/earlier_files.hpp"
+#include "engine/output/output_checks.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
 
 namespace tessera {
@@ -11,55 +13,86 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool has_folder(const fs::path& path) {
-  return path.has_filename() && fs::is_directory(fs::absolute(path).parent_path());
+void check_trace(const fs::path& trace, const OutputNames& names, const Inputs& inputs) {
+  check_output_file(trace, inputs.files_read, "--trace");
+  const auto is_trace = [&](const fs::path& path) {
+    std::error_code absent;
+    return fs::equivalent(path, trace, absent) ||
+           fs::weakly_canonical(fs::absolute(path), absent) == fs::weakly_canonical(fs::absolute(trace), absent);
+  };
+  if (trace.extension() == ".h5" || std::ranges::any_of(names.paths(), is_trace))
+    throw InputError({"--trace " + trace.string()},
+                     "that is the name of another output; choose one such as trace.json");
 }
 
-void protect_inputs(const fs::path& output, const InputFiles& files, const char* option) {
-  for (const fs::path& input : {files.topology, files.coordinates, files.parameters,
-                                files.restraint_coordinates.value_or(""), files.index.value_or("")}) {
-    if (fs::exists(output) && fs::exists(input) && fs::equivalent(output, input))
-      throw InputError({output.string()}, fmt::format("this input would be overwritten; choose another {}", option));
+OutputNames checked_names(const RunRequest& request, const Inputs& inputs) {
+  if (!has_folder(request.prefix))
+    throw InputError({"-o " + request.prefix}, "give the start of a file name, in a folder that exists");
+  OutputNames names{request.prefix, inputs.configuration_format == ConfigurationFormat::kGro, declared_series(inputs)};
+  for (const fs::path& path : names.paths()) protect_inputs(path, inputs.files_read, "-o");
+  if (request.trace) check_trace(*request.trace, names, inputs);
+  return names;
+}
+
+std::optional<Checkpoint> readable_checkpoint(CheckpointStore checkpoints) {
+  try {
+    std::vector<std::string> warnings;
+    return checkpoints.load(warnings);
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
   }
 }
 
-void check_trace(const fs::path& trace, const OutputNames& names, const InputFiles& files) {
-  const Location where{"--trace " + trace.string()};
-  if (!has_folder(trace) || fs::is_directory(trace)) throw InputError(where, "name a file in a folder that exists");
-  protect_inputs(trace, files, "--trace");
-  const auto is_trace = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(trace));
-  };
-  if (trace.extension() == ".h5" ||
-      std::ranges::any_of(names.all(), [&](const char* suffix) { return is_trace(names.path(suffix)); }))
-    throw InputError(where, "that is the name of another output; choose one such as trace.json");
+// As GROMACS names them, so that no backup replaces another.
+fs::path backup_of(const fs::path& path) {
+  for (int number = 1;; ++number) {
+    fs::path backup = path.parent_path() / fmt::format("#{}.{}#", path.filename().string(), number);
+    if (!fs::exists(fs::symlink_status(backup))) return backup;
+  }
 }
 
-OutputNames checked_names(const RunRequest& request, const InputFiles& files, const Inputs& inputs) {
-  if (!has_folder(request.prefix))
-    throw InputError({"-o " + request.prefix}, "give the start of a file name, in a folder that exists");
-  OutputNames names{request.prefix, inputs.configuration_format == ConfigurationFormat::kGro};
-  for (const char* suffix : names.all()) protect_inputs(names.path(suffix), files, "-o");
-  if (request.trace) check_trace(*request.trace, names, files);
-  return names;
+// The files that a job which goes on from the checkpoint writes from their start.
+std::vector<std::string> begun_anew(const OutputNames& names, const Checkpoint& checkpoint) {
+  std::vector<std::string> suffixes{names.configuration()};
+  for (const Series& series : names.series) {
+    const auto mark = checkpoint.outputs.find(series.suffix);
+    if (series.is_on() && (mark == checkpoint.outputs.end() || !has_content(mark->second)))
+      suffixes.push_back(series.suffix);
+  }
+  return suffixes;
 }
 
 }  // namespace
 
-OutputPrefix::OutputPrefix(const RunRequest& request, const InputFiles& files, Inputs& inputs)
-    : names_(checked_names(request, files, inputs)), lock_(names_.path(".lock")), checkpoints_(request.prefix) {
-  if (!lock_.is_enforced()) {
-    inputs.warnings.push_back(
-        fmt::format("-o {}: this file system has no locks, so a second job would not be noticed", request.prefix));
+OutputPrefix::OutputPrefix(const RunRequest& request, Inputs& inputs)
+    : names_(checked_names(request, inputs)), lock_(names_.path(OutputNames::kLock)), checkpoints_(request.prefix) {
+  if (request.overwrite) {
+    const std::optional<Checkpoint> replaced = readable_checkpoint(checkpoints_);
+    plan_backups(replaced ? &*replaced : nullptr, names_.all(), inputs);
+    return;
   }
-  if (request.overwrite) return;
 
   earlier_ = checkpoints_.load(inputs.warnings);
-  if (earlier_) return;
-  for (const char* suffix : names_.all()) {
+  if (earlier_) {
+    plan_backups(&*earlier_, begun_anew(names_, *earlier_), inputs);
+    return;
+  }
+  for (const std::string& suffix : names_.all()) {
     if (!fs::exists(names_.path(suffix))) continue;
     throw InputError({names_.path(suffix).string()},
                      "this output exists, and has no checkpoint; choose another -o, or add --overwrite");
+  }
+}
+
+void OutputPrefix::plan_backups(const Checkpoint* checkpoint, const std::vector<std::string>& replaced,
+                                Inputs& inputs) {
+  const EarlierFiles files(names_, checkpoint);
+  for (const std::string& suffix : replaced) {
+    if (!files.is_foreign(suffix)) continue;
+    const fs::path path = names_.path(suffix);
+    backups_[path] = backup_of(path);
+    inputs.warnings.push_back(fmt::format("{}: no checkpoint shows that Tessera wrote this, so it is kept as {}",
+                                          path.string(), backups_[path].string()));
   }
 }
 
@@ -71,11 +104,12 @@ bool OutputPrefix::is_complete(const NamedTexts& fingerprint, const RunParameter
                                         "--overwrite to replace it",
                                         fmt::join(changes, ", ")));
   }
+  const EarlierFiles files(names_, &*earlier_);
+  files.check_series();
 
   const std::int64_t done = earlier_->step - (parameters.minimisation ? 0 : parameters.first_step);
   const bool wants_more = earlier_->ending != Ending::kAtMinimum && (!parameters.steps || *parameters.steps > done);
-  // The summary is the last thing that a job writes, and the first that the next one removes.
-  if (earlier_->ending != Ending::kNone && !wants_more && fs::exists(names_.path(OutputNames::kSummary))) return true;
+  if (earlier_->ending != Ending::kNone && !wants_more && files.are_final()) return true;
 
   if (parameters.steps && *parameters.steps < done) {
     throw InputError(where, fmt::format("this run has already taken {} steps; ask for at least as many with --steps, "
@@ -83,6 +117,13 @@ bool OutputPrefix::is_complete(const NamedTexts& fingerprint, const RunParameter
                                         done));
   }
   return false;
+}
+
+void OutputPrefix::make_room() {
+  lock_.claim();
+  for (const auto& [path, backup] : backups_) fs::rename(path, backup);
+  for (const std::string& suffix : earlier_ ? std::vector<std::string>{OutputNames::kSummary} : names_.all())
+    fs::remove(names_.path(suffix));
 }
 
 }  // namespace tessera

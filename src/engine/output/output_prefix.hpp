@@ -11,21 +11,30 @@ namespace tessera {
 class OutputPrefix {
  public:
   // It adds to the inputs' warnings.
-  OutputPrefix(const RunRequest& request, const InputFiles& files, Inputs& inputs);
+  OutputPrefix(const RunRequest& request, Inputs& inputs);
 
   [[nodiscard]] const OutputNames& names() const { return names_; }
   [[nodiscard]] CheckpointStore& checkpoints() { return checkpoints_; }
   // Empty if the run starts afresh.
   [[nodiscard]] std::optional<Checkpoint>& earlier() { return earlier_; }
 
-  // Whether the earlier job has done all that is asked. Refuses one of other inputs, or one that is past the end.
+  // Whether the earlier job has done all that is asked. Refuses one of other inputs, one that is past the end, and one
+  // that has lost rows or frames.
   [[nodiscard]] bool is_complete(const NamedTexts& fingerprint, const RunParameters& parameters) const;
 
+  // The job's first change to the files: it removes what must not pass for its results, and moves others' files aside.
+  void make_room();
+  // Throws if another job could be writing here.
+  void check_lock() const { lock_.check(); }
+
  private:
+  void plan_backups(const Checkpoint* checkpoint, const std::vector<std::string>& replaced, Inputs& inputs);
+
   OutputNames names_;
   FileLock lock_;
   CheckpointStore checkpoints_;
   std::optional<Checkpoint> earlier_;
+  std::map<std::filesystem::path, std::filesystem::path> backups_;  // by the present name
 };
 
 }  // namespace tessera

@@ -47,6 +47,7 @@ void RunLog::describe_inputs(const InputFiles& files, const Inputs& inputs) {
 }
 
 void RunLog::warn(const std::string& warning) {
+  warnings_.push_back(warning);
   record("warning: " + warning);
   std::cerr << "warning: " << warning << '\n';
 }

@@ -25,11 +25,14 @@ class RunLog {
   void announce(const std::string& line);
   void announce_stop(std::int64_t step, const char* reason);
 
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
  private:
   void describe_ranks(const Plan& plan, const Hardware& hardware);
   void warn(const std::string& warning);
 
   std::function<void(std::string)> append_;
+  std::vector<std::string> warnings_;
 };
 
 // On standard error.

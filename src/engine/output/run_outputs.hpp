@@ -18,8 +18,8 @@ class RunOutputs {
   [[nodiscard]] BackgroundWriter& writer() { return writer_; }
   [[nodiscard]] RunLog& log() { return log_; }
 
-  void write_row(const EnergyRow& row);
-  void write_frame(std::int64_t step, FrameParts parts, State state, std::vector<Vec3d> forces);
+  // The state and the forces are empty unless they are due.
+  void write_step(const Due& due, const EnergyRow& row, State state, std::vector<Vec3d> forces);
   void write_configuration(std::int64_t step, State state);
   // For a run that cannot finish, or has not yet.
   std::filesystem::path write_last_good(std::int64_t step, State state);
@@ -31,7 +31,8 @@ class RunOutputs {
   void write_checkpoint(std::int64_t step, Ending ending, std::optional<Snapshot> snapshot);
 
  private:
-  void open(bool goes_on);
+  void submit(std::function<void()> task, std::size_t bytes = 0);
+  void open();
   void write_state(const char* suffix, std::int64_t step, State state);
 
   OutputPrefix& prefix_;

@@ -18,11 +18,13 @@ std::string summary_json(const RunSummary& summary, const Plan& plan, const Hard
                  {"max_force", status->max_force},
                  {"rms_force", status->rms_force}});
   }
+  json["warnings"] = summary.warnings;
   for (std::size_t rank = 0; with_timing && rank < summary.profile.ranks.size(); ++rank) {
     for (std::size_t phase = 0; phase < kPhaseNames.size(); ++phase)
       json["timing"][rank][kPhaseNames[phase]] = summary.profile.ranks[rank].times.values[phase];
   }
-  return json.dump(2) + '\n';
+  // Warnings quote the user's text, which need not be UTF-8.
+  return json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace tessera

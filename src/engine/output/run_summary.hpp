@@ -12,6 +12,7 @@ struct RunSummary {
   std::size_t gpu_bytes = 0;
   std::optional<MinimiserStatus> minimisation{};
   Profile profile{};
+  std::vector<std::string> warnings{};
 };
 
 // The text of PREFIX.summary.json.

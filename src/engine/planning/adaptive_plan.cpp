@@ -5,6 +5,7 @@ namespace tessera {
 bool AdaptivePlan::follow(Vec3d stretch) {
   // Well beyond the fluctuations of a liquid, and within the margins of the list's error estimate.
   constexpr double kLargestMisfit = 0.03;
+  stretch = world_.from_root(stretch);
   bool outgrown = false;
   for (int axis = 0; axis < 3; ++axis) outgrown |= std::abs(stretch[axis] / fitted_stretch_[axis] - 1) > kLargestMisfit;
   if (outgrown) refit(stretch);
@@ -19,6 +20,7 @@ void AdaptivePlan::refit(Vec3d stretch) {
   const std::optional<MeshSetup> mesh = current_.mesh;
   current_ = refit_plan(inputs_, first_, first_.domains.box.stretched(stretch));
   current_.mesh = mesh;
+  share_plan(world_, current_);
   fitted_stretch_ = stretch;
 }
 

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "engine/planning/plan.hpp"
+#include "engine/planning/shared_plan.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
 
 // The plan of a run whose box changes. The lists, cells and mesh are kept while they fit, and then chosen anew.
+// All ranks follow and restore it together.
 class AdaptivePlan {
  public:
-  AdaptivePlan(const Inputs& inputs, const Plan& first) : inputs_(inputs), first_(first), current_(first) {}
+  AdaptivePlan(const World& world, const Inputs& inputs, const Plan& first)
+      : world_(world), inputs_(inputs), first_(first), current_(first) {}
 
   [[nodiscard]] const Plan& current() const { return current_; }
 
@@ -24,6 +26,7 @@ class AdaptivePlan {
  private:
   void refit(Vec3d stretch);
 
+  const World& world_;
   const Inputs& inputs_;
   const Plan& first_;
   Plan current_;

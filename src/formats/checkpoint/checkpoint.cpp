@@ -140,6 +140,7 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
     put_texts(file, "fingerprint", checkpoint.fingerprint);
     put_texts(file, "chosen", checkpoint.chosen);
     put_arrays(file, "outputs", checkpoint.outputs);
+    put_arrays(file, "results", checkpoint.results);
     if (checkpoint.snapshot) put_snapshot(create_group(file, "state"), *checkpoint.snapshot);
     file.flush();
     file.commit();
@@ -166,6 +167,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
     checkpoint.fingerprint = get_texts(file, "fingerprint");
     checkpoint.chosen = get_texts(file, "chosen");
     get_arrays(file, "outputs", checkpoint.outputs);
+    if (has(file, "results")) get_arrays(file, "results", checkpoint.results);
     if (has(file, "state")) checkpoint.snapshot = get_snapshot(open(file, "state"));
     return checkpoint;
   });

@@ -1,4 +1,5 @@
-// The checkpoint file. docs/restarts.md describes its layout; a change to that needs a new format version.
+// The checkpoint file. docs/restarts.md describes its layout; a change that an earlier version would misread needs a
+// new format version.
 #pragma once
 
 #include <map>
@@ -29,6 +30,8 @@ struct Checkpoint {
   // The outputs hold what is due before this step, up to their marks.
   std::int64_t step = 0;
   FileMarks outputs;
+  // The last configuration, if there is one, and once the run has finished, the outputs with their last step.
+  FileMarks results;
   Ending ending = Ending::kNone;
   // At or before `step`. Without one, the run starts from its inputs.
   std::optional<Snapshot> snapshot;

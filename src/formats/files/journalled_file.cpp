@@ -38,7 +38,7 @@ T get(std::string_view bytes) {
 
 JournalledFile::JournalledFile(const std::filesystem::path& path, OutputFile::Contents contents)
     : file_(path, contents), size_(file_.size()) {
-  if (read_journal()) apply_journal();
+  if (read_journal() && contents != OutputFile::Contents::kOnlyRead) apply_journal();
   committed_end_ = whole_pages(size_);
 }
 

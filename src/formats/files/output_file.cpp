@@ -43,14 +43,31 @@ OutputFile::Contents contents_for(const fs::path& path, const FileMark& mark) {
   return mark.empty() ? OutputFile::Contents::kDiscard : OutputFile::Contents::kKeep;
 }
 
+int flags_for(OutputFile::Contents contents) {
+  if (contents == OutputFile::Contents::kOnlyRead) return O_RDONLY;
+  return O_RDWR | O_CREAT | (contents == OutputFile::Contents::kKeep ? 0 : O_TRUNC);
+}
+
 }  // namespace
 
+bool has_content(const FileMark& mark) {
+  return std::ranges::any_of(mark, [](std::int64_t entry) { return entry > 0; });
+}
+
+FileMark mark_of_all(const fs::path& path) {
+  constexpr std::uint64_t kPieceBytes = 1 << 20;
+  const OutputFile file(path, OutputFile::Contents::kOnlyRead);
+  std::uint32_t sum = 0;
+  for (std::uint64_t done = 0; done < file.size(); done += kPieceBytes)
+    sum = checksum(file.read_at(done, std::min(kPieceBytes, file.size() - done)), sum);
+  return {static_cast<std::int64_t>(file.size()), sum};
+}
+
 OutputFile::OutputFile(fs::path path, Contents contents)
-    : path_(std::move(path)),
-      descriptor_(
-          open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | (contents == Contents::kKeep ? 0 : O_TRUNC), 0666)) {
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags_for(contents) | O_CLOEXEC, 0666)) {
   struct stat status {};
-  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) fail(path_);
+  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0)
+    fail(path_, contents == Contents::kOnlyRead ? "cannot read" : "cannot write");
   size_ = status.st_size;
 }
 
@@ -61,8 +78,8 @@ OutputFile::OutputFile(const fs::path& path, const FileMark& mark) : OutputFile(
 void OutputFile::check(const fs::path& path, const FileMark& mark) {
   const std::uint64_t end = mark.empty() ? 0 : mark.front();
   if (end == 0) return;
-  if (!fs::exists(path)) refuse_changed_output(path);
-  const OutputFile file(path, Contents::kKeep);
+  if (!fs::is_regular_file(path)) refuse_changed_output(path);
+  const OutputFile file(path, Contents::kOnlyRead);
   if (end > file.size() || file.mark_at(end).back() != mark.at(1)) refuse_changed_output(path);
 }
 
@@ -99,6 +116,7 @@ void OutputFile::append(std::string_view bytes) {
 
 void OutputFile::write_at(std::uint64_t offset, std::string_view bytes) {
   while (!bytes.empty()) {
+    check_before_change();
     const ssize_t written =
         pwrite(descriptor_, bytes.data(), std::min(bytes.size(), kMaxUnsyncedBytes), static_cast<off_t>(offset));
     if (written < 0 && errno == EINTR) continue;
@@ -113,6 +131,7 @@ void OutputFile::write_at(std::uint64_t offset, std::string_view bytes) {
 }
 
 void OutputFile::resize(std::uint64_t size) {
+  check_before_change();
   if (size != size_ && ftruncate(descriptor_, static_cast<off_t>(size)) != 0) fail(path_);
   size_ = size;
 }
@@ -122,6 +141,28 @@ void OutputFile::sync() {
   if (fdatasync(descriptor_) != 0 && errno != EINVAL) fail(path_);
   ++operations;
   unsynced_bytes_ = 0;
+  check_in_place();
+}
+
+void OutputFile::check_in_place() const {
+  const std::optional<std::int64_t> size = size_if_named(descriptor_, path_);
+  if (size && (std::cmp_equal(*size, size_) || !fs::is_regular_file(path_))) return;
+  throw std::runtime_error(path_.string() + ": something else has " + (size ? "changed" : "removed or replaced") +
+                           " this output during the run; put it back to go on, or add --overwrite to start again");
+}
+
+// A write would hide a truncation behind a hole. This spares the look-up of the name, which is slow on a cluster.
+void OutputFile::check_before_change() const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0) fail(path_);
+  if (status.st_nlink == 0 || std::cmp_not_equal(status.st_size, size_)) check_in_place();
+}
+
+std::optional<std::int64_t> size_if_named(int descriptor, const fs::path& path) {
+  struct stat held {};
+  struct stat named {};
+  if (fstat(descriptor, &held) != 0 || stat(path.c_str(), &named) != 0 || held.st_ino != named.st_ino) return {};
+  return held.st_size;
 }
 
 std::uint32_t checksum(std::string_view bytes, std::uint32_t start) {
@@ -137,7 +178,7 @@ void refuse_changed_output(const fs::path& path) {
 }
 
 void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write, const fs::path& backup) {
-  const fs::path temporary = path.string() + ".partial";
+  const fs::path temporary = partial_file(path);
   try {
     write(temporary);
     OutputFile(temporary, OutputFile::Contents::kKeep).sync();

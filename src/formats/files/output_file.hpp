@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,10 +14,16 @@ namespace tessera {
 // How far a file had got, in its writer's own terms. A checkpoint keeps it; an empty one starts the file afresh.
 using FileMark = std::vector<std::int64_t>;
 
-// Unbuffered, so a killed process loses nothing that it has written.
+// Whether anything precedes it.
+bool has_content(const FileMark& mark);
+// For a file that does not grow: its length, and a checksum of all of it.
+FileMark mark_of_all(const std::filesystem::path& path);
+
+// Unbuffered, so a killed process loses nothing that it has written. If something else removes, replaces or resizes
+// the file, the next sync fails, and mostly the next write.
 class OutputFile {
  public:
-  enum class Contents { kDiscard, kKeep };
+  enum class Contents { kDiscard, kKeep, kOnlyRead };
 
   // Throws InputError if the file no longer has what came before the mark.
   static void check(const std::filesystem::path& path, const FileMark& mark);
@@ -40,15 +47,21 @@ class OutputFile {
   void resize(std::uint64_t size);
   // Returns once the disk has everything.
   void sync();
+  // Throws unless its name still leads to this file, at this length.
+  void check_in_place() const;
 
  private:
   [[nodiscard]] FileMark mark_at(std::uint64_t end) const;
+  void check_before_change() const;
 
   std::filesystem::path path_;
   int descriptor_;
   std::uint64_t size_ = 0;
   std::uint64_t unsynced_bytes_ = 0;
 };
+
+// The length of an open file, if `path` still leads to it.
+std::optional<std::int64_t> size_if_named(int descriptor, const std::filesystem::path& path);
 
 // CRC-32. `start` is the checksum of any bytes before these.
 std::uint32_t checksum(std::string_view bytes, std::uint32_t start = 0);
@@ -57,6 +70,8 @@ std::uint32_t checksum(std::string_view bytes, std::uint32_t start = 0);
 std::uint64_t disk_operations();
 
 [[noreturn]] void refuse_changed_output(const std::filesystem::path& path);
+
+inline std::filesystem::path partial_file(const std::filesystem::path& path) { return path.string() + ".partial"; }
 
 // `write` makes the file under the temporary name that it is given. That takes the place of `path` once it is whole and
 // on the disk. Any file that was there becomes `backup`, if that is given.

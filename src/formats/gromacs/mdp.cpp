@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "formats/gromacs/wildcard_echo.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/text.hpp"
 
@@ -172,7 +173,14 @@ void Mdp::fail(std::string_view name, std::string_view complaint) const {
 std::vector<std::string> Mdp::echo() const {
   std::vector<std::string> lines;
   for (const MdpKey& key : mdp_keys()) {
-    if (key.action == MdpAction::kUse && applies(key) && !text(key.name).empty()) {
+    if (key.action != MdpAction::kUse || !applies(key)) continue;
+    if (key.name.ends_with('*')) {
+      std::map<std::string, std::string> matches;
+      for (const auto& [name, setting] : given_) {
+        if (setting.key == &key) matches[name] = setting.value;
+      }
+      for (std::string& line : wildcard_echo(key.name, matches)) lines.push_back(std::move(line));
+    } else if (!text(key.name).empty()) {
       lines.push_back(fmt::format("{} = {}", key.name, text(key.name)));
     }
   }

@@ -51,6 +51,13 @@ Shape shape_of(hid_t dataset) {
   return shape;
 }
 
+void read_block(hid_t dataset, const Shape& start, const Shape& shape, void* values) {
+  const Handle in_file(H5Dget_space(dataset));
+  check(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start.data(), nullptr, shape.data(), nullptr));
+  const Handle in_memory(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr));
+  check(H5Dread(dataset, H5T_NATIVE_DOUBLE, in_memory, in_file, H5P_DEFAULT, values));
+}
+
 void set_attribute(hid_t object, const char* name, hid_t type, hsize_t count, const void* values) {
   const Handle space(H5Screate_simple(count == 1 ? 0 : 1, &count, nullptr));
   check(H5Awrite(Handle(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT)), type, values));
@@ -62,6 +69,14 @@ void set_integers(hid_t object, const char* name, std::initializer_list<int> val
 
 void set_texts(hid_t object, const char* name, std::initializer_list<const char*> values) {
   set_attribute(object, name, text_type(), values.size(), values.begin());
+}
+
+void set_fixed_text(hid_t object, const char* name, const std::string& value, hsize_t count) {
+  const Handle type(H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(type, value.size() + 1));
+  std::string values;
+  for (hsize_t i = 0; i < count; ++i) values += value + '\0';
+  set_attribute(object, name, type, count, values.data());
 }
 
 std::string get_text(hid_t object, const char* name) {

@@ -62,11 +62,16 @@ Handle open(hid_t parent, const char* name);
 bool has(hid_t parent, const char* name);
 Shape shape_of(hid_t dataset);
 
+// The block of this shape that begins at `start`, as doubles.
+void read_block(hid_t dataset, const Shape& start, const Shape& shape, void* values);
+
 // A single value is a scalar.
 void set_attribute(hid_t object, const char* name, hid_t type, hsize_t count, const void* values);
 void set_integers(hid_t object, const char* name, std::initializer_list<int> values);
-// Of variable length, since MDAnalysis recognises units only in that form.
+// Of variable length.
 void set_texts(hid_t object, const char* name, std::initializer_list<const char*> values);
+// `count` times the same text, with a type of its length.
+void set_fixed_text(hid_t object, const char* name, const std::string& value, hsize_t count = 1);
 std::string get_text(hid_t object, const char* name);
 
 }  // namespace tessera::hdf5

@@ -81,6 +81,7 @@ Handle open_on(Storage* storage, const std::filesystem::path& path, OutputFile::
   static const hid_t driver = register_driver();
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   check(H5Pset_driver(access, driver, &storage));
+  if (contents == OutputFile::Contents::kOnlyRead) return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
   if (contents == OutputFile::Contents::kKeep) return Handle(H5Fopen(path.c_str(), H5F_ACC_RDWR, access));
 
   const Handle creation = creation_properties(H5P_FILE_CREATE);

@@ -22,9 +22,9 @@ Handle open_or_create_group(hid_t parent, const char* name) {
 }
 
 // A dataset that grows by one row a frame.
-class Series {
+class Rows {
  public:
-  Series(hid_t parent, const char* name, hid_t type, const Shape& row, const char* unit)
+  Rows(hid_t parent, const char* name, hid_t type, const Shape& row, const char* unit)
       : type_(type),
         dataset_(has(parent, name) ? open(parent, name) : create(parent, name, row, unit)),
         shape_(shape_of(dataset_)) {}
@@ -61,6 +61,7 @@ class Series {
     check(H5Pset_chunk(properties, rank, chunk.data()));
     const Handle space(H5Screate_simple(rank, with_rows(0, row).data(), with_rows(H5S_UNLIMITED, row).data()));
     Handle dataset(H5Dcreate2(parent, name, type_, space, H5P_DEFAULT, properties, H5P_DEFAULT));
+    // The format asks for a fixed length, but MDAnalysis would not recognise that.
     if (unit != nullptr) set_texts(dataset, "unit", {unit});
     return dataset;
   }
@@ -76,7 +77,7 @@ struct Quantity {
   std::vector<Vec3d> Frame::*values;
 };
 
-// A mark is the number of frames of each.
+// A mark is the number of frames of each, and then a checksum of each one's last frame, which version 0.1 left out.
 constexpr std::array<Quantity, 3> kQuantities{{{"position", "nm", &Frame::positions},
                                                {"velocity", "nm ps-1", &Frame::velocities},
                                                {"force", "kJ mol-1 nm-1", &Frame::forces}}};
@@ -90,21 +91,33 @@ struct Element {
         value(group, "value", H5T_NATIVE_DOUBLE, {atoms, 3}, quantity.unit) {}
 
   Handle group;
-  Series step;
-  Series time;
-  Series value;
+  Rows step;
+  Rows time;
+  Rows value;
 };
+
+// Of the first few atoms in the last of these frames.
+std::int64_t frame_checksum(hid_t particles, const Quantity& quantity, hsize_t frames) {
+  constexpr hsize_t kAtoms = 10;
+  if (frames == 0) return 0;
+  const Handle values = open(open(particles, quantity.name), "value");
+  const hsize_t atoms = std::min(shape_of(values).at(1), kAtoms);
+  std::string bytes(atoms * sizeof(Vec3d), '\0');
+  read_block(values, {frames - 1, 0, 0}, {1, atoms, 3}, bytes.data());
+  return checksum(bytes);
+}
 
 // Returns the particles' group.
 Handle lay_out(hid_t file) {
   const Handle h5md = create_group(file, "h5md");
   set_integers(h5md, "version", {1, 1});
-  set_texts(create_group(h5md, "author"), "name", {"unknown"});
+  set_fixed_text(create_group(h5md, "author"), "name", "unknown");
   const Handle creator = create_group(h5md, "creator");
-  set_texts(creator, "name", {"Tessera"});
-  set_texts(creator, "version", {TESSERA_VERSION});
+  set_fixed_text(creator, "name", "Tessera");
+  set_fixed_text(creator, "version", TESSERA_VERSION);
   const Handle units = create_group(create_group(h5md, "modules"), "units");
   set_integers(units, "version", {1, 0});
+  set_fixed_text(units, "system", "SI");
   return create_group(create_group(file, "particles"), "system");
 }
 
@@ -126,24 +139,32 @@ class H5md : public Trajectory {
       append_box(frame);
       file_.flush();
     });
-    if (std::chrono::steady_clock::now() >= next_commit_) sync();
+    if (std::chrono::steady_clock::now() >= next_commit_) commit();
   }
 
   FileMark sync() override {
-    file_.commit();
-    next_commit_ = std::chrono::steady_clock::now() + kCommitInterval;
+    commit();
     FileMark mark;
     for (const auto& element : elements_) mark.push_back(element ? static_cast<std::int64_t>(element->step.rows()) : 0);
+    on_file(path_, "cannot read", [&] {
+      for (std::size_t i = 0; i < kQuantities.size(); ++i)
+        mark.push_back(frame_checksum(particles_, kQuantities[i], mark[i]));
+    });
     return mark;
   }
 
  private:
+  void commit() {
+    file_.commit();
+    next_commit_ = std::chrono::steady_clock::now() + kCommitInterval;
+  }
+
   void go_back_to(const FileMark& mark) {
     for (std::size_t i = 0; i < kQuantities.size(); ++i) {
       const hsize_t frames = mark.at(i);
       if (frames == 0 && !has(particles_, kQuantities[i].name)) continue;
       Element& element = elements_[i].emplace(particles_, kQuantities[i], atoms_);
-      for (Series* series : {&element.value, &element.step, &element.time}) series->resize(frames);
+      for (Rows* rows : {&element.value, &element.step, &element.time}) rows->resize(frames);
     }
     if (has(open(particles_, "box"), "edges")) edges().resize(mark.front());
   }
@@ -163,15 +184,14 @@ class H5md : public Trajectory {
   void append_box(const Frame& frame) {
     const bool is_periodic = frame.box != Box{};
     if (!has(particles_, "box")) {
-      const char* const boundary = is_periodic ? "periodic" : "none";
       const Handle box = create_group(particles_, "box");
       set_integers(box, "dimension", {3});
-      set_texts(box, "boundary", {boundary, boundary, boundary});
+      set_fixed_text(box, "boundary", is_periodic ? "periodic" : "none", 3);
     }
     if (is_periodic && !frame.positions.empty()) edges().append(frame.box.vectors.data());
   }
 
-  Series& edges() {
+  Rows& edges() {
     if (edges_) return *edges_;
     const Handle group = open_or_create_group(particles_, "box/edges");
     if (!has(group, "step")) {
@@ -185,27 +205,27 @@ class H5md : public Trajectory {
   hsize_t atoms_;
   SafeFile file_;
   Handle particles_;
-  std::optional<Series> edges_;
+  std::optional<Rows> edges_;
   std::array<std::optional<Element>, kQuantities.size()> elements_;
   std::chrono::steady_clock::time_point next_commit_;
 };
 
-bool has_frames(const FileMark& mark) {
-  return std::ranges::any_of(mark, [](std::int64_t frames) { return frames > 0; });
-}
-
 }  // namespace
 
 void check_h5md(const std::filesystem::path& path, const FileMark& mark) {
-  if (!has_frames(mark)) return;
-  if (!std::filesystem::exists(path)) refuse_changed_output(path);
+  if (!has_content(mark)) return;
+  if (!std::filesystem::is_regular_file(path)) refuse_changed_output(path);
   silence_library();
   try {
-    const SafeFile file(path, OutputFile::Contents::kKeep);
+    const SafeFile file(path, OutputFile::Contents::kOnlyRead);
     const Handle particles = open(file, "particles/system");
     for (std::size_t i = 0; i < kQuantities.size(); ++i) {
       const hsize_t frames = mark.at(i);
-      if (frames > 0 && shape_of(open(open(particles, kQuantities[i].name), "value")).at(0) < frames)
+      if (frames == 0) continue;
+      const Shape shape = shape_of(open(open(particles, kQuantities[i].name), "value"));
+      if (shape.size() != 3 || shape[0] < frames) refuse_changed_output(path);
+      const std::size_t sum = kQuantities.size() + i;
+      if (sum < mark.size() && mark[sum] != frame_checksum(particles, kQuantities[i], frames))
         refuse_changed_output(path);
     }
   } catch (const Error&) {
@@ -216,7 +236,7 @@ void check_h5md(const std::filesystem::path& path, const FileMark& mark) {
 std::unique_ptr<Trajectory> open_h5md(const std::filesystem::path& path, int atoms, const FileMark& mark) {
   check_h5md(path, mark);
   return on_file(path, "cannot write",
-                 [&] { return std::make_unique<H5md>(path, atoms, has_frames(mark) ? mark : FileMark{}); });
+                 [&] { return std::make_unique<H5md>(path, atoms, has_content(mark) ? mark : FileMark{}); });
 }
 
 }  // namespace tessera

@@ -7,22 +7,10 @@
 #include <filesystem>
 
 #include "core/error.hpp"
+#include "engine/forces/plugins/plugin_file.hpp"
 
 namespace tessera {
 namespace {
-
-bool is_file(const std::string& path) {
-  std::error_code unreadable;
-  return std::filesystem::is_regular_file(path, unreadable);
-}
-
-// A folder's name may hold a colon too.
-std::size_t end_of_library(const std::string& specification) {
-  for (std::size_t end = specification.find(':'); end != std::string::npos; end = specification.find(':', end + 1)) {
-    if (is_file(specification.substr(0, end))) return end;
-  }
-  return is_file(specification) ? specification.size() : std::min(specification.find(':'), specification.size());
-}
 
 [[noreturn]] void refuse(const std::string& library, const std::string& problem) {
   throw InputError({"--plugin " + library}, problem);
@@ -38,12 +26,10 @@ Function* entry_point(void* handle, const char* symbol, const std::string& libra
 
 }  // namespace
 
-Plugin::Plugin(const std::string& specification, TesseraSetup setup)
-    : name_(specification.substr(0, end_of_library(specification))) {
+Plugin::Plugin(const std::string& specification, TesseraSetup setup) : name_(plugin_name(specification)) {
   if (name_.empty()) refuse(specification, "write LIBRARY or LIBRARY:ARGUMENTS");
-  // dlopen would not look in the working folder. The library stays loaded, since CUDA may refer to it until exit.
-  void* handle =
-      dlopen((is_file(name_) ? std::filesystem::absolute(name_).string() : name_).c_str(), RTLD_NOW | RTLD_LOCAL);
+  // The library stays loaded, since CUDA may refer to it until exit.
+  void* handle = dlopen(plugin_file(specification).value_or(name_).c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) refuse(name_, fmt::format("cannot load it: {}", dlerror()));
   if (const int version = entry_point<decltype(tessera_plugin_version)>(handle, "tessera_plugin_version", name_)();
       version != TESSERA_PLUGIN_VERSION) {

@@ -1,0 +1,73 @@
+// A series is an output file that grows with the steps. Its declaration is all that the engine knows of it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/output/energy_table.hpp"
+#include "formats/trajectories/trajectory.hpp"
+
+namespace tessera {
+
+// What a series takes of a step.
+struct Needs {
+  bool row = false;
+  bool positions = false;
+  bool velocities = false;
+  bool forces = false;
+
+  [[nodiscard]] bool atoms() const { return positions || velocities || forces; }
+  [[nodiscard]] bool any() const { return row || atoms(); }
+  friend Needs operator|(Needs a, Needs b) {
+    return {a.row || b.row, a.positions || b.positions, a.velocities || b.velocities, a.forces || b.forces};
+  }
+};
+
+// How the first and the last step of a run are treated.
+enum class Ends { kLikeOtherSteps, kAlways, kNeverTheFirst };
+
+struct Cadence {
+  Needs needs;
+  std::int64_t interval = 0;  // 0: at most the ends
+  Ends ends = Ends::kLikeOtherSteps;
+};
+
+// One step, as a series gets it.
+struct Sample {
+  Needs due;
+  const EnergyRow& row;
+  const Frame& frame;  // it has the vectors that are due, and perhaps others. Molecules are whole
+};
+
+// An open series. Only the writer's thread uses it.
+class SeriesWriter {
+ public:
+  virtual ~SeriesWriter() = default;
+  virtual void write(const Sample& sample) = 0;
+  // Returns once the disk has everything.
+  virtual FileMark sync() = 0;
+};
+
+struct Series {
+  std::string suffix;
+  std::vector<Cadence> cadences;
+  // Drops what follows the mark, or without one starts afresh.
+  std::function<std::unique_ptr<SeriesWriter>(const std::filesystem::path&, const Inputs&, const FileMark&)> open;
+  // Throws InputError if the file no longer has all that precedes the mark.
+  std::function<void(const std::filesystem::path&, const FileMark&)> check = OutputFile::check;
+
+  // One that is off has no file, but the run still owns its name.
+  [[nodiscard]] bool is_on() const {
+    for (const Cadence& cadence : cadences) {
+      if (cadence.interval > 0 || cadence.ends == Ends::kAlways) return true;
+    }
+    return false;
+  }
+};
+
+// The one list of a run's series. It is the same on all ranks.
+std::vector<Series> declared_series(const Inputs& inputs);
+
+}  // namespace tessera

@@ -1,0 +1,64 @@
+#include "engine/output/gromacs_energies.hpp"
+#include "engine/output/series_writers.hpp"
+
+namespace tessera {
+namespace {
+
+using Path = std::filesystem::path;
+
+Cadence rows(const Inputs& inputs) { return {{.row = true}, inputs.parameters.output.energy, Ends::kAlways}; }
+
+// AMBER's dynamics leaves out the starting configuration.
+Cadence frames(const Inputs& inputs, Needs needs, std::int64_t interval) {
+  const bool has_first = inputs.configuration_format == ConfigurationFormat::kGro || inputs.parameters.minimisation;
+  return {needs, interval, has_first ? Ends::kLikeOtherSteps : Ends::kNeverTheFirst};
+}
+
+Series energy_table(const Inputs& inputs) {
+  const auto open = [](const Path& path, const Inputs& /*run*/, const FileMark& mark) {
+    return std::make_unique<RowWriter<EnergyTable>>(path, mark);
+  };
+  return {".energy.csv", {rows(inputs)}, open};
+}
+
+Series gromacs_energies(const Inputs& inputs) {
+  const auto open = [](const Path& path, const Inputs& run, const FileMark& mark) {
+    return std::make_unique<RowWriter<GromacsEnergies>>(path, run.parameters.time_step, mark);
+  };
+  return {".edr", {rows(inputs)}, open};
+}
+
+Series full_trajectory(const Inputs& inputs) {
+  const OutputIntervals& every = inputs.parameters.output;
+  const auto open = [](const Path& path, const Inputs& run, const FileMark& mark) {
+    return frame_writer(open_h5md(path, run.system.atom_count(), mark));
+  };
+  return {".h5md",
+          {frames(inputs, {.positions = true}, every.positions),
+           frames(inputs, {.velocities = true}, inputs.parameters.minimisation ? 0 : every.velocities),
+           frames(inputs, {.forces = true}, every.forces)},
+          open,
+          check_h5md};
+}
+
+Series compressed_trajectory(const Inputs& inputs, const char* suffix, decltype(&open_xtc) open_format) {
+  const auto open = [open_format](const Path& path, const Inputs& run, const FileMark& mark) {
+    return frame_writer(open_format(path, run.parameters.compressed, mark));
+  };
+  return {suffix, {frames(inputs, {.positions = true}, inputs.parameters.output.compressed_positions)}, open};
+}
+
+}  // namespace
+
+std::vector<Series> declared_series(const Inputs& inputs) {
+  std::vector<Series> series{energy_table(inputs), full_trajectory(inputs)};
+  if (inputs.configuration_format == ConfigurationFormat::kGro) {
+    series.push_back(gromacs_energies(inputs));
+    series.push_back(compressed_trajectory(inputs, ".xtc", open_xtc));
+  } else {
+    series.push_back(compressed_trajectory(inputs, ".nc", open_amber_netcdf));
+  }
+  return series;
+}
+
+}  // namespace tessera

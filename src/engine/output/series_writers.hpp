@@ -1,0 +1,28 @@
+// The usual kinds of series.
+#pragma once
+
+#include "engine/output/series.hpp"
+
+namespace tessera {
+
+// For a class with write(row) and sync().
+template <class File>
+class RowWriter : public SeriesWriter {
+ public:
+  template <class... Arguments>
+  explicit RowWriter(const Arguments&... arguments) : file_(arguments...) {}
+
+  void write(const Sample& sample) override { file_.write(sample.row); }
+  FileMark sync() override { return file_.sync(); }
+
+ private:
+  File file_;
+};
+
+std::unique_ptr<SeriesWriter> frame_writer(std::unique_ptr<Trajectory> trajectory);
+
+// A header, and then the text that `lines` makes of each sample. `lines` must own what it uses.
+Series text_series(std::string suffix, Cadence cadence, std::string header,
+                   std::function<std::string(const Sample&)> lines);
+
+}  // namespace tessera
