@@ -55,7 +55,7 @@ class Domain {
   // and in input order. A repartition must follow.
   void move_atoms(Stream& stream, const Box& box, const Vec3d* positions, const Vec3d* velocities) {
     const std::array reciprocals{box.reciprocal(0), box.reciprocal(1), box.reciprocal(2)};
-    AtomRecord<P>* records = migration_.changeable_records();
+    AtomRecord<P>* records = migration_.records_to_change();
     const int* slots = atoms_.slots_of_records();
     Particle<P>* particles = atoms_.particles();
     auto* own_velocities = atoms_.velocities();
@@ -65,7 +65,8 @@ class Domain {
           Unwrapped<P>::at_fractional({dot(reciprocals[0], x), dot(reciprocals[1], x), dot(reciprocals[2], x)});
       particles[slots[i]].position = place.position;
       records[i].images = place.images;
-      if (velocities != nullptr) own_velocities[slots[i]] = {velocities[records[i].atom].template as<typename P::Real>()};
+      if (velocities != nullptr)
+        own_velocities[slots[i]] = {velocities[records[i].atom].template as<typename P::Real>()};
     });
   }
 

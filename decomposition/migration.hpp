@@ -40,7 +40,7 @@ class Migration {
   // As of the last migration. On one particle rank they are in input order.
   [[nodiscard]] AtomRecords<P> records() const { return {records_.data(), static_cast<int>(records_.size())}; }
 
-  [[nodiscard]] AtomRecord<P>* changeable_records() { return records_.data(); }
+  [[nodiscard]] AtomRecord<P>* records_to_change() { return records_.data(); }
 
   void migrate(Stream& stream, const DomainLayout& layout, LocalAtoms<B>& atoms, const PrototypeLookup& prototypes,
                Faults faults) {
@@ -95,8 +95,7 @@ class Migration {
       const int slot = slots[i];
       const int atom = clusters.atoms[slot];
       const Position<P> position = clusters.particles[slot].position;
-      const int anchor_slot =
-          index.find_home(clusters, atom + prototypes.table[clusters.prototypes[slot]].to_anchor);
+      const int anchor_slot = index.find_home(clusters, atom + prototypes.table[clusters.prototypes[slot]].to_anchor);
 
       const Position<P> anchor =
           anchor_slot == SlotIndex::kAbsent ? position : clusters.particles[anchor_slot].position;

@@ -32,6 +32,11 @@ void check_box(const Box& box, double cutoff, std::int64_t step) {
                   step, box.shortest_lattice_vector()));
 }
 
+BoxTooSmall too_far_apart(double distance, bool on_gpu, std::int64_t step) {
+  return BoxTooSmall(fmt::format("at step {} atoms are {:.0f} nm apart in vacuum, too far for precise positions; {}",
+                                 step, distance, on_gpu ? "use --device cpu, or restrain them" : "restrain them"));
+}
+
 void check_matrix_fits(double order, std::size_t free_bytes) {
   const double bytes = sizeof(double) * order * (order + 1) / 2;
   if (bytes <= static_cast<double>(free_bytes)) return;

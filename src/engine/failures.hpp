@@ -32,6 +32,9 @@ const char* cause_of(Fault fault);
 // Throws BoxTooSmall.
 void check_box(const Box& box, double cutoff, std::int64_t step);
 
+// For a vacuum that has outgrown the precision of the positions.
+BoxTooSmall too_far_apart(double distance, bool on_gpu, std::int64_t step);
+
 // For dense BFGS. Throws InputError.
 void check_matrix_fits(double order, std::size_t free_bytes);
 

@@ -19,7 +19,9 @@ class Gather {
     const Particle<P>* particles = domain_.atoms().particles();
     const AtomRecord<P>* records = domain_.records().home;
     return by_atom([=] HOST_DEVICE(int i, int slot) {
-      return Unwrapped<P>{particles[slot].position, records[i].images}.cartesian(box);
+      // From the image in the box, so that the rounding is the same before a search and after it.
+      const Position<P> position = particles[slot].position;
+      return Unwrapped<P>{position, records[i].images}.by_image(wrapped<P>(position)).cartesian(box);
     });
   }
 

@@ -31,6 +31,7 @@ class LocalSimulation final : public Simulation {
     schedule().set_clock(snapshot.step,
                          clock != snapshot.reals.end() ? clock->second.at(0) : schedule().time_at_step_zero());
     integrator().restore(snapshot);
+    if (system().vacuum()) system().vacuum()->restore(snapshot);
     plan().restore(snapshot);
     plan().follow(integrator().stretch());
     system().domain().balancer().restore(snapshot, plan().current().domains.grid);
@@ -83,10 +84,12 @@ class LocalSimulation final : public Simulation {
   State state(bool with_velocities) override {
     start_if_new();
     system().check_faults(step());
+    // A wider vacuum rounds the positions, and a resumed run knows only the rounded ones.
+    if (system().vacuum()) schedule().search_if_due();
     const Vec3d stretch = integrator().stretch();
     State state{job().inputs.state.box.stretched(stretch), {}, {}};
     output([&] {
-      state.positions = system().gather().positions(job().plan.domains.box.stretched(stretch));
+      state.positions = system().gather().positions(system().box().stretched(stretch));
       if (with_velocities) state.velocities = system().gather().velocities();
     });
     return state;
@@ -111,8 +114,8 @@ class LocalSimulation final : public Simulation {
     if (time = world.from_root(time); time)
       schedule().set_clock(step(), *time - static_cast<double>(step()) * job().inputs.parameters.time_step);
 
-    integrator().set_stretch(*stretch);
-    system().domain().move_atoms(system().stream(), job().plan.domains.box.stretched(*stretch),
+    if (!system().vacuum()) integrator().set_stretch(*stretch);
+    system().domain().move_atoms(system().stream(), system().box().stretched(*stretch),
                                  upload(state.positions, new_positions_), upload(state.velocities, new_velocities_));
     system().build_virtual_sites();
     schedule().search();
@@ -175,6 +178,7 @@ class LocalSimulation final : public Simulation {
       snapshot.reals[kClockEntry] = {time};
     integrator().save(snapshot);
     plan().save(snapshot);
+    if (system().vacuum()) system().vacuum()->save(snapshot);
     system().declared().save(snapshot);
     return snapshot;
   }

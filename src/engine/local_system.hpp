@@ -7,6 +7,7 @@
 #include "engine/gather.hpp"
 #include "engine/planning/starting_state.hpp"
 #include "engine/system_sums.hpp"
+#include "engine/vacuum.hpp"
 
 namespace tessera {
 
@@ -28,23 +29,26 @@ class LocalSystem {
         virtual_sites_(context_),
         calculation_(job, domain_, stream_, timer_, quantities),
         sums_(job.world, job.transport, declared().end_of_sums()),
-        gather_(job.world, stream_, domain_) {}
+        gather_(job.world, stream_, domain_) {
+    if (job.plan.pairs.parameters.electrostatics == Electrostatics::kVacuum) vacuum_.emplace(job, stream_, domain_);
+  }
 
   // One of these two comes first.
   void populate(const Plan& plan, const StartingAtoms<P>& start) { domain_.populate(stream_, plan.domains, start); }
 
   void populate_from_inputs() {
-    const Box& box = job_.plan.domains.box;
-    const StartingState state(job_.inputs, box, declared().needs_whole_molecules);
+    const Box cell = box();
+    const StartingState state(job_.inputs, cell, declared().needs_whole_molecules);
     populate(job_.plan, [&](int atom) {
       const Vec3d velocity = state->velocities.empty() ? Vec3d{} : state->velocities[atom];
-      return AtomRecord<P>::at(Unwrapped<P>::at(box, state->positions[atom]), atom, velocity.as<typename P::Real>());
+      return AtomRecord<P>::at(Unwrapped<P>::at(cell, state->positions[atom]), atom, velocity.as<typename P::Real>());
     });
   }
 
   // Migrates and sorts the atoms, and rebuilds all that refers to them, the caller's fragments included.
   template <class Fragments>
-  void search(const Plan& plan, std::int64_t step, Fragments& fragments) {
+  void search(const Plan& planned, std::int64_t step, Fragments& fragments) {
+    const Plan plan = vacuum_ ? vacuum_->fitted(planned) : planned;
     domain_.repartition(stream_, plan.domains, sums_.wide_scale().faults, timer_);
     timer_.time_occasional(Phase::kSearch, stream_, [&] {
       LocalAtoms<B>& atoms = domain_.atoms();
@@ -129,6 +133,9 @@ class LocalSystem {
   [[nodiscard]] typename B::Stream& stream() { return stream_; }
   [[nodiscard]] SystemSums<B>& sums() { return sums_; }
   [[nodiscard]] Domain<B>& domain() { return domain_; }
+  [[nodiscard]] std::optional<Vacuum<B>>& vacuum() { return vacuum_; }
+  // What the positions are fractions of, apart from a barostat's stretch.
+  [[nodiscard]] Box box() const { return vacuum_ ? vacuum_->box() : job_.plan.domains.box; }
   [[nodiscard]] Gather<B>& gather() { return gather_; }
   [[nodiscard]] PhaseTimer<B>& timer() { return timer_; }
   [[nodiscard]] const Providers<B>& providers() const { return calculation_.providers(); }
@@ -161,6 +168,7 @@ class LocalSystem {
   ForceCalculation<B> calculation_;
   SystemSums<B> sums_;
   Gather<B> gather_;
+  std::optional<Vacuum<B>> vacuum_;
 };
 
 }  // namespace tessera

@@ -51,9 +51,13 @@ class Schedule {
 
   // Does what comes before the forces of the current step. Returns whether that step prunes the list.
   bool prepare_step() {
-    if (calendar().searches(step_) && step_ != searched_step_) search_and_balance();
+    search_if_due();
     system_.set_clock(step_, time_at_step_zero_);
     return calendar().work(step_).prune || step_ == searched_step_;
+  }
+
+  void search_if_due() {
+    if (calendar().searches(step_) && step_ != searched_step_) search_and_balance();
   }
 
   // A slight imbalance can wait for the next search. A larger one is worth searching again for, while that helps.
@@ -77,6 +81,9 @@ class Schedule {
     system_.set_clock(step_, time_at_step_zero_);
     searched_step_ = step_;
     graphs_.across_search([&] { integrator_.search(plan_.current(), step_); });
+    if (!system_.vacuum() || !system_.vacuum()->widen(step_)) return;
+    graphs_.clear();
+    search();
   }
 
   [[nodiscard]] std::int64_t step() const { return step_; }

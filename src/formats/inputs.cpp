@@ -29,7 +29,7 @@ Inputs read_amber(const InputFiles& files, Purpose purpose, Messages& messages) 
   inputs.system.position_restraints =
       position_restraints(mdin, prmtop, inputs.system, files.restraint_coordinates, messages);
   inputs.system.between_molecules = nmr_restraints(mdin, atoms, messages);
-  inputs.system.far_terms_take_nearest_image = false;
+  inputs.system.far_terms_take_nearest_image = inputs.state.box == Box{};  // vacuum keeps all images further off
   mdin.report_ignored(messages);
   inputs.echo = mdin.echo();
   return inputs;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace tessera {
@@ -13,6 +14,12 @@ using Links = std::vector<std::vector<Link>>;
 void link(Links& links, int a, int b, double length) {
   links[a].push_back({b, length});
   links[b].push_back({a, length});
+}
+
+// The square of a stretch that heat all but never reaches: six standard deviations at room temperature.
+double thermal_stretch2(const Harmonic& bond) {
+  constexpr double kTwiceItsEnergy = 90;
+  return bond.stiffness > 0 ? kTwiceItsEnergy / bond.stiffness : 0;
 }
 
 Links constraint_links(const MoleculeType& type) {
@@ -60,8 +67,10 @@ Links links(const MoleculeType& type) {
   // Longer than the distance of a usual site from its parent.
   constexpr double kSiteDistance = 0.2;
   Links links = constraint_links(type);
-  for (const auto& [atoms, bond] : type.bonds) link(links, atoms[0], atoms[1], bond.rest);
-  for (const auto& [atoms, bond] : type.quartic_bonds) link(links, atoms[0], atoms[1], bond.rest);
+  for (const auto& [atoms, bond] : type.bonds)
+    link(links, atoms[0], atoms[1], std::max(bond.rest, std::sqrt(thermal_stretch2(bond))));
+  for (const auto& [atoms, bond] : type.quartic_bonds)
+    link(links, atoms[0], atoms[1], std::max(bond.rest, std::pow(2 * thermal_stretch2(bond), 0.25)));
   for (const VirtualSite& site : type.virtual_sites) link(links, site.atom, site.parents[0], kSiteDistance);
   return links;
 }

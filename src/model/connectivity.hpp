@@ -15,7 +15,8 @@ struct Link {
   double length;
 };
 
-// For each atom, its neighbours by bond or constraint. A virtual site is linked to its first parent.
+// For each atom, its neighbours by bond or constraint. A virtual site is linked to its first parent. A link has its
+// rest length, or for a soft bond the length that heat may give it.
 std::vector<std::vector<Link>> links(const MoleculeType& type);
 
 // Atoms that constraints connect, or one free atom.

@@ -3,8 +3,10 @@
 #include "engine/integration/annealing.hpp"
 #include "engine/integration/carried_state.hpp"
 #include "engine/integration/degrees_of_freedom.hpp"
+#include "engine/integration/start_digest.hpp"
 #include "engine/step_work.hpp"
 #include "engine/system_sums.hpp"
+#include "physics/rigid_motion.hpp"
 #include "physics/thermostats.hpp"
 
 namespace tessera {
@@ -13,15 +15,19 @@ namespace tessera {
 struct CouplingQuantities {
   int baths = 0;
   int motion_groups = 0;
+  int rotating_groups = 0;
 
   explicit CouplingQuantities(const RunParameters& parameters)
       : baths(parameters.thermostat ? static_cast<int>(parameters.thermostat->baths.size()) : 0),
-        motion_groups(parameters.motion_removal ? static_cast<int>(parameters.motion_removal->groups.names.size())
-                                                : 0) {}
+        motion_groups(parameters.motion_removal ? static_cast<int>(parameters.motion_removal->groups.names.size()) : 0),
+        rotating_groups(motion_groups > 0 && parameters.motion_removal->angular ? motion_groups : 0) {}
 
   [[nodiscard]] HOST_DEVICE static int kinetic(int bath) { return quantity::kReported + bath; }
   [[nodiscard]] HOST_DEVICE int momentum(int group) const { return kinetic(baths) + 3 * group; }
-  [[nodiscard]] int end() const { return momentum(motion_groups); }
+  [[nodiscard]] HOST_DEVICE int moments(int group) const {
+    return momentum(motion_groups) + 2 * MassMoments::kCount * group;
+  }
+  [[nodiscard]] int end() const { return moments(rotating_groups); }
 };
 
 // What a graph cannot be told through its arguments. The host sets it before a sequence of steps.
@@ -148,7 +154,7 @@ class Coupling {
   }
 
   void set_up_baths(const System& system, const ThermostatParameters& thermostat) {
-    seed_ = thermostat.seed.value_or(0);
+    seed_ = random_key(parameters_, thermostat.seed);
     interval_ = thermostat.interval;
     heat_baths_ = thermostat.baths;
     std::vector<BathCoupling> baths;

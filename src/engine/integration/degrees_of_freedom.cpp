@@ -12,6 +12,16 @@ std::vector<double> sum_by_group(const std::vector<double>& values, const AtomGr
   return sums;
 }
 
+// By group. One atom has no rotation, and two have none about their axis. More atoms do not stay on a line.
+std::vector<double> removed_degrees(const System& system, const MotionRemoval& removal) {
+  std::vector<double> degrees(removal.groups.names.size(), 3);
+  if (!removal.angular) return degrees;
+  std::vector<int> atoms(degrees.size());
+  system.for_each_atom([&](const Atom& atom, int i) { atoms[removal.groups.of_atom[i]] += atom.mass > 0 ? 1 : 0; });
+  std::ranges::transform(atoms, degrees.begin(), [](int count) { return count > 2 ? 6 : count == 2 ? 5 : 3; });
+  return degrees;
+}
+
 }  // namespace
 
 // Each constraint takes half a degree from each of its atoms.
@@ -34,8 +44,9 @@ std::vector<double> degrees_of_freedom(const System& system, const RunParameters
   if (parameters.motion_removal) {
     const AtomGroups& groups = parameters.motion_removal->groups;
     const std::vector<double> totals = sum_by_group(degrees, groups);
+    const std::vector<double> removed = removed_degrees(system, *parameters.motion_removal);
     for (std::size_t atom = 0; atom < degrees.size(); ++atom) {
-      degrees[atom] *= std::max(0.0, 1 - 3 / totals[groups.of_atom[atom]]);
+      degrees[atom] *= std::max(0.0, 1 - removed[groups.of_atom[atom]] / totals[groups.of_atom[atom]]);
     }
   }
   if (parameters.thermostat) return sum_by_group(degrees, parameters.thermostat->groups);

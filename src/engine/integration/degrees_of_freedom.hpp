@@ -11,7 +11,7 @@ namespace tessera {
 std::vector<double> degrees_by_atom(const System& system);
 
 // For each thermostat group, or for the whole system without a thermostat. Constraints and the removal of
-// centre-of-mass motion each take their share.
+// drift and rotation each take their share.
 std::vector<double> degrees_of_freedom(const System& system, const RunParameters& parameters);
 
 }  // namespace tessera

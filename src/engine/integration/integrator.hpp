@@ -3,6 +3,7 @@
 #include "decomposition/local_terms.hpp"
 #include "engine/integration/leap_frog.hpp"
 #include "engine/integration/pressure_coupling.hpp"
+#include "engine/integration/rotation_removal.hpp"
 #include "engine/local_system.hpp"
 
 namespace tessera {
@@ -21,12 +22,15 @@ class Integrator {
         stream_(system.stream()),
         sums_(system.sums()),
         time_step_(job.inputs.parameters.time_step),
+        start_digest_(job.inputs.parameters.start_digest),
         fragments_(system.context()),
         coupling_(job.inputs.system, job.inputs.parameters) {
     if (const std::optional<BarostatParameters>& barostat = job.inputs.parameters.barostat) {
       pressure_.emplace(job, *barostat, system.uniform_terms(), fragments_.size_in_system(), coupling_.controls(),
                         sums_, system.domain());
     }
+    if (coupling_.view().quantities.rotating_groups > 0)
+      rotation_.emplace(job.inputs.system, coupling_.view(), system.domain(), sums_);
   }
 
   void search(const Plan& plan, std::int64_t step) {
@@ -72,6 +76,7 @@ class Integrator {
 
   // As of the last search.
   void save(Snapshot& snapshot) {
+    snapshot.integers[kStartDigestEntry] = {static_cast<std::int64_t>(start_digest_)};
     sums_.save(stream_, snapshot);
     coupling_.state().save(stream_, snapshot);
     snapshot.reals[BoxState::kStretchEntry] = {fixed_stretch_.x, fixed_stretch_.y, fixed_stretch_.z};
@@ -89,6 +94,7 @@ class Integrator {
 
  private:
   void update(StepWork work) {
+    if (work.remove_motion && rotation_) rotation_->apply(stream_);
     if (work.langevin) {
       work.is_plain() ? leap_frog<true, true>(work) : leap_frog<true, false>(work);
     } else {
@@ -130,9 +136,11 @@ class Integrator {
   SystemSums<B>& sums_;
   double time_step_;
   Vec3d fixed_stretch_{1, 1, 1};  // without a barostat
+  std::uint64_t start_digest_;
   Fragments fragments_;
   Coupling<B> coupling_;
   std::optional<PressureCoupling<B>> pressure_;
+  std::optional<RotationRemoval<B>> rotation_;
 };
 
 }  // namespace tessera

@@ -19,7 +19,7 @@ class PressureCoupling {
                    Domain<B>& domain)
       : domain_(domain),
         moves_{{barostat, job.inputs.state.box, job.inputs.parameters.time_step},
-               barostat.seed.value_or(0),
+               random_key(job.inputs.parameters, barostat.seed),
                Lattice<DoublePrecision>(job.plan.domains.box),
                uniform_terms.energy_times_volume(),
                uniform_terms.virial_times_volume(),

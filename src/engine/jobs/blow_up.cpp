@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "engine/forces/plugins/plugin.hpp"
+#include "engine/jobs/atom_label.hpp"
 #include "engine/jobs/strongest_term.hpp"
-#include "formats/gromacs/gro.hpp"
 
 namespace tessera {
 namespace {
@@ -24,43 +24,15 @@ struct FatalStep {
   std::vector<AtomForce> plugin_forces;
 };
 
-// Numbered as in the configuration that is saved; AMBER counts residues from the first.
-std::string atom_label(const Inputs& inputs, int wanted) {
-  const Atom* found = nullptr;
-  std::int64_t residue = 0;
-  inputs.system.for_each_molecule([&](const MoleculeType& type, int first) {
-    for (int i = 0; i < std::ssize(type.atoms) && first + i <= wanted; ++i) {
-      found = &type.atoms[i];
-      if (i == 0 || found->residue_number != type.atoms[i - 1].residue_number) ++residue;
-    }
-  });
-  if (inputs.configuration_format == ConfigurationFormat::kGro) residue = gro_residue_number(inputs.system, wanted);
-  return fmt::format("atom {} ({} of {} {})", wanted + 1, found->name, found->residue_name, residue);
-}
-
-std::string describe_largest_force(const FatalStep& fatal, const Inputs& inputs, const Plan& plan) {
-  const State& state = fatal.before;
-  const Box box = state.box.volume() == 0 ? plan.domains.box : state.box.reduced();
-  const StrongestTerm strongest = find_strongest_term(inputs.system, plan.pairs.parameters, box, state.positions);
+std::string describe_largest_force(const FatalStep& fatal, const Inputs& inputs) {
+  const StrongestTerm strongest = find_strongest_term(inputs, fatal.before);
   const auto plugin = std::ranges::max_element(fatal.plugin_forces, {}, &AtomForce::force);
   if (plugin != fatal.plugin_forces.end() && plugin->force > strongest.force) {
     return fmt::format(" The largest force, {:.2g} kJ/mol/nm, is of --plugin {} on {}.", plugin->force,
                        inputs.parameters.plugins[plugin - fatal.plugin_forces.begin()],
                        atom_label(inputs, plugin->atom));
   }
-
-  const std::vector<int>& atoms = strongest.atoms;
-  if (atoms.empty()) return "";
-
-  std::vector<std::string> labels;
-  labels.reserve(atoms.size());
-  for (const int atom : atoms) labels.push_back(atom_label(inputs, atom));
-  if (atoms.size() == 2) {
-    const double distance = norm(box.nearest_image(state.positions[atoms[0]] - state.positions[atoms[1]]));
-    labels.push_back(fmt::format("{:.3f} nm apart", distance));
-  }
-  return fmt::format(" The largest force, {:.2g} kJ/mol/nm, is of the {} term on {}.", strongest.force,
-                     kEnergyTermNames[static_cast<int>(strongest.term)], fmt::join(labels, ", "));
+  return describe(strongest, inputs);
 }
 
 std::string describe_fastest_atom(const std::vector<Vec3d>& velocities, const Inputs& inputs) {
@@ -133,7 +105,7 @@ SharedError investigate(const BlowUp& blow_up, const RunContext& run, ResumePoin
   std::string message = fmt::format("the system blew up at step {}: {}.", fatal->step, cause_of(fatal->fault));
   std::string saved;
   if (run.outputs != nullptr) {
-    message += describe_largest_force(*fatal, run.inputs, run.plan);
+    message += describe_largest_force(*fatal, run.inputs);
     message += describe_fastest_atom(fatal->before.velocities, run.inputs);
     saved = "is in " + run.outputs->write_last_good(fatal->step, std::move(fatal->before)).string();
   }

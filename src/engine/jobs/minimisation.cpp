@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/jobs/strongest_term.hpp"
+
 namespace tessera {
 namespace {
 
@@ -84,7 +86,8 @@ RunSummary run_minimisation(const RunContext& run, Landscape& landscape, Minimis
   run.watchdog.progress("minimising", start.step);
   if (!(start.snapshot ? minimiser.resume(*start.snapshot) : minimiser.start())) {
     throw SharedError(
-        "the starting coordinates have atoms on top of each other, or far off their constraints; repair them",
+        "the starting coordinates have atoms on top of each other, or far off their constraints; repair them." +
+            describe(find_strongest_term(run.inputs, run.inputs.state), run.inputs),
         SharedError::kBadInput);
   }
   start.snapshot.reset();

@@ -5,11 +5,13 @@
 #include <random>
 
 #include "engine/integration/initial_velocities.hpp"
+#include "engine/integration/start_digest.hpp"
 #include "engine/jobs/deadlines.hpp"
 #include "engine/jobs/job_inputs.hpp"
 #include "engine/jobs/objections.hpp"
 #include "engine/jobs/plugin_fingerprint.hpp"
 #include "engine/jobs/snapshot_upgrade.hpp"
+#include "engine/jobs/start_checks.hpp"
 #include "engine/output/run_log.hpp"
 #include "engine/planning/shared_plan.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
@@ -101,8 +103,11 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
 
   watchdog.progress("planning the run");
   world.together([&] {
+    if (world.is_root() && !run.start.snapshot) check_start(inputs, job.files.coordinates, Purpose::kRun);
+    inputs.parameters.start_digest = start_digest(inputs.state, run.start.snapshot);
     if (const auto& generation = inputs.parameters.velocity_generation)
-      inputs.state.velocities = generate_velocities(inputs.system, generation->temperature, generation->seed.value());
+      inputs.state.velocities =
+          generate_velocities(inputs.system, generation->temperature, random_key(inputs.parameters, generation->seed));
     run.plan = make_plan(inputs, job.layout(world.size()), Purpose::kRun, timing_level(request));
     if (run.start.snapshot) upgrade_snapshot(*run.start.snapshot, inputs, run.plan);
   });

@@ -4,6 +4,8 @@
 #include "engine/jobs/deadlines.hpp"
 #include "engine/jobs/job_inputs.hpp"
 #include "engine/jobs/objections.hpp"
+#include "engine/jobs/start_checks.hpp"
+#include "engine/jobs/strongest_term.hpp"
 #include "engine/output/output_checks.hpp"
 #include "engine/output/run_log.hpp"
 #include "engine/planning/shared_plan.hpp"
@@ -19,6 +21,7 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
     if (world.is_root() && request.forces) check_output_file(*request.forces, inputs.files_read, "--forces");
     enforce_checks(inputs, job.allowed);
     allow_for_set_up(watchdog, inputs);
+    if (world.is_root()) check_start(inputs, job.files.coordinates, Purpose::kSinglePoint);
     plan = make_plan(inputs, job.layout(world.size()), Purpose::kSinglePoint);
   });
   share_plan(world, plan);
@@ -32,7 +35,8 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
   std::optional<Measurement> result = simulation->evaluate({.forces = true});
   if (!result) {
     throw SharedError(job.files.coordinates.string() +
-                          ": a force is not finite, since atoms lie on top of each other; move them apart",
+                          ": a force is not finite, since atoms lie on top of each other; move them apart." +
+                          describe(find_strongest_term(inputs, inputs.state), inputs),
                       SharedError::kBadInput);
   }
   if (!request.check_gradient) return {std::move(*result), std::nullopt};

@@ -1,11 +1,16 @@
 #include "engine/jobs/strongest_term.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <limits>
 #include <span>
 #include <unordered_map>
 
+#include "engine/jobs/atom_label.hpp"
+#include "engine/planning/cell_keys.hpp"
 #include "engine/planning/far_interactions.hpp"
+#include "engine/planning/vacuum_box.hpp"
 #include "physics/bonded_terms.hpp"
 #include "physics/position_restraint.hpp"
 
@@ -45,25 +50,15 @@ class Contest {
 
   // Each atom meets those before it, in its own cell and the 26 around.
   void enter_pairs() {
-    Vec3i shape;
-    for (int axis = 0; axis < 3; ++axis) shape[axis] = std::max(1, static_cast<int>(box_.height(axis) / kContact));
-    std::unordered_map<std::int64_t, std::vector<int>> cells;
+    const CellKeys keys(box_, kContact);
+    std::unordered_map<std::uint64_t, std::vector<int>> cells;
     for (int atom = 0; atom < std::ssize(x_); ++atom) {
-      const Vec3d place = box_.to_fractional(x_[atom]);
-      const auto cell_at = [&](Vec3i offset) {
-        std::int64_t cell = 0;
-        for (int axis = 0; axis < 3; ++axis) {
-          const int own = static_cast<int>((place[axis] - std::floor(place[axis])) * shape[axis]);
-          cell = cell * shape[axis] + (own + offset[axis] + shape[axis]) % shape[axis];
-        }
-        return cell;
-      };
       for (int i = 0; i < 27; ++i) {
-        const auto cell = cells.find(cell_at({i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1}));
+        const auto cell = cells.find(keys.key(x_[atom], {i / 9 - 1, i / 3 % 3 - 1, i % 3 - 1}));
         if (cell == cells.end()) continue;
         for (const int other : cell->second) enter_pair(other, atom);
       }
-      cells[cell_at({})].push_back(atom);
+      cells[keys.key(x_[atom])].push_back(atom);
     }
   }
 
@@ -77,7 +72,9 @@ class Contest {
 
   void enter(EnergyTerm term, double force, std::span<const int> atoms) {
     force = std::isnan(force) ? std::numeric_limits<double>::infinity() : std::abs(force);
-    if (force > winner_.force) winner_ = {term, force, {atoms.begin(), atoms.end()}};
+    if (force <= winner_.force) return;
+    winner_ = {
+        term, force, {atoms.begin(), atoms.end()}, norm(box_.nearest_image(x_[atoms.back()] - x_[atoms.front()]))};
   }
 
   template <class Kind>
@@ -139,13 +136,24 @@ class Contest {
 
 }  // namespace
 
-StrongestTerm find_strongest_term(const System& system, const NonbondedParameters& nonbonded, const Box& reduced_box,
-                                  const std::vector<Vec3d>& positions) {
-  Contest contest(system, nonbonded, reduced_box, positions);
+StrongestTerm find_strongest_term(const Inputs& inputs, const State& state) {
+  if (state.positions.empty()) return {};
+  const Box box = state.box.volume() > 0 ? state.box.reduced() : vacuum_box(inputs.system, state.positions);
+  Contest contest(inputs.system, inputs.parameters.nonbonded, box, state.positions);
   contest.enter_pairs();
   contest.enter_bonded(BondedTerms<double>{});
   contest.enter_restraints();
   return contest.winner();
+}
+
+std::string describe(const StrongestTerm& strongest, const Inputs& inputs) {
+  if (strongest.atoms.empty()) return "";
+  std::vector<std::string> labels;
+  labels.reserve(strongest.atoms.size() + 1);
+  for (const int atom : strongest.atoms) labels.push_back(atom_label(inputs, atom));
+  if (strongest.atoms.size() == 2) labels.push_back(fmt::format("{:.3f} nm apart", strongest.distance));
+  return fmt::format(" The largest force, {:.2g} kJ/mol/nm, is of the {} term on {}.", strongest.force,
+                     kEnergyTermNames[static_cast<int>(strongest.term)], fmt::join(labels, ", "));
 }
 
 }  // namespace tessera

@@ -29,6 +29,7 @@ class LocalLandscape final : public Landscape {
         fragments_({with_unit_masses(job.inputs.system), job.plan.pairs.parameters, {}}),
         vectors_(job, system) {
     if (start) {
+      if (system_.vacuum()) system_.vacuum()->restore(*start);
       domain_.balancer().restore(*start, job.plan.domains.grid);
       system_.populate(job.plan, stored_atoms<P>(*start));
     } else {
@@ -62,7 +63,7 @@ class LocalLandscape final : public Landscape {
     stream_.for_each(vectors_.size(), [=] HOST_DEVICE(int i) { base[i] = as_vector<P>(particles[slots[i]].position); });
   }
 
-  State state() override { return {job_.inputs.state.box, system_.gather().positions(job_.plan.domains.box), {}}; }
+  State state() override { return {job_.inputs.state.box, system_.gather().positions(system_.box()), {}}; }
 
   Snapshot snapshot() override {
     typename B::template Buffer<Position<P>> buffer(vectors_.size());
@@ -77,13 +78,14 @@ class LocalLandscape final : public Landscape {
     store_atoms(system_.gather().records(), snapshot);
     store_moves<P>(system_.gather().in_input_order(moves), snapshot);
     domain_.balancer().save(snapshot);
+    if (system_.vacuum()) system_.vacuum()->save(snapshot);
     return snapshot;
   }
 
   // The same search gives the same lists, and with them the same rounding.
   std::optional<Observables> resume(const Snapshot& snapshot, Vector forces) override {
     ++probes_;
-    search();
+    search_once();
     system_.timer().begin_steps(stream_, probes_, 1);
     const typename B::template Buffer<Position<P>> buffer(system_.gather().own_share(stored_moves<P>(snapshot)));
     const Position<P>* moves = buffer.data();
@@ -97,6 +99,22 @@ class LocalLandscape final : public Landscape {
   // The stages of probe. nvcc allows a kernel's lambda only in a public function.
 
   void search() {
+    search_once();
+    while (system_.vacuum() && system_.vacuum()->widen(probes_)) {
+      // The records still have the positions in the narrower cube.
+      const AtomRecords<P> records = domain_.records();
+      const Particle<P>* particles = domain_.atoms().particles();
+      const int* slots = domain_.atoms().slots_of_records();
+      Vec3d* base = vectors_.data(base_);
+      stream_.for_each(records.size(), [=] HOST_DEVICE(int i) {
+        const Position<P> back = nearest_image<P>(base[i].template as<typename P::Coordinate>() - records[i].position);
+        base[i] = as_vector<P>(particles[slots[i]].position + halved<P>(back));
+      });
+      search_once();
+    }
+  }
+
+  void search_once() {
     system_.search(job_.plan, probes_, fragments_);
     vectors_.follow_search();
     record_of_slot_.resize(domain_.atoms().home_slots());

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/connectivity.hpp"
+#include "engine/planning/bonded_neighbours.hpp"
 #include "physics/bonded_terms.hpp"
 
 namespace tessera {
@@ -11,45 +11,48 @@ namespace {
 // Leaves room for bonds to stretch.
 constexpr double kSafeShareOfCutoff = 0.8;
 
-// For each atom, the later atoms that are within a given distance along the bonds.
-class BondedNeighbours {
- public:
-  BondedNeighbours(const MoleculeType& type, double reach) : later_(type.atoms.size()) {
-    const std::vector<std::vector<Link>> all_links = links(type);
-    std::vector<int> reached_from(type.atoms.size(), -1);
-    std::vector<Link> found;
-    for (int start = 0; start < std::ssize(later_); ++start) {
-      found = {{start, 0}};
-      reached_from[start] = start;
-      for (std::size_t next = 0; next < found.size(); ++next) {
-        const Link here = found[next];
-        if (here.atom > start) later_[start].push_back(here.atom);
-        for (const Link& link : all_links[here.atom]) {
-          if (reached_from[link.atom] == start || here.length + link.length > reach) continue;
-          reached_from[link.atom] = start;
-          found.push_back({link.atom, here.length + link.length});
+using Links = std::vector<std::vector<Link>>;
+
+// By molecule type. A link counts as its rest length, unless some copy starts with it far longer.
+std::vector<Links> links_as_started(const System& system, const Box& box, const std::vector<Vec3d>& positions) {
+  constexpr double kUsualStretch = 1.5;
+  std::vector<Links> by_type;
+  by_type.reserve(system.molecule_types.size());
+  for (const MoleculeType& type : system.molecule_types) by_type.push_back(links(type));
+  system.for_each_molecule([&](const MoleculeType& type, int first) {
+    Links& all = by_type[&type - system.molecule_types.data()];
+    for (int atom = 0; atom < std::ssize(all); ++atom) {
+      for (Link& link : all[atom]) {
+        const Vec3d plain = positions[first + link.atom] - positions[first + atom];
+        const double usual = kUsualStretch * link.length;
+        if (norm2(plain) <= square(usual)) continue;
+        if (const double length = norm(box.nearest_image(plain)); length > usual) link.length = length;
+      }
+    }
+  });
+  return by_type;
+}
+
+// For each atom, the later atoms that it shares a term with, or an exclusion if those count.
+std::vector<std::vector<int>> later_partners(const MoleculeType& type, bool with_exclusions) {
+  std::vector<std::vector<int>> later(type.atoms.size());
+  const auto add = [&](int atom, const auto& others) {
+    std::ranges::copy_if(others, std::back_inserter(later[atom]), [&](int other) { return other > atom; });
+  };
+  for_each_list(
+      [&](const auto& list) {
+        for (const auto& term : list) {
+          for (const int atom : term.atoms) add(atom, term.atoms);
         }
-      }
-      std::ranges::sort(later_[start]);
-    }
-  }
+      },
+      type);
+  for (int atom = 0; with_exclusions && atom < std::ssize(later); ++atom) add(atom, type.exclusions[atom]);
+  return later;
+}
 
-  template <std::size_t N>
-  [[nodiscard]] bool all_close(const std::array<int, N>& atoms) const {
-    for (const int a : atoms) {
-      for (const int b : atoms) {
-        if (a < b && !std::ranges::binary_search(later_[a], b)) return false;
-      }
-    }
-    return true;
-  }
-
- private:
-  std::vector<std::vector<int>> later_;
-};
-
-BondedInteractions take_far_interactions(MoleculeType& type, const NonbondedParameters& nonbonded) {
-  const BondedNeighbours neighbours(type, kSafeShareOfCutoff * nonbonded.cutoff);
+BondedInteractions take_far_interactions(MoleculeType& type, const Links& links, const NonbondedParameters& nonbonded) {
+  const bool has_mesh = nonbonded.electrostatics == Electrostatics::kPme;
+  const BondedNeighbours neighbours(links, kSafeShareOfCutoff * nonbonded.cutoff, later_partners(type, has_mesh));
   BondedInteractions far;
   for_each_list(
       [&](auto& near_list, auto& far_list) {
@@ -59,7 +62,7 @@ BondedInteractions take_far_interactions(MoleculeType& type, const NonbondedPara
       },
       type, far);
 
-  if (nonbonded.electrostatics != Electrostatics::kPme) return far;
+  if (!has_mesh) return far;
   for (int atom = 0; atom < std::ssize(type.atoms); ++atom) {
     for (const int other : type.exclusions[atom]) {
       const double charges = type.atoms[atom].charge * type.atoms[other].charge;
@@ -72,10 +75,13 @@ BondedInteractions take_far_interactions(MoleculeType& type, const NonbondedPara
 
 }  // namespace
 
-void separate_far_interactions(System& system, const NonbondedParameters& nonbonded) {
+void separate_far_interactions(System& system, const NonbondedParameters& nonbonded, const Box& box,
+                               const std::vector<Vec3d>& positions) {
+  const std::vector<Links> links = links_as_started(system, box, positions);
   std::vector<BondedInteractions> by_type;
   by_type.reserve(system.molecule_types.size());
-  for (MoleculeType& type : system.molecule_types) by_type.push_back(take_far_interactions(type, nonbonded));
+  for (MoleculeType& type : system.molecule_types)
+    by_type.push_back(take_far_interactions(type, links[by_type.size()], nonbonded));
 
   system.for_each_molecule([&](const MoleculeType& type, int first) {
     for_each_list(

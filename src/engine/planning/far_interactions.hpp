@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/box.hpp"
 #include "model/run_parameters.hpp"
 #include "model/system.hpp"
 
@@ -7,7 +8,8 @@ namespace tessera {
 
 // A rank can compute a term only if the halo holds all its atoms. This moves the terms whose atoms no short chain of
 // bonds keeps that close to System::between_molecules, and adds the excluded pairs of which the same is true.
-void separate_far_interactions(System& system, const NonbondedParameters& nonbonded);
+void separate_far_interactions(System& system, const NonbondedParameters& nonbonded, const Box& box,
+                               const std::vector<Vec3d>& positions);
 
 // The atoms of System::between_molecules as one molecule with those terms.
 struct FarSystem {

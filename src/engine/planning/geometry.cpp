@@ -3,27 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "decomposition/slices.hpp"
 #include "model/connectivity.hpp"
 #include "model/prototypes.hpp"
 #include "physics/virtual_site.hpp"
 
 namespace tessera {
-
-double local_density(const Box& box, const std::vector<Vec3d>& positions) {
-  const auto atoms = static_cast<double>(positions.size());
-  const double edge = std::max(1.0, std::cbrt(box.volume() / atoms) / 8);
-  DomainGrid cells;
-  for (int axis = 0; axis < 3; ++axis) cells.shape[axis] = std::max(1, static_cast<int>(box.height(axis) / edge));
-
-  const Slices slices(cells);
-  std::vector<int> counts(cells.size());
-  for (const Vec3d position : positions)
-    ++counts[cells.owner<DoublePrecision>(slices.starts.data(), to_position<DoublePrecision>(box, position))];
-  double neighbours = 0;
-  for (const int count : counts) neighbours += square(static_cast<double>(count));
-  return neighbours / atoms * cells.size() / box.volume();
-}
 
 Vec3d occupied_heights(const Box& box, const std::vector<Vec3d>& positions) {
   constexpr double kLayer = 0.5;
@@ -66,13 +50,6 @@ double bundle_radius(const System& system, const State& state, const Box& box) {
       radius = std::max(radius, norm(box.nearest_image(state.positions[atom] - state.positions[anchor])));
   }
   return radius * (flexible ? kFlexibleSlack : kRigidSlack);
-}
-
-double vacuum_span(const std::vector<Vec3d>& positions) {
-  constexpr double kLeastSpan = 20;
-  double radius = 0;
-  for (const Vec3d position : positions) radius = std::max(radius, norm(position - positions.front()));
-  return std::max(kLeastSpan, 4 * radius);
 }
 
 void build_virtual_sites(const System& system, const Box& box, State& state) {

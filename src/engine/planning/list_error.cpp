@@ -89,10 +89,9 @@ std::map<Mobility, Population> populations(const System& system) {
 
 }  // namespace
 
-ListErrorModel::ListErrorModel(const System& system, const PairSetup& pairs, double density, double temperature)
+ListErrorModel::ListErrorModel(const System& system, const PairSetup& pairs, double temperature)
     : cutoff_(pairs.parameters.cutoff),
       lj_cutoff_(pairs.parameters.lj_cutoff),
-      density_(density),
       thermal_energy_(kBoltzmann * temperature) {
   const PairPotential<double> potential(pairs);
   const auto coulomb =
@@ -119,10 +118,10 @@ ListErrorModel::ListErrorModel(const System& system, const PairSetup& pairs, dou
   }
 }
 
-double ListErrorModel::variance(const Mobility& mobility, double age) const {
+double ListErrorModel::variance(const Mobility& mobility, double age, double density) const {
   // Velocities are forgotten in 0.04 ps in TIP3P water, and more slowly in thinner media. This allows for 0.1 ps.
   constexpr double kMemoryTimesDensity = 10;
-  const double memory = kMemoryTimesDensity / density_;
+  const double memory = kMemoryTimesDensity / density;
   const double travel = 2 * thermal_energy_ * memory * (age + memory * std::expm1(-age / memory));
   if (mobility.arm == 0) return travel / mobility.group_mass;
   // A swing levels off once the direction is forgotten.
@@ -130,11 +129,11 @@ double ListErrorModel::variance(const Mobility& mobility, double age) const {
   return travel / mobility.group_mass - limit * std::expm1(-travel * mobility.inverse_swing_mass / limit);
 }
 
-ListError ListErrorModel::error(double buffer, double age) const {
-  const double pairs_per_depth = 2 * kPi * square(cutoff_ + buffer) * density_;  // for each atom
+ListError ListErrorModel::error(double buffer, double age, double density) const {
+  const double pairs_per_depth = 2 * kPi * square(cutoff_ + buffer) * density;  // for each atom
   ListError error;
   for (const Coupling& coupling : couplings_) {
-    const double sigma = std::sqrt(variance(coupling.first, age) + variance(coupling.second, age));
+    const double sigma = std::sqrt(variance(coupling.first, age, density) + variance(coupling.second, age, density));
     if (sigma == 0) continue;
     const std::array<double, 4> coulomb = overshoots(buffer, sigma);
     const std::array<double, 4> lj = overshoots(buffer + cutoff_ - lj_cutoff_, sigma);
@@ -143,7 +142,7 @@ ListError ListErrorModel::error(double buffer, double age) const {
       error.pressure += pairs_per_depth * lj_cutoff_ * coupling.lj[n] * lj[n];
     }
   }
-  error.pressure *= density_ / 3 * kBarPerEnergyDensity;
+  error.pressure *= density / 3 * kBarPerEnergyDensity;
   return error;
 }
 

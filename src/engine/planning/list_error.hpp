@@ -19,10 +19,10 @@ struct ListError {
 // Pall and Hess (2013).
 class ListErrorModel {
  public:
-  ListErrorModel(const System& system, const PairSetup& pairs, double density, double temperature);
+  ListErrorModel(const System& system, const PairSetup& pairs, double temperature);
 
   // For a list of atom pairs.
-  [[nodiscard]] ListError error(double buffer, double age) const;
+  [[nodiscard]] ListError error(double buffer, double age, double density) const;
 
   // How an atom moves.
   struct Mobility {
@@ -43,12 +43,11 @@ class ListErrorModel {
     std::array<double, 3> lj{};
   };
 
-  [[nodiscard]] double variance(const Mobility& mobility, double age) const;
+  [[nodiscard]] double variance(const Mobility& mobility, double age, double density) const;
 
   std::vector<Coupling> couplings_;
   double cutoff_;
   double lj_cutoff_;
-  double density_;
   double thermal_energy_;
 };
 

@@ -1,13 +1,13 @@
 #include "engine/planning/plan.hpp"
 
-#include <fmt/core.h>
-
+#include "engine/planning/density.hpp"
 #include "engine/planning/far_interactions.hpp"
 #include "engine/planning/geometry.hpp"
 #include "engine/planning/list_schedule.hpp"
 #include "engine/planning/list_temperature.hpp"
 #include "engine/planning/mesh_choice.hpp"
 #include "engine/planning/starting_state.hpp"
+#include "engine/planning/vacuum_box.hpp"
 
 namespace tessera {
 namespace {
@@ -15,19 +15,15 @@ namespace {
 // Covers the rounding of single-precision distances.
 constexpr double kDistanceMargin = 1e-4;
 
-// In cut-offs. A minimiser searches whenever its atoms have used up the difference.
-constexpr double kMinimisersReach = 1.12;
+// In cut-offs, but no more than a vacuum has to spare. A minimiser searches whenever its atoms have used it up.
+constexpr double kMinimisersBuffer = 0.12;
+constexpr double kMinimisersLargestBuffer = 2;
 
-// Vacuum is a periodic box so large that no image comes within the cut-off.
 Box enclose_vacuum(const Inputs& inputs, Plan& plan) {
   NonbondedParameters& nonbonded = plan.pairs.parameters;
-  const double span = vacuum_span(inputs.state.positions);
-  if (nonbonded.cutoff > span)
-    plan.notes.push_back(fmt::format("in this vacuum, atoms over {:.0f} nm apart do not interact", span));
-  nonbonded.cutoff = std::min(nonbonded.cutoff, span);
-  nonbonded.lj_cutoff = std::min(nonbonded.lj_cutoff, span);
-  const double edge = 2.5 * span;
-  return {{Vec3d{edge, 0, 0}, Vec3d{0, edge, 0}, Vec3d{0, 0, edge}}};
+  nonbonded.cutoff = std::min(nonbonded.cutoff, kLargestVacuumEdge<double>);
+  nonbonded.lj_cutoff = std::min(nonbonded.lj_cutoff, nonbonded.cutoff);
+  return vacuum_box(inputs.system, inputs.state.positions);
 }
 
 Calendar make_calendar(const RunParameters& parameters, const ListSchedule& list) {
@@ -44,7 +40,8 @@ Calendar make_calendar(const RunParameters& parameters, const ListSchedule& list
 
 ListSchedule choose_lists(const Inputs& inputs, const Plan& plan) {
   const double cutoff = plan.pairs.parameters.cutoff;
-  if (inputs.parameters.minimisation) return {{cutoff, cutoff * kMinimisersReach}};
+  if (inputs.parameters.minimisation)
+    return {{cutoff, cutoff + std::min(kMinimisersBuffer * cutoff, kMinimisersLargestBuffer)}};
   if (plan.purpose == Purpose::kSinglePoint) return {{cutoff, cutoff}};
   return choose_list_schedule(inputs.system, inputs.parameters, plan.pairs,
                               {plan.domains.box, plan.domains.density, plan.temperature, plan.domains.grid.size()});
@@ -100,11 +97,10 @@ Plan make_plan(const Inputs& inputs, const RankLayout& layout, Purpose purpose, 
     plan.mesh = choose_mesh(inputs.system, parameters, inputs.state.box);
   plan.pairs.smooth_potential = plan.mesh ? plan.mesh->splitting.potential()
                                           : std::vector{nonbonded.reaction_field.c, -nonbonded.reaction_field.k};
-  const auto system = std::make_shared<System>(inputs.system);
-  separate_far_interactions(*system, nonbonded);
-  plan.system_by_reach = system;
-
   const StartingState start(inputs, box, false);
+  const auto system = std::make_shared<System>(inputs.system);
+  separate_far_interactions(*system, nonbonded, box, start->positions);
+  plan.system_by_reach = system;
 
   plan.domains.box = box;
   plan.domains.overhang = bundle_radius(inputs.system, *start, box);

@@ -106,8 +106,7 @@ void add_dynamics(const Mdin& mdin, std::size_t atoms, double restart_time, RunP
   }
   run.barostat = barostat(mdin, run, messages);
   run.motion_removal = motion_removal(mdin, atoms);
-  if (run.motion_removal && !is_periodic(mdin))
-    messages.warn(mdin.where("nscm"), "nscm removes drift but, unlike in sander, not rotation");
+  if (run.motion_removal) run.motion_removal->angular = !is_periodic(mdin);
 }
 
 void add_minimisation(const Mdin& mdin, RunParameters& run) {

@@ -1,7 +1,7 @@
 // Each position restraint is computed by the rank that owns its atom.
+#include "engine/forces/provider.hpp"
 #include "core/this_backend.hpp"
 #include "decomposition/chosen_atoms.hpp"
-#include "engine/forces/provider.hpp"
 #include "physics/position_restraint.hpp"
 
 namespace tessera {
@@ -9,11 +9,15 @@ namespace {
 
 class PositionRestraintProvider final : public ForceProvider<ThisBackend> {
  public:
-  PositionRestraintProvider(const ForceContext<ThisBackend>& context, const std::vector<int>& atoms,
-                            const std::vector<Tether<P>>& tethers)
-      : ForceProvider(context, "position restraints"), chosen_(atoms), tethers_(tethers) {}
+  PositionRestraintProvider(const ForceContext<ThisBackend>& context, const std::vector<int>& atoms)
+      : ForceProvider(context, "position restraints"), chosen_(atoms) {
+    anchor_in(job_.plan.domains.box);
+  }
 
-  void rebuild(Stream& stream, const Plan& /*plan*/, Moment /*now*/) override {
+  void rebuild(Stream& stream, const Plan& plan, Moment /*now*/) override {
+    // A vacuum that widens leaves the references where they are.
+    if (plan.pairs.parameters.electrostatics == Electrostatics::kVacuum && plan.domains.box != box_)
+      anchor_in(plan.domains.box);
     chosen_.locate(stream, domain_.atoms());
   }
 
@@ -41,6 +45,15 @@ class PositionRestraintProvider final : public ForceProvider<ThisBackend> {
   }
 
  private:
+  void anchor_in(const Box& box) {
+    std::vector<Tether<P>> tethers;
+    for (const PositionRestraint& restraint : job_.inputs.system.position_restraints)
+      tethers.emplace_back(restraint, box);
+    tethers_ = Buffer<Tether<P>>(tethers);
+    box_ = box;
+  }
+
+  Box box_;
   ChosenAtoms<ThisBackend> chosen_;
   Buffer<Tether<P>> tethers_;
 };
@@ -48,14 +61,12 @@ class PositionRestraintProvider final : public ForceProvider<ThisBackend> {
 }  // namespace
 
 template <>
-void provide<struct PositionRestraintForce>(const ForceContext<ThisBackend>& context, Providers<ThisBackend>& providers) {
+void provide<struct PositionRestraintForce>(const ForceContext<ThisBackend>& context,
+                                            Providers<ThisBackend>& providers) {
   std::vector<int> atoms;
-  std::vector<Tether<ThisBackend::Precision>> tethers;
-  for (const PositionRestraint& restraint : context.job.inputs.system.position_restraints) {
+  for (const PositionRestraint& restraint : context.job.inputs.system.position_restraints)
     atoms.push_back(restraint.atom);
-    tethers.emplace_back(restraint, context.job.plan.domains.box);
-  }
-  if (!atoms.empty()) providers.push_back(std::make_unique<PositionRestraintProvider>(context, atoms, tethers));
+  if (!atoms.empty()) providers.push_back(std::make_unique<PositionRestraintProvider>(context, atoms));
 }
 
 }  // namespace tessera
