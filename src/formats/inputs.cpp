@@ -9,6 +9,7 @@
 #include "formats/gromacs/gromacs_inputs.hpp"
 #include "formats/messages.hpp"
 #include "formats/opened_inputs.hpp"
+#include "formats/soundness/soundness.hpp"
 
 namespace tessera {
 namespace {
@@ -42,6 +43,8 @@ Inputs read_inputs(const InputFiles& files, Purpose purpose) {
   OpenedInputs opened;
   Inputs inputs = family_of(files) == Family::kAmber ? read_amber(files, purpose, messages)
                                                      : read_gromacs(files, purpose, messages);
+  if (purpose == Purpose::kRun)
+    check_soundness(inputs.system, inputs.parameters, {files.parameters.string()}, messages);
   inputs.notes = std::move(messages.notes);
   inputs.warnings = std::move(messages.warnings);
   inputs.objections = std::move(messages.objections);

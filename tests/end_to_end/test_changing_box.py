@@ -9,7 +9,7 @@ HALF_DENSITY = 2 ** (1 / 3) * LIQUID_SPACING
 
 
 def pressure(kind, bar, time_constant):
-    return settings(pcoupl=kind, ref_p=bar, tau_p=time_constant, compressibility=4.5e-5, nstpcouple=10, nstenergy=100)
+    return settings(pcoupl=kind, ref_p=bar, tau_p=time_constant, compressibility=4.5e-5, nstenergy=100)
 
 
 @pytest.mark.parametrize("tessera", [CPU, GPU, GPU_PEER], indirect=True)

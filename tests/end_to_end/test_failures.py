@@ -78,8 +78,11 @@ def test_asking_for_an_absent_gpu_is_bad_usage(tessera, example, monkeypatch):
 @pytest.mark.usefixtures("outside_mps")
 @on_one_and_several_ranks
 def test_too_long_a_time_step_blows_up(tessera, example, layout):
-    options = ["-o", tessera.folder / "out", "--seed", 1, "--steps", 200, *settings(dt=0.02)]
-    message = the_message(tessera.attempt("run", example, *options, layout=layout), FAILURE)
+    options = ["-o", tessera.folder / "out", "--seed", 1, "--steps", 200, "--allow", "time-step", *settings(dt=0.02)]
+    result = tessera.attempt("run", example, *options, layout=layout)
+    result.stderr, warnings = re.subn(r"warning: .*\(check time-step\)\n", "", result.stderr)
+    message = the_message(result, FAILURE)
+    assert warnings == 1
     assert "blew up" in message
     assert message in (tessera.folder / "out.log").read_text()
     assert not (tessera.folder / "out.gro").exists()
@@ -130,7 +133,7 @@ def test_a_blow_up_is_traced_to_its_step_and_spoils_no_frame(tessera):
 @cpu_only
 def test_a_box_that_becomes_too_small_leaves_a_checkpoint(tessera):
     inputs = write_water(tessera.folder, 4, 1.26 * LIQUID_SPACING)
-    pressed = settings(pcoupl="c-rescale", ref_p=1000, tau_p=0.1, compressibility=4.5e-5, nstpcouple=10, nstenergy=10)
+    pressed = settings(pcoupl="c-rescale", ref_p=1000, tau_p=0.1, compressibility=4.5e-5, nstpcouple=2, nstenergy=10)
     options = same_run(tessera, "--steps", 5000, *pressed)
     message = the_message(tessera.attempt("run", inputs, *options, layout=Layout(2)), FAILURE)
     step = int(re.match(r"at step (\d+) the box has shrunk", message)[1])

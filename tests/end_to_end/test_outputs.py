@@ -50,7 +50,7 @@ def test_the_single_point_report_matches_step_zero(tessera, example):
     assert point.virial.shape == (3, 3)
     assert point.forces.shape == read_gro(example.coordinates).positions.shape
 
-    row = tessera.run(example, "--steps", 0, *settings(continuation="yes")).table()[0]
+    row = tessera.run(example, "--steps", 0, *settings(continuation="yes", gen_vel="no")).table()[0]
     assert {term: row[term] for term in point.energies} == pytest.approx(point.energies, rel=1e-5)
 
 

@@ -67,7 +67,7 @@ def test_a_run_in_pieces_has_the_bits_of_a_whole_one(tessera, example, layout):
     "coupling",
     [
         settings(tcoupl="nose-hoover", tau_t=0.5, pcoupl="Parrinello-Rahman", tau_p=3),
-        settings(tcoupl="berendsen", pcoupl="berendsen", ref_p=8000, tau_p=0.3),
+        settings(tcoupl="berendsen", pcoupl="berendsen", ref_p=8000, tau_p=0.3, nstpcouple=6),
     ],
     ids=["extended ensemble", "a box that is planned anew"],
 )

@@ -58,11 +58,11 @@ TEST_F(Gro, ReadsAndWritesATriclinicBox) {
   EXPECT_EQ(written(inputs), gro);
 }
 
-TEST_F(Gro, WarnsOnceAboutNamesThatDiffer) {
+TEST_F(Gro, ObjectsOnceToNamesThatDiffer) {
   replace(gro, "HW1    7", " H1    7");
   replace(gro, "HW2    8", " H2    8");
-  EXPECT_TRUE(
-      is_one_message(read().warnings, "a.gro:9: atom 7 is H1 here and HW1 in the topology (names that differ: 2)"));
+  EXPECT_TRUE(fails_only(read(), Check::kAtomNames,
+                         "a.gro:9: atom 7 is H1 here and HW1 in the topology (names that differ: 2)"));
 }
 
 TEST_F(Gro, StartsAtomsWithoutVelocitiesAtRest) {
@@ -136,7 +136,7 @@ TEST_F(Gro, KeepsLongNamesAndLargeValuesInTheirColumns) {
   const Inputs again = read();
   EXPECT_EQ(again.state.positions, inputs.state.positions);
   EXPECT_EQ(again.state.velocities, inputs.state.velocities);
-  EXPECT_TRUE(again.warnings.empty());
+  EXPECT_TRUE(again.warnings.empty() && again.objections.empty());
 }
 
 TEST_F(Gro, NamesTheFileThatItCannotWrite) {

@@ -86,6 +86,16 @@ These are accepted only with the value in brackets, which turns their feature of
 
 {}
 
+A key is passed over, whatever its value, where other keys leave it without effect:
+
+| With | Passed over |
+|---|---|
+| a minimiser | `tcoupl`, `pcoupl`, `comm-mode`, `simulated-tempering`, `mts`, `accelerate`, `cos-acceleration`, `deform`, `swapcoords` |
+| `integrator = sd` | `tcoupl` |
+| `nstcomm = 0` | `comm-mode` |
+| only `N` in `freezedim` | `freezegrps` |
+| a cut-off or a reaction field | `ewald-geometry`, `epsilon-surface` |
+
 ## Ignored
 
 These are settings of features that are off, choices that Tessera makes for itself, and obsolete keys. The log lists

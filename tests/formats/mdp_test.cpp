@@ -232,7 +232,8 @@ TEST_F(MdpFile, CouplesOscillatorsTwentyTimesAPeriod) {
   EXPECT_EQ(inputs.parameters.thermostat.value().interval, 25);
   EXPECT_EQ(inputs.parameters.barostat.value().kind, Barostat::kParrinelloRahman);
   EXPECT_EQ(inputs.parameters.barostat.value().interval, 50);
-  EXPECT_TRUE(is_one_message(inputs.warnings, "a.mdp:11: nstpcouple = 100 is too long for the period; 50 is used"));
+  EXPECT_TRUE(
+      is_one_message(inputs.warnings, "a.mdp:11: nstpcouple = 100 is too long for the time constant; 50 is used"));
 }
 
 TEST_F(MdpFile, MinimisesWithoutTheCoupling) {
@@ -261,7 +262,8 @@ TEST_F(MdpFile, AcceptsFeaturesThatAreOffAndListsIgnoredKeysOnce) {
   set("pull = no\npull_coord1_k = 1000\nfree_energy = No\nsc-alpha = 0.5\nannealing = no no\ncolvars-active = false\n"
       "electric-field-x = 0 0 0 0\nmass-repartition-factor = 1.0\nns_type = grid\ntitle = a = b\nenergygrps = Protein");
   const Inputs inputs = read();
-  EXPECT_EQ(inputs.notes, Names{"ignored mdp keys: energygrps, ns-type, pull_coord1_k, sc-alpha, title"});
+  EXPECT_EQ(inputs.notes, (Names{"comm-grps: System has 12 atoms",
+                                 "ignored mdp keys: energygrps, ns-type, pull_coord1_k, sc-alpha, title"}));
   EXPECT_TRUE(is_one_message(inputs.warnings, "a.mdp:12: energygrps is ignored"));
 }
 
@@ -356,7 +358,8 @@ TEST_F(Groups, ComeFromResidueAndAtomNames) {
                                                          {"NA", {11}},
                                                          {"GLY", {}},
                                                          {"Other", {}}};
-  for (const auto& [name, atoms] : expected) EXPECT_EQ(default_group(system, name), atoms) << name;
+  for (const auto& [name, atoms] : expected)
+    EXPECT_EQ(default_group(system, name, ResidueTypes::stock()), atoms) << name;
 }
 
 TEST_F(Groups, SortResiduesByKind) {
@@ -366,7 +369,7 @@ TEST_F(Groups, SortResiduesByKind) {
   System system = read().system;
   for (const auto& [residue, group] : group_of_residue) {
     system.molecule_types.back().atoms[0].residue_name = residue;
-    EXPECT_EQ(std::ranges::count(default_group(system, group), 11), 1) << residue;
+    EXPECT_EQ(std::ranges::count(default_group(system, group, ResidueTypes::stock()), 11), 1) << residue;
   }
 }
 
@@ -382,7 +385,7 @@ TEST_F(Groups, RejectMistakes) {
   std::string many = "comm-grps =";
   for (int group = 0; group <= kMaxAtomGroups; ++group) many += " A";
   expect_rejected({{"comm-grps = A Protein", "a.mdp:2: atom 1 is in both A and Protein"},
-                   {"comm-grps = empty", "a.mdp:2: group empty has no atoms"},
+                   {"nstxtcout = 1\nxtc-grps = empty", "a.mdp:3: compressed-x-grps has no atoms"},
                    {many, "a.mdp:2: there are over 32 groups"}});
   expect_errors(ndx.value(), {{"1 2", "1 13", "a.ndx:3: '13' is not an atom from 1 to 12"},
                               {"1 2", "0", "a.ndx:3: '0' is not an atom"},

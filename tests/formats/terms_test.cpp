@@ -165,7 +165,11 @@ TEST_F(PositionRestraints, MoveWithThePointThatTheScalingNames) {
 
 TEST_F(PositionRestraints, NeedReferencesThatSuitTheBarostat) {
   mdp += "pcoupl = berendsen\nref-p = 1\ncompressibility = 1e-5\n";
-  EXPECT_TRUE(contains(read().warnings.back(), "refcoord-scaling = no holds the references still"));
+  EXPECT_TRUE(fails_only(read(), Check::kCoupling, "refcoord-scaling = no (the default) holds the references"));
+  // Only z is scaled, and that is left free.
+  overrides = {"pcoupltype=semiisotropic", "ref-p=1 1", "compressibility=0 1e-5"};
+  replace(top, "10 0 30", "10 0 0");
+  EXPECT_TRUE(read().objections.empty());
   restraint_gro.reset();
   EXPECT_TRUE(contains(error(), "a.top:46: position restraints need reference positions"));
 }

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "tests/formats/input_case.hpp"
+#include "tests/formats/scoped_variable.hpp"
 
 namespace tessera {
 namespace {
@@ -32,7 +33,7 @@ class TextFiles : public InputCase {
     EXPECT_TRUE(inputs.state.velocities.empty());
     EXPECT_EQ(inputs.parameters.time_step, 0.002);
     EXPECT_EQ(inputs.parameters.motion_removal.value().groups.of_atom.back(), 0);
-    EXPECT_TRUE(inputs.warnings.empty());
+    EXPECT_TRUE(inputs.warnings.empty() && inputs.objections.empty());
   }
 };
 
@@ -113,22 +114,6 @@ TEST_F(TextFiles, GiveAResultOrALocatedErrorAfterRandomDamage) {
   }
 }
 
-// Sets an environment variable for its own lifetime.
-class ScopedVariable {
- public:
-  ScopedVariable(const char* name, const std::string& value) : name_(name) {
-    if (const char* const old_value = std::getenv(name)) old_value_ = old_value;
-    setenv(name, value.c_str(), 1);
-  }
-  ScopedVariable(const ScopedVariable&) = delete;
-  ScopedVariable& operator=(const ScopedVariable&) = delete;
-  ~ScopedVariable() { old_value_ ? setenv(name_, old_value_->c_str(), 1) : unsetenv(name_); }
-
- private:
-  const char* name_;
-  std::optional<std::string> old_value_;
-};
-
 class Preprocessing : public InputCase {
  public:
   // Puts `text` before the topology, whose first bond then has the stiffness K.
@@ -168,11 +153,11 @@ TEST_F(Preprocessing, ReplacesWholeWordsByNumbersOrLists) {
   EXPECT_EQ(read().system.molecule_types[0].torsions.at(0).parameters.amplitude, -7);
 }
 
-TEST_F(Preprocessing, TakesMacrosFromTheMdpAndWarnsOfUnusedOnes) {
+TEST_F(Preprocessing, TakesMacrosFromTheMdpAndObjectsToUnusedOnes) {
   prepend("#ifdef FLAG\n#endif\n");
   mdp += "define = -DK=12.5 -DFLAG -DPOSRSE\n";
   EXPECT_EQ(k(), 12.5);
-  EXPECT_TRUE(is_one_message(read().warnings, "a.mdp:2: the topology does not use -DPOSRSE"));
+  EXPECT_TRUE(fails_only(read(), Check::kUnusedDefine, "a.mdp:2: the topology does not use -DPOSRSE"));
 }
 
 TEST_F(Preprocessing, SkipsABanner) {
@@ -180,16 +165,18 @@ TEST_F(Preprocessing, SkipsABanner) {
   EXPECT_EQ(k(), 5);
 }
 
-TEST_F(Preprocessing, ContinuesACommentAsGromppDoesButWarns) {
+TEST_F(Preprocessing, ContinuesACommentAsGromppDoesButObjects) {
   replace(top, "4 5 1\n", "; C:\\\n4 5 1\n");
   const Inputs inputs = read();
   EXPECT_EQ(inputs.system.molecule_types[0].bonds.size(), 3);
-  EXPECT_TRUE(is_one_message(inputs.warnings, "a.top:32: this line is a comment"));
+  EXPECT_TRUE(fails_only(inputs, Check::kIgnoredInput, "a.top:32: this line is a comment"));
 }
 
 TEST_F(Preprocessing, WarnsOfTextAfterADirective) {
   replace(top, "[ bonds ]", "[bonds] of the peptide");
   EXPECT_TRUE(is_one_message(read().warnings, "a.top:27: the text after the directive"));
+  replace(top, "of the peptide\n", "");
+  EXPECT_TRUE(fails_only(read(), Check::kIgnoredInput, "a.top:27: the data after the directive"));
 }
 
 TEST_F(Preprocessing, SearchesFoldersInOrder) {

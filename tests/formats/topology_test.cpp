@@ -145,14 +145,14 @@ TEST_F(Topology, FoldsANegativeMultiplicityIntoThePhase) {
   EXPECT_DOUBLE_EQ(peptide().torsions.at(0).parameters.phase, -kPi / 2);
 }
 
-TEST_F(Topology, LetsTheLastTypeWinAndWarnsIfItDiffers) {
+TEST_F(Topology, LetsTheLastTypeWinAndObjectsIfItDiffers) {
   add_dihedral_types("[ bondtypes ]\nH N 1 0.10 4000\nH N 1 0.10 5000");
   EXPECT_EQ(peptide().bonds[0].parameters.stiffness, 5000);
-  EXPECT_TRUE(is_one_message(read().warnings, "a.top:20: these parameters for H N replace"));
+  EXPECT_TRUE(fails_only(read(), Check::kRedefinition, "a.top:20: these parameters for H N replace"));
   top = kTopology;
   add_types("CT 12.0 0.1 A 0.3 0.4\nCT 12.0 0.1 A 0.2 0.1");
   expect_lj(table_entry(), 0.3, 0.3);
-  EXPECT_TRUE(is_one_message(read().warnings, "a.top:10: atom type CT replaces"));
+  EXPECT_TRUE(fails_only(read(), Check::kRedefinition, "a.top:10: atom type CT replaces"));
 }
 
 TEST_F(Topology, CountsRepeatedLinesAndDirectivesWithFunction1ByDefault) {

@@ -42,8 +42,9 @@ void CmapTypes::define(const Fields& fields, Messages& messages) {
     return other.atom_types == type.atom_types && other.residues == type.residues;
   });
   if (earlier != types_.end() && earlier->grid.energies != type.grid.energies) {
-    messages.warn(fields.line().where(), fmt::format("as in grompp, the different grid at {} is used for these types",
-                                                     earlier->line->where().text()));
+    messages.object(Check::kRedefinition, fields.line().where(),
+                    fmt::format("the different grid at {} is used for these types; remove one of them",
+                                earlier->line->where().text()));
   }
   if (count() == kMaxTypes) fields.fail(fmt::format("there are over {} CMAP types; remove unused ones", kMaxTypes));
   types_.push_back(std::move(type));

@@ -11,94 +11,78 @@
 namespace tessera {
 namespace {
 
-enum class ResidueKind { kProtein, kDna, kRna, kWater, kIon, kOther };
-using enum ResidueKind;
+// An atom, with the type of its residue.
+struct SortedAtom {
+  std::string_view name;
+  std::string_view residue;
+  std::string_view type;
 
-// These also come with an N or a C in front, at the ends of a chain.
-constexpr std::string_view kAminoAcids =
-    "ALA ARG ASN ASP ASPH CYS CYS2 DAB GLN GLU GLUH GLY HID HIE HIP HISD HISE HISH HYP ILE LEU LYS LYSN MET ORN PHE "
-    "PRO SER THR TRP TYR VAL";
-constexpr std::string_view kOtherProteinResidues =
-    "ABU ACE AIB ARGN ASH ASN1 ASP1 ASPP CT3 CYM CYN CYS1 CYSH CYX DALA GLH GLUP HIS HIS1 HISA HISB HISP HSD HSE HSP "
-    "LSN LYN LYP LYSH MELEU MEVAL NAC NH2 NHE NME PGLU PHEH PHEU PHL TRPH TRPU TYRH TYRU";
-constexpr std::string_view kDnaResidues = "DA DA3 DA5 DAN DC DC3 DC5 DCN DG DG3 DG5 DGN DT DT3 DT5 DTN";
-constexpr std::string_view kRnaResidues =
-    "A C G U RA RA3 RA5 RAN RC RC3 RC5 RCN RG RG3 RG5 RGN RT3 RT5 RTN RU RU3 RU5 RUN";
-constexpr std::string_view kWaterResidues = "HOH OHH SOL T3H T3P T4P T5P TIP WAT";
-constexpr std::string_view kIonResidues = "BR CA CAL CL CL- CS CU CU1 F I IB+ K LI MG NA NA+ OH RB ZN";
+  [[nodiscard]] bool is(std::string_view other_type) const { return equal_ignoring_case(type, other_type); }
+};
 
-std::unordered_map<std::string, ResidueKind> known_residues() {
-  std::unordered_map<std::string, ResidueKind> kinds;
-  const auto add = [&](ResidueKind kind, std::string_view names, const std::string& prefix = "") {
-    for (const std::string_view name : split_words(names)) kinds.emplace(prefix + to_lower(name), kind);
-  };
-  for (const char* const terminus : {"", "n", "c"}) add(kProtein, kAminoAcids, terminus);
-  add(kProtein, kOtherProteinResidues);
-  add(kDna, kDnaResidues);
-  add(kRna, kRnaResidues);
-  add(kWater, kWaterResidues);
-  add(kIon, kIonResidues);
-  return kinds;
-}
-
-ResidueKind kind_of(const Atom& atom) {
-  static const auto kinds = known_residues();
-  const auto found = kinds.find(to_lower(atom.residue_name));
-  return found == kinds.end() ? kOther : found->second;
-}
-
-bool is_protein(const Atom& atom) { return kind_of(atom) == kProtein; }
-bool is_water(const Atom& atom) { return kind_of(atom) == kWater; }
-bool has_residue_group(const Atom& atom) { return kind_of(atom) == kIon || kind_of(atom) == kOther; }
+bool is_protein(const SortedAtom& atom) { return atom.is("Protein"); }
+bool is_water(const SortedAtom& atom) { return atom.is("Water"); }
+bool has_residue_group(const SortedAtom& atom) { return !lists_word("Protein DNA RNA Water", atom.type); }
 
 // Old PDB names put a digit first, as in 1HB.
-std::string_view bare_name(const Atom& atom) {
+std::string_view bare_name(const SortedAtom& atom) {
   return {std::ranges::find_if_not(atom.name, is_digit), atom.name.end()};
 }
 
-bool is_protein_atom(const Atom& atom, std::string_view names) {
+bool is_protein_atom(const SortedAtom& atom, std::string_view names) {
   return is_protein(atom) && lists_word(names, bare_name(atom));
 }
 
-bool is_heavy(const Atom& atom) { return !equal_ignoring_case(bare_name(atom).substr(0, 1), "H"); }
-bool is_main_chain(const Atom& atom) { return is_protein_atom(atom, "N CA C O O1 O2 OC1 OC2 OT OXT"); }
-bool is_main_chain_or_its_h(const Atom& atom) { return is_main_chain(atom) || is_protein_atom(atom, "H H1 H2 H3 HN"); }
-bool is_side_chain(const Atom& atom) { return is_protein(atom) && !is_main_chain_or_its_h(atom); }
+bool is_heavy(const SortedAtom& atom) { return !equal_ignoring_case(bare_name(atom).substr(0, 1), "H"); }
+bool is_main_chain(const SortedAtom& atom) { return is_protein_atom(atom, "N CA C O O1 O2 OC1 OC2 OT OXT"); }
+bool is_main_chain_or_its_h(const SortedAtom& atom) {
+  return is_main_chain(atom) || is_protein_atom(atom, "H H1 H2 H3 HN");
+}
+bool is_side_chain(const SortedAtom& atom) { return is_protein(atom) && !is_main_chain_or_its_h(atom); }
+
+bool is_dummy_mass(const SortedAtom& atom) {
+  return is_protein_atom(atom, "MN1 MN2 MCB1 MCB2 MCG1 MCG2 MCD1 MCD2 MCE1 MCE2 MNZ1 MNZ2");
+}
 
 struct StandardGroup {
   std::string_view name;
-  bool (*contains)(const Atom&);
+  bool (*contains)(const SortedAtom&);
 };
 
 constexpr auto kStandardGroups = std::to_array<StandardGroup>({
-    {"System", [](const Atom&) { return true; }},
+    {"System", [](const SortedAtom&) { return true; }},
     {"Protein", is_protein},
-    {"Protein-H", [](const Atom& atom) { return is_protein(atom) && is_heavy(atom); }},
-    {"C-alpha", [](const Atom& atom) { return is_protein_atom(atom, "CA"); }},
-    {"Backbone", [](const Atom& atom) { return is_protein_atom(atom, "N CA C"); }},
+    {"Protein-H", [](const SortedAtom& atom) { return is_protein(atom) && is_heavy(atom); }},
+    {"C-alpha", [](const SortedAtom& atom) { return is_protein_atom(atom, "CA"); }},
+    {"Backbone", [](const SortedAtom& atom) { return is_protein_atom(atom, "N CA C"); }},
     {"MainChain", is_main_chain},
-    {"MainChain+Cb", [](const Atom& atom) { return is_main_chain(atom) || is_protein_atom(atom, "CB"); }},
+    {"MainChain+Cb", [](const SortedAtom& atom) { return is_main_chain(atom) || is_protein_atom(atom, "CB"); }},
     {"MainChain+H", is_main_chain_or_its_h},
     {"SideChain", is_side_chain},
-    {"SideChain-H", [](const Atom& atom) { return is_side_chain(atom) && is_heavy(atom); }},
-    {"Prot-Masses", is_protein},  // the dummy masses that it leaves out come only with virtual sites
-    {"non-Protein", [](const Atom& atom) { return !is_protein(atom); }},
-    {"DNA", [](const Atom& atom) { return kind_of(atom) == kDna; }},
-    {"RNA", [](const Atom& atom) { return kind_of(atom) == kRna; }},
+    {"SideChain-H", [](const SortedAtom& atom) { return is_side_chain(atom) && is_heavy(atom); }},
+    {"Prot-Masses", [](const SortedAtom& atom) { return is_protein(atom) && !is_dummy_mass(atom); }},
+    {"non-Protein", [](const SortedAtom& atom) { return !is_protein(atom); }},
+    {"DNA", [](const SortedAtom& atom) { return atom.is("DNA"); }},
+    {"RNA", [](const SortedAtom& atom) { return atom.is("RNA"); }},
     {"Water", is_water},
     {"SOL", is_water},
-    {"non-Water", [](const Atom& atom) { return !is_water(atom); }},
-    {"Ion", [](const Atom& atom) { return kind_of(atom) == kIon; }},
-    {"Water_and_ions", [](const Atom& atom) { return is_water(atom) || kind_of(atom) == kIon; }},
-    {"Other", [](const Atom& atom) { return kind_of(atom) == kOther; }},
+    {"non-Water", [](const SortedAtom& atom) { return !is_water(atom); }},
+    {"Ion", [](const SortedAtom& atom) { return atom.is("Ion"); }},
+    {"Water_and_ions", [](const SortedAtom& atom) { return is_water(atom) || atom.is("Ion"); }},
+    {"Other", [](const SortedAtom& atom) { return atom.is("Other"); }},
 });
 
+SortedAtom sorted(const Atom& atom, const ResidueTypes& types) {
+  return {atom.name, atom.residue_name, types.of(atom.residue_name)};
+}
+
 // Asks about each molecule type's atoms once, however many copies there are.
-std::vector<int> select_atoms(const System& system, const std::function<bool(const Atom&)>& contains) {
+std::vector<int> select_atoms(const System& system, const ResidueTypes& types,
+                              const std::function<bool(const SortedAtom&)>& contains) {
   std::unordered_map<const MoleculeType*, std::vector<int>> members;
   for (const MoleculeType& molecule : system.molecule_types) {
     for (int atom = 0; atom < std::ssize(molecule.atoms); ++atom) {
-      if (contains(molecule.atoms[atom])) members[&molecule].push_back(atom);
+      if (contains(sorted(molecule.atoms[atom], types))) members[&molecule].push_back(atom);
     }
   }
   std::vector<int> atoms;
@@ -110,28 +94,32 @@ std::vector<int> select_atoms(const System& system, const std::function<bool(con
 
 }  // namespace
 
-std::vector<int> default_group(const System& system, std::string_view name) {
+std::vector<int> default_group(const System& system, std::string_view name, const ResidueTypes& types) {
   for (const StandardGroup& group : kStandardGroups) {
     if (!equal_ignoring_case(group.name, name)) continue;
-    if (std::vector<int> atoms = select_atoms(system, group.contains); !atoms.empty()) return atoms;
+    if (std::vector<int> atoms = select_atoms(system, types, group.contains); !atoms.empty()) return atoms;
   }
-  return select_atoms(system, [&](const Atom& atom) {
-    return equal_ignoring_case(atom.residue_name, name) && has_residue_group(atom);
+  const auto is_of_type = [&](const SortedAtom& atom) { return atom.is(name); };
+  if (std::vector<int> atoms = select_atoms(system, types, is_of_type); !atoms.empty()) return atoms;
+  return select_atoms(system, types, [&](const SortedAtom& atom) {
+    return equal_ignoring_case(atom.residue, name) && has_residue_group(atom);
   });
 }
 
-std::vector<std::string> default_group_names(const System& system) {
+std::vector<std::string> default_group_names(const System& system, const ResidueTypes& types) {
   std::vector<std::string> names;
   for (const StandardGroup& group : kStandardGroups) {
-    if (!select_atoms(system, group.contains).empty()) names.emplace_back(group.name);
+    if (!select_atoms(system, types, group.contains).empty()) names.emplace_back(group.name);
   }
-  std::set<std::string> residues;
+  std::set<std::string_view> others;
   for (const MoleculeType& molecule : system.molecule_types) {
     for (const Atom& atom : molecule.atoms) {
-      if (has_residue_group(atom)) residues.insert(atom.residue_name);
+      if (const SortedAtom other = sorted(atom, types); has_residue_group(other))
+        others.insert({other.residue, other.type});
     }
   }
-  names.insert(names.end(), residues.begin(), residues.end());
+  for (const std::string& name : names) others.erase(name);
+  names.insert(names.end(), others.begin(), others.end());
   return names;
 }
 

@@ -5,14 +5,15 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/gromacs/residue_types.hpp"
 #include "model/system.hpp"
 
 namespace tessera {
 
 // The atoms of the group, in order; empty if the system has no such group. Case is ignored.
-std::vector<int> default_group(const System& system, std::string_view name);
+std::vector<int> default_group(const System& system, std::string_view name, const ResidueTypes& types);
 
 // The groups that are not empty.
-std::vector<std::string> default_group_names(const System& system);
+std::vector<std::string> default_group_names(const System& system, const ResidueTypes& types);
 
 }  // namespace tessera

@@ -73,7 +73,7 @@ void ForceField::read_defaults(const Fields& fields) {
   }
   defaults_line_ = &fields.line();
   if (fields.word(0, "nbfunc") != "1" || (fields.size() > 5 && fields.real(5, "the power") != kRepulsionPower)) {
-    fields.fail("this non-bonded function is not supported by this version; use 12-6 Lennard-Jones (nbfunc 1)");
+    fields.fail("this non-bonded function is not supported by this version, which has 12-6 Lennard-Jones (nbfunc 1)");
   }
   rule_ = static_cast<CombinationRule>(fields.integer(1, "the combination rule", 1, 3));
   if (fields.size() > 2) {
@@ -98,9 +98,12 @@ void ForceField::read_atom_type(const Fields& fields, Messages& messages) {
   if (type.lj.w < 0 || (type.lj.v < 0 && rule_ == CombinationRule::kGeometricCoefficients)) {
     fields.fail("a negative epsilon, C6 or C12 has no geometric mean; correct its sign");
   }
+  bonded_names_.insert(type.bonded_name);
   AtomType& entry = atom_types_.try_emplace(type.name, type).first->second;
   if (entry != type) {
-    messages.warn(fields.line().where(), fmt::format("atom type {} replaces a different, earlier one", type.name));
+    messages.object(
+        Check::kRedefinition, fields.line().where(),
+        fmt::format("atom type {} replaces a different, earlier one; rename or remove one of them", type.name));
     entry = type;
   }
 }
@@ -108,7 +111,7 @@ void ForceField::read_atom_type(const Fields& fields, Messages& messages) {
 void ForceField::read_lj_override(const Fields& fields, Messages& messages) {
   const std::array names{atom_type(fields, 0).name, atom_type(fields, 1).name};
   if (fields.function(2) != 1) fields.fail("the function differs from nbfunc in [ defaults ]; write 1");
-  lj_overrides_.define(names, TermParameters::read(fields, 3, 2), messages);
+  lj_overrides_.define(names, TermParameters::read(fields, 3, 2, messages), messages);
 }
 
 void ForceField::read_term_type(std::string_view directive, const Fields& fields, Messages& messages) {
@@ -118,6 +121,7 @@ void ForceField::read_term_type(std::string_view directive, const Fields& fields
   const int function = fields.function(given.size());
   const TermForm* const form = find_term_form(directive, function);
   if (form == nullptr) return;  // refused only where a molecule uses it
+  check_names(form->kind, given, fields, messages);
 
   std::vector<std::string_view> names(given.begin(), given.end());
   if (is_abbreviated && form->kind == TermKind::kHarmonicImproper) {
@@ -125,11 +129,22 @@ void ForceField::read_term_type(std::string_view directive, const Fields& fields
   } else if (is_abbreviated) {
     names = {kWildcard, given[0], given[1], kWildcard};
   }
-  const TermParameters parameters = TermParameters::read(fields, given.size() + 1, form->parameters);
+  const TermParameters parameters = TermParameters::read(fields, given.size() + 1, form->parameters, messages);
   if (is_dihedral && function == kSeriesFunction) {
     term_types_[form->kind].add_to_series(names, parameters);
   } else {
     term_types_[form->kind].define(names, parameters, messages);
+  }
+}
+
+// After a slip in a name, a wildcard or a generated pair would take the line's place.
+void ForceField::check_names(TermKind kind, TypeNames names, const Fields& fields, Messages& messages) const {
+  for (const std::string_view name : names) {
+    if (name == kWildcard || (kind == TermKind::kPair ? atom_types_.contains(name) : bonded_names_.contains(name)))
+      continue;
+    messages.object(Check::kIgnoredInput, fields.line().where(),
+                    fmt::format("type {} is not in [ atomtypes ] before this line; check its spelling", excerpt(name)));
+    return;
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -67,6 +68,7 @@ class ForceField {
   void read_atom_type(const Fields& fields, Messages& messages);
   void read_lj_override(const Fields& fields, Messages& messages);
   void read_term_type(std::string_view directive, const Fields& fields, Messages& messages);
+  void check_names(TermKind kind, TypeNames names, const Fields& fields, Messages& messages) const;
   [[nodiscard]] LennardJonesColumns combine(LennardJonesColumns a, LennardJonesColumns b) const;
   [[nodiscard]] LennardJones coefficients(LennardJonesColumns columns) const;
 
@@ -76,6 +78,7 @@ class ForceField {
   double pair_lj_scale_ = 1;
   double pair_charge_scale_ = 1;
   std::map<std::string_view, AtomType> atom_types_;
+  std::set<std::string_view> bonded_names_;
   TypeTable lj_overrides_;
   std::map<TermKind, TypeTable> term_types_;
   CmapTypes cmap_types_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "formats/gromacs/atom_names.hpp"
 #include "formats/gromacs/gro.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/text.hpp"
@@ -70,7 +71,7 @@ class GroReader {
     }
 
     const std::string_view name = trim(reader_.line().substr(kAtomNameColumn, kLabelWidth));
-    if (name != std::string_view(atom.name).substr(0, kLabelWidth) && misnamed_.count++ == 0) {
+    if (!are_alike_atom_names(name, atom.name) && misnamed_.count++ == 0) {
       misnamed_.first = reader_.where();
       misnamed_.detail = fmt::format("atom {} is {} here and {} in the topology", number + 1, name, atom.name);
     }
@@ -134,8 +135,9 @@ class GroReader {
 
   void report(Messages& messages) {
     if (misnamed_.count > 0) {
-      messages.warn(misnamed_.first, fmt::format("{} (names that differ: {}); check the order of [ molecules ]",
-                                                 misnamed_.detail, misnamed_.count));
+      messages.object(Check::kAtomNames, misnamed_.first,
+                      fmt::format("{} (names that differ: {}); check the order of [ molecules ]", misnamed_.detail,
+                                  misnamed_.count));
     }
     if (without_velocity_.count > 0 && !state_.velocities.empty()) {
       messages.warn(without_velocity_.first, fmt::format("only some atoms have velocities; the other {} start at rest",

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "formats/gromacs/gro.hpp"
@@ -24,10 +26,6 @@ std::vector<PositionRestraint> position_restraints(const InputFiles& files, cons
   const Location& first = restrained->front().where;
   if (!files.restraint_coordinates) {
     throw InputError(first, "position restraints need reference positions; give them with -r, which may repeat -c");
-  }
-  if (inputs.parameters.barostat && mdp.is("refcoord-scaling", "no")) {
-    mdp.warn("refcoord-scaling",
-             "holds the references still in a box that changes, which distorts the pressure; use com", messages);
   }
 
   State reference = read_gro(*files.restraint_coordinates, topology.system, messages);
@@ -50,6 +48,40 @@ std::vector<PositionRestraint> position_restraints(const InputFiles& files, cons
   return restraints;
 }
 
+void check_coupling_with_restraints(const Mdp& mdp, const Inputs& inputs, Messages& messages) {
+  const RunParameters& run = inputs.parameters;
+  Vec3d stiffness;  // positive along the axes that are held
+  for (const PositionRestraint& restraint : inputs.system.position_restraints) {
+    for (int axis = 0; axis < 3; ++axis) stiffness[axis] += std::abs(restraint.stiffness[axis]);
+  }
+  const auto is_held = [&](const CoupledAxes& axes) {
+    return axes.compressibility > 0 && dot(axes.members, stiffness) > 0;
+  };
+  if (run.barostat && mdp.is("refcoord-scaling", "no") && std::ranges::any_of(run.barostat->axes, is_held)) {
+    mdp.object(Check::kCoupling, "refcoord-scaling",
+               "holds the references still in a box that changes, which distorts the pressure; use com", messages);
+  }
+  const bool can_drift = !run.motion_removal && std::min({stiffness.x, stiffness.y, stiffness.z}) == 0;
+  if (can_drift && run.thermostat && run.thermostat->kind == Thermostat::kWeakCoupling) {
+    mdp.object(Check::kCoupling, "tcoupl",
+               "turns heat into a drift of the whole system unless that is removed; set comm-mode = Linear and nstcomm",
+               messages);
+  }
+}
+
+// A force field that is included twice fails a check on each of its lines.
+void keep_first_objections(std::vector<Objection>& objections) {
+  constexpr int kMostOfACheck = 10;
+  std::map<Check, int> counts;
+  std::set<std::string> seen;
+  std::vector<Objection> kept;
+  for (Objection& objection : objections) {
+    if (seen.insert(objection.message).second && ++counts[objection.check] <= kMostOfACheck)
+      kept.push_back(std::move(objection));
+  }
+  objections = std::move(kept);
+}
+
 void warn_of_net_charge(const Inputs& inputs, const Location& topology, Messages& messages) {
   constexpr double kRoundingOfCharges = 1e-3;
   double charge = 0;
@@ -62,18 +94,30 @@ void warn_of_net_charge(const Inputs& inputs, const Location& topology, Messages
                                       charge, has_background ? ", which PME offsets with a uniform background" : ""));
 }
 
-}  // namespace
-
-Inputs read_gromacs(const InputFiles& files, Purpose purpose, Messages& messages) {
-  const Mdp mdp(files.parameters, files.overrides, purpose);
+Inputs read_with(const Mdp& mdp, const InputFiles& files, Messages& messages) {
   Topology topology = read_topology(files.topology, topology_options(mdp), messages);
-  if (purpose == Purpose::kRun) repartition_masses(mdp, topology, messages);
+  if (mdp.purpose() == Purpose::kRun) mdp.faults().attempt([&] { repartition_masses(mdp, topology, messages); });
 
   Inputs inputs;
   inputs.state = read_gro(files.coordinates, topology.system, messages);
-  inputs.parameters = run_parameters(mdp, inputs.state.box, IndexGroups(topology.system, files.index), messages);
+  IndexGroups groups(topology.system, files.index, messages);
+  inputs.parameters = run_parameters(mdp, inputs.state.box, groups, messages);
   topology.system.position_restraints = position_restraints(files, mdp, topology, inputs, messages);
   inputs.system = std::move(topology.system);
+  return inputs;
+}
+
+}  // namespace
+
+Inputs read_gromacs(const InputFiles& files, Purpose purpose, Messages& messages) {
+  InputFaults faults;
+  const Mdp mdp(files.parameters, files.overrides, purpose, faults);
+  Inputs inputs;
+  faults.attempt([&] { inputs = read_with(mdp, files, messages); });
+  faults.throw_if_any();
+
+  check_coupling_with_restraints(mdp, inputs, messages);
+  keep_first_objections(messages.objections);
   warn_of_net_charge(inputs, {files.topology.string()}, messages);
   mdp.report_ignored(messages);
   inputs.echo = mdp.echo();

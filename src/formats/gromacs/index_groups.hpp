@@ -2,11 +2,12 @@
 
 #include <filesystem>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "formats/gromacs/residue_types.hpp"
+#include "formats/messages.hpp"
 #include "model/run_parameters.hpp"
 #include "model/system.hpp"
 
@@ -15,16 +16,23 @@ namespace tessera {
 // What becomes of atoms that are in none of the named groups.
 enum class Leftovers { kAreAnError, kFormRestGroup };
 
-// The groups that a parameter file can name: those of an .ndx file, then the default ones.
+// The groups that a key of the parameter file names.
+struct GroupNames {
+  std::string_view key;
+  std::vector<std::string_view> names;
+  Location where;
+};
+
+// The groups that a parameter file can name: those of an .ndx file, then the default ones. Case is ignored, and the
+// first match wins. All functions throw InputError.
 class IndexGroups {
  public:
-  // `system` must outlive it. Throws InputError.
-  IndexGroups(const System& system, const std::optional<std::filesystem::path>& index_file);
+  // `system` and `messages` must outlive it.
+  IndexGroups(const System& system, const std::optional<std::filesystem::path>& index_file, Messages& messages);
 
-  // Case is ignored, and the first match wins. `where` locates errors.
-  [[nodiscard]] std::vector<int> atoms(std::string_view name, const Location& where) const;
-  [[nodiscard]] AtomGroups partition(std::span<const std::string_view> names, Leftovers leftovers,
-                                     const Location& where) const;
+  // Fills in the atoms of all the groups, each once and in order.
+  void select(const GroupNames& groups, CompressedOutput& output);
+  [[nodiscard]] AtomGroups partition(const GroupNames& groups, Leftovers leftovers);
 
  private:
   struct Group {
@@ -33,8 +41,19 @@ class IndexGroups {
   };
 
   void read(const std::filesystem::path& index_file);
+  [[nodiscard]] const Group* find_listed(std::string_view name) const;
+  [[nodiscard]] const ResidueTypes* edited_types(const GroupNames& groups);
+  template <class Combine>
+  std::optional<std::vector<std::vector<int>>> former_members(GroupNames groups, bool has_edited_types,
+                                                              Combine combine) const;
+  template <class Combine>
+  auto look_up(const GroupNames& groups, Combine combine);
+  [[nodiscard]] std::vector<std::vector<int>> members(const GroupNames& groups, const ResidueTypes& types) const;
 
   const System* system_;
+  Messages* messages_;
+  std::optional<std::filesystem::path> types_file_ = find_residue_types();
+  std::optional<ResidueTypes> types_;  // once a group needs them
   std::vector<Group> listed_;
 };
 

@@ -17,16 +17,10 @@ bool is_name_character(char c) { return is_letter(c) || is_digit(c) || c == '_';
 
 }  // namespace
 
-const Macros::Macro* Macros::use(std::string_view name) {
-  const auto found = macros_.find(name);
-  if (found == macros_.end()) return nullptr;
-  found->second.used = true;
-  return &found->second;
-}
-
-bool Macros::is_unused(std::string_view name) const {
-  const auto found = macros_.find(name);
-  return found != macros_.end() && !found->second.used;
+bool Macros::test(std::string_view name) {
+  if (!macros_.contains(name)) return false;
+  if (is_unused(name)) used_.emplace(name);
+  return true;
 }
 
 void Macros::expand(TopologyLine& line) { append_expanded(std::exchange(line.text, {}), 0, line); }
@@ -37,9 +31,10 @@ void Macros::append_expanded(std::string_view text, int depth, TopologyLine& lin
   while (!text.empty()) {
     const std::string_view name(text.begin(), std::ranges::find_if_not(text, is_name_character));
     const std::string_view piece = name.empty() ? text.substr(0, 1) : name;
-    const Macro* const macro = name.empty() ? nullptr : use(name);
-    if (macro != nullptr && !macro->value.empty()) {
-      append_expanded(macro->value, depth + 1, line);
+    const auto macro = name.empty() ? macros_.end() : macros_.find(name);
+    if (macro != macros_.end() && !macro->second.empty()) {
+      test(name);
+      append_expanded(macro->second, depth + 1, line);
     } else {
       line.text += piece;
     }

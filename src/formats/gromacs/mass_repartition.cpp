@@ -31,7 +31,8 @@ void raise_light_atoms(const Mdp& mdp, double floor, MoleculeType& molecule, Ato
     const std::string which = fmt::format("atom {} of {}", number + 1, molecule.name);
     const std::set<int> partners(bonds[number].begin(), bonds[number].end());
     if (partners.empty()) {
-      mdp.warn(kKey, fmt::format("leaves {} light, since it has no bond", which), messages);
+      mdp.object(Check::kTimeStep, kKey,
+                 fmt::format("leaves {} light, since it has no bond; give it more mass in [ atoms ]", which), messages);
       continue;
     }
     if (partners.size() > 1) mdp.fail(kKey, fmt::format("affects {}, which has several bonds; lower it", which));

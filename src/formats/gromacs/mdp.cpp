@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "formats/gromacs/mdp_inert_keys.hpp"
 #include "formats/gromacs/wildcard_echo.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/text.hpp"
@@ -19,6 +20,12 @@ const MdpKey& known_key(std::string_view name, const Location& where) {
     if (!key.name.ends_with('*')) names.push_back(key.name);
   }
   throw InputError(where, fmt::format("{} is not an mdp key; {}", excerpt(name), spelling_advice(name, names)));
+}
+
+std::string_view default_of(std::string_view name) {
+  const auto key = std::ranges::find(mdp_keys(), name, &MdpKey::name);
+  if (key == mdp_keys().end()) throw std::logic_error(fmt::format("{} is not in the table of mdp keys", name));
+  return key->default_value;
 }
 
 // The spelling in which named values compare.
@@ -39,15 +46,17 @@ bool is_off(std::string_view value, std::string_view off) {
 
 }  // namespace
 
-Mdp::Mdp(const std::filesystem::path& path, std::span<const std::string> overrides, Purpose purpose)
-    : file_(path.string()), purpose_(purpose) {
+Mdp::Mdp(const std::filesystem::path& path, std::span<const std::string> overrides, Purpose purpose,
+         InputFaults& faults)
+    : file_(path.string()), purpose_(purpose), faults_(&faults) {
   for (LineReader reader(path); reader.advance();) {
     const std::string_view assignment = before(';', reader.line());
-    if (!assignment.empty()) assign(assignment, reader.where(), false);
+    if (!assignment.empty()) faults.attempt([&] { assign(assignment, reader.where(), false); });
   }
-  for (const std::string& assignment : overrides) assign(assignment, {"--set " + assignment}, true);
+  for (const std::string& assignment : overrides)
+    faults.attempt([&] { assign(assignment, {"--set " + assignment}, true); });
   for (const MdpKey& key : mdp_keys()) {
-    if (applies(key)) check(key);
+    if (applies(key)) faults.attempt([&] { check(key); });
   }
 }
 
@@ -70,37 +79,34 @@ void Mdp::assign(std::string_view assignment, const Location& where, bool overri
 }
 
 bool Mdp::applies(const MdpKey& key) const {
-  if (!key.needs.empty() && is_off(text(key.needs), "no")) return false;
-  return key.action != MdpAction::kIgnore && (key.scope == MdpScope::kForces || purpose_ == Purpose::kRun);
+  if (!key.needs.empty() && (is_off(text(key.needs), "no") || is_inert(*this, key.needs))) return false;
+  return key.action != MdpAction::kIgnore && (key.scope == MdpScope::kForces || purpose_ == Purpose::kRun) &&
+         !is_inert(*this, key.name);
 }
 
 void Mdp::check(const MdpKey& key) const {
   if (key.action == MdpAction::kUse) {
     check_type(key);
   } else if (!is_off(text(key.name), key.default_value)) {
-    fail(key.name, "is not supported by this version; " +
-                       (key.default_value.empty() ? "leave it empty" : fmt::format("use {}", key.default_value)));
+    fail(key.name, "is not supported by this version");
   }
 }
 
 void Mdp::check_type(const MdpKey& key) const {
-  const std::string_view value = text(key.name);
   switch (key.type) {
     case MdpType::kInteger:
-      if (!parse_integer(value) || !parse_real(value)) fail(key.name, "is not valid; write one integer up to 10^15");
+      static_cast<void>(integer(key.name));
       break;
     case MdpType::kReal:
-      if (!parse_real(value)) fail(key.name, "is not valid; write one finite number");
+      static_cast<void>(real(key.name));
       break;
     case MdpType::kReals:
-      if (!std::ranges::all_of(split_words(value), [](auto word) { return parse_real(word).has_value(); })) {
-        fail(key.name, "is not valid; write finite numbers with blanks between them");
-      }
+      static_cast<void>(reals(key.name));
       break;
     case MdpType::kChoice:
       if (const auto choices = split_words(key.choices);
           std::ranges::none_of(choices, [&](auto choice) { return is(key.name, choice); })) {
-        fail(key.name, fmt::format("is not supported by this version; use {}", fmt::join(choices, " or ")));
+        fail(key.name, fmt::format("is not supported by this version, which knows {}", fmt::join(choices, ", ")));
       }
       break;
     case MdpType::kText:
@@ -109,20 +115,28 @@ void Mdp::check_type(const MdpKey& key) const {
 }
 
 std::string_view Mdp::text(std::string_view name) const {
-  if (const auto found = given_.find(name); found != given_.end()) return found->second.value;
-  const auto key = std::ranges::find(mdp_keys(), name, &MdpKey::name);
-  if (key == mdp_keys().end()) throw std::logic_error(fmt::format("{} is not in the table of mdp keys", name));
-  return key->default_value;
+  const auto found = given_.find(name);
+  return found == given_.end() ? default_of(name) : std::string_view(found->second.value);
 }
 
-// The constructor has checked the types.
-std::int64_t Mdp::integer(std::string_view name) const { return parse_integer(text(name)).value_or(0); }
+std::int64_t Mdp::integer(std::string_view name) const {
+  const auto value = parse_integer(text(name));
+  if (!value || !parse_real(text(name))) fail(name, "is not valid; write one integer up to 10^15");
+  return *value;
+}
 
-double Mdp::real(std::string_view name) const { return parse_real(text(name)).value_or(0); }
+double Mdp::real(std::string_view name) const {
+  if (const auto value = parse_real(text(name))) return *value;
+  fail(name, "is not valid; write one finite number");
+}
 
 std::vector<double> Mdp::reals(std::string_view name) const {
   std::vector<double> values;
-  for (const std::string_view word : split_words(text(name))) values.push_back(parse_real(word).value_or(0));
+  for (const std::string_view word : split_words(text(name))) {
+    const auto value = parse_real(word);
+    if (!value) fail(name, "is not valid; write finite numbers with blanks between them");
+    values.push_back(*value);
+  }
   return values;
 }
 
@@ -130,25 +144,27 @@ bool Mdp::is(std::string_view name, std::string_view choice) const {
   return choice_spelling(text(name)) == choice_spelling(choice);
 }
 
+double Mdp::out_of_range(std::string_view name, std::string_view advice) const {
+  faults_->add({where(name), about(name, fmt::format("is out of range; {}", advice))});
+  return parse_real(default_of(name)).value_or(0);
+}
+
 double Mdp::positive(std::string_view name) const {
-  if (real(name) <= 0) fail(name, "is out of range; make it positive");
-  return real(name);
+  return real(name) > 0 ? real(name) : out_of_range(name, "make it positive");
 }
 
 double Mdp::not_negative(std::string_view name) const {
-  if (real(name) < 0) fail(name, "is out of range; make it 0 or more");
-  return real(name);
+  return real(name) >= 0 ? real(name) : out_of_range(name, "make it 0 or more");
 }
 
 std::int64_t Mdp::count(std::string_view name) const {
-  if (integer(name) < 0) fail(name, "is out of range; make it 0 or more");
-  return integer(name);
+  return integer(name) >= 0 ? integer(name) : static_cast<std::int64_t>(not_negative(name));
 }
 
 int Mdp::integer_between(std::string_view name, int min, int max) const {
   const std::int64_t value = integer(name);
-  if (value < min || value > max) fail(name, fmt::format("is out of range; use {} to {}", min, max));
-  return static_cast<int>(value);
+  if (value >= min && value <= max) return static_cast<int>(value);
+  return static_cast<int>(out_of_range(name, fmt::format("use {} to {}", min, max)));
 }
 
 std::optional<std::uint64_t> Mdp::seed(std::string_view name) const {
@@ -156,18 +172,32 @@ std::optional<std::uint64_t> Mdp::seed(std::string_view name) const {
   return static_cast<std::uint64_t>(integer(name));
 }
 
+std::optional<std::string_view> Mdp::given_in_family(std::string_view family) const {
+  for (const auto& [name, setting] : given_) {
+    if (setting.key->name == family) return name;
+  }
+  return std::nullopt;
+}
+
 Location Mdp::where(std::string_view name) const {
   const auto found = given_.find(name);
   return found == given_.end() ? Location{file_} : found->second.where;
 }
 
+std::string Mdp::about(std::string_view name, std::string_view complaint) const {
+  return fmt::format("{} = {}{} {}", name, text(name), is_given(name) ? "" : " (the default)", complaint);
+}
+
 void Mdp::warn(std::string_view name, std::string_view complaint, Messages& messages) const {
-  messages.warn(where(name), fmt::format("{} = {} {}", name, text(name), complaint));
+  messages.warn(where(name), about(name, complaint));
+}
+
+void Mdp::object(Check check, std::string_view name, std::string_view complaint, Messages& messages) const {
+  messages.object(check, where(name), about(name, complaint));
 }
 
 void Mdp::fail(std::string_view name, std::string_view complaint) const {
-  throw InputError(where(name),
-                   fmt::format("{} = {}{} {}", name, text(name), is_given(name) ? "" : " (the default)", complaint));
+  throw InputError(where(name), about(name, complaint));
 }
 
 std::vector<std::string> Mdp::echo() const {

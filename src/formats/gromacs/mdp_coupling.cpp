@@ -7,40 +7,34 @@
 #include <limits>
 #include <numeric>
 
+#include "formats/soundness/soundness.hpp"
 #include "formats/text.hpp"
 
 namespace tessera {
 namespace {
 
 constexpr int kMaxInterval = std::numeric_limits<int>::max();
-constexpr double kThermostatCouplingsPerTimeConstant = 5;
-constexpr double kBarostatCouplingsPerTimeConstant = 25;
-constexpr double kCouplingsPerPeriod = 20;
+constexpr int kMostStepsByDefault = 100;
+
+int steps_within(const Mdp& mdp, double time, int most) {
+  constexpr double kRoundingAllowance = 1e-3;
+  return static_cast<int>(std::clamp<double>(time / mdp.positive("dt") + kRoundingAllowance, 1, most));
+}
 
 // Unless it is given, as in GROMACS 2026: the largest divisor of 100 that is no longer than `longest`, in ps.
 int coupling_interval(const Mdp& mdp, std::string_view name, double longest) {
-  constexpr int kMostSteps = 100;
-  constexpr double kRoundingAllowance = 1e-3;
   if (const int given = mdp.integer_between(name, -1, kMaxInterval); given > 0) return given;
-  int interval = static_cast<int>(std::clamp<double>(longest / mdp.real("dt") + kRoundingAllowance, 1, kMostSteps));
-  while (kMostSteps % interval != 0) --interval;
+  int interval = steps_within(mdp, longest, kMostStepsByDefault);
+  while (kMostStepsByDefault % interval != 0) --interval;
   return interval;
 }
 
-// An oscillator that is coupled too rarely is unstable.
-int oscillators_interval(const Mdp& mdp, std::string_view name, int interval, double period, Messages& messages) {
-  const int longest =
-      static_cast<int>(std::clamp<double>(period / kCouplingsPerPeriod / mdp.real("dt") + 1e-3, 1, interval));
-  if (longest < interval) mdp.warn(name, fmt::format("is too long for the period; {} is used", longest), messages);
-  return longest;
-}
-
-double shortest_time_constant(const std::vector<HeatBath>& baths) {
-  double shortest = std::numeric_limits<double>::infinity();
-  for (const HeatBath& bath : baths) {
-    if (bath.time_constant > 0) shortest = std::min(shortest, bath.time_constant);
-  }
-  return shortest;
+// Coupling that is too rare gives wrong fluctuations, or is unstable.
+int shortened(const Mdp& mdp, std::string_view name, int asked, double longest, Messages& messages) {
+  const int interval = steps_within(mdp, longest, asked);
+  if (interval < asked)
+    mdp.warn(name, fmt::format("is too long for the time constant; {} is used", interval), messages);
+  return interval;
 }
 
 void expect_one_per_group(const Mdp& mdp, std::string_view name, std::size_t groups) {
@@ -99,7 +93,7 @@ void anneal(const Mdp& mdp, std::string_view mode, std::span<const TemperaturePo
   if (lists_word("periodic", mode)) bath.annealing_period = points.back().time;
 }
 
-void add_annealing(const Mdp& mdp, std::vector<HeatBath>& baths) {
+void add_annealing(const Mdp& mdp, std::vector<HeatBath>& baths, Messages& messages) {
   for (const std::string_view name : {"annealing", "annealing-npoints"}) expect_one_per_group(mdp, name, baths.size());
   const std::vector<std::string_view> modes = split_words(mdp.text("annealing"));
   const std::vector<double> counts = mdp.reals("annealing-npoints");
@@ -109,6 +103,13 @@ void add_annealing(const Mdp& mdp, std::vector<HeatBath>& baths) {
     const auto count = static_cast<std::size_t>(counts[group]);
     anneal(mdp, modes[group], std::span(points).subspan(first, count), baths[group]);
     first += count;
+  }
+  const auto starts_late = [&](const HeatBath& bath) {
+    return !bath.annealing.empty() && bath.annealing.front().time > mdp.real("tinit");
+  };
+  if (std::ranges::any_of(baths, starts_late)) {
+    mdp.object(Check::kCoupling, "annealing-time",
+               "starts after tinit, and ref-t does not fill the gap; add a point at tinit", messages);
   }
 }
 
@@ -143,43 +144,64 @@ std::vector<CoupledAxes> coupled_axes(const Mdp& mdp) {
   return {{{1, 1, 0}, pressure[0], compressibility[0]}, {{0, 0, 1}, pressure[1], compressibility[1]}};
 }
 
+bool have_one_temperature(const HeatBath& a, const HeatBath& b) {
+  if (a.annealing.empty() && b.annealing.empty()) return a.temperature == b.temperature;
+  const auto are_equal = [](TemperaturePoint p, TemperaturePoint q) {
+    return p.time == q.time && p.temperature == q.temperature;
+  };
+  return a.annealing_period == b.annealing_period && std::ranges::equal(a.annealing, b.annealing, are_equal);
+}
+
 void check_ensemble_temperature(const Mdp& mdp, const std::optional<ThermostatParameters>& thermostat,
                                 Messages& messages) {
-  if (!thermostat) mdp.fail("pcoupl", "needs a temperature; add tcoupl = V-rescale, with its groups");
-  const double first = thermostat->baths.front().temperature;
-  if (mdp.is("ensemble-temperature-setting", "constant") && mdp.real("ensemble-temperature") != first) {
-    mdp.fail("ensemble-temperature-setting", "is supported only at the first value of ref-t; remove it");
+  if (!thermostat) {
+    // Otherwise the thermostat has a fault of its own.
+    if (mdp.is("tcoupl", "no") && !mdp.is("integrator", "sd"))
+      mdp.fail("pcoupl", "needs a temperature; add tcoupl = V-rescale, with its groups");
+    return;
   }
-  if (std::ranges::any_of(thermostat->baths, [&](const HeatBath& bath) { return bath.temperature != first; })) {
-    mdp.warn("ref-t", "has different temperatures; the barostat takes the first", messages);
+  const HeatBath& first = thermostat->baths.front();
+  if (mdp.is("ensemble-temperature-setting", "constant")) {
+    if (mdp.real("ensemble-temperature") != first.temperature)
+      mdp.fail("ensemble-temperature-setting", "is supported only at the first value of ref-t");
+  } else if (!std::ranges::all_of(thermostat->baths,
+                                  [&](const HeatBath& bath) { return have_one_temperature(bath, first); })) {
+    mdp.object(Check::kCoupling, "pcoupl",
+               "needs one temperature, and would take the first group's; give all groups the same", messages);
   }
 }
 
 }  // namespace
 
-std::optional<ThermostatParameters> thermostat(const Mdp& mdp, const IndexGroups& groups, Messages& messages) {
+GroupNames named_groups(const Mdp& mdp, std::string_view key) {
+  return {key, split_words(mdp.text(key)), mdp.where(key)};
+}
+
+std::optional<ThermostatParameters> thermostat(const Mdp& mdp, IndexGroups& groups, Messages& messages) {
   const std::optional<Thermostat> kind = thermostat_kind(mdp, messages);
   if (!kind) {
     if (anneals(mdp)) mdp.fail("annealing", "needs a thermostat; set tcoupl");
     return std::nullopt;
   }
   const bool is_langevin = kind == Thermostat::kLangevin;
-  const std::vector<std::string_view> names = split_words(mdp.text("tc-grps"));
-  if (names.empty()) {
+  const GroupNames named = named_groups(mdp, "tc-grps");
+  if (named.names.empty()) {
     mdp.fail(is_langevin ? "integrator" : "tcoupl", "needs groups; add tc-grps = System, with tau-t and ref-t");
   }
 
   ThermostatParameters thermostat;
   thermostat.kind = *kind;
-  thermostat.baths = heat_baths(mdp, *kind, names.size());
-  thermostat.groups = groups.partition(names, Leftovers::kAreAnError, mdp.where("tc-grps"));
-  if (anneals(mdp)) add_annealing(mdp, thermostat.baths);
+  mdp.faults().attempt([&] { thermostat.groups = groups.partition(named, Leftovers::kAreAnError); });
+  thermostat.baths = heat_baths(mdp, *kind, named.names.size());
+  if (anneals(mdp)) add_annealing(mdp, thermostat.baths, messages);
   const double shortest = shortest_time_constant(thermostat.baths);
-  if (kind == Thermostat::kNoseHoover) {
-    const int interval = coupling_interval(mdp, "nsttcouple", shortest / kCouplingsPerPeriod);
-    thermostat.interval = oscillators_interval(mdp, "nsttcouple", interval, shortest, messages);
+  if (kind == Thermostat::kVelocityRescaling) {
+    // It is right at any interval, and takes weak coupling's by default.
+    thermostat.interval = coupling_interval(mdp, "nsttcouple", shortest / couplings_needed(Thermostat::kWeakCoupling));
   } else if (!is_langevin) {
-    thermostat.interval = coupling_interval(mdp, "nsttcouple", shortest / kThermostatCouplingsPerTimeConstant);
+    const double longest = shortest / couplings_needed(*kind);
+    thermostat.interval =
+        shortened(mdp, "nsttcouple", coupling_interval(mdp, "nsttcouple", longest), longest, messages);
   }
   thermostat.seed = mdp.seed("ld-seed");
   return thermostat;
@@ -194,24 +216,22 @@ std::optional<BarostatParameters> barostat(const Mdp& mdp, const std::optional<T
     mdp.warn("pcoupl", "gives no correct ensemble; use C-rescale for production", messages);
   } else {
     barostat.kind = mdp.is("pcoupl", "C-rescale") ? Barostat::kCellRescaling : Barostat::kParrinelloRahman;
-    if (thermostat || barostat.kind == Barostat::kCellRescaling) check_ensemble_temperature(mdp, thermostat, messages);
+    if (barostat.kind == Barostat::kCellRescaling) check_ensemble_temperature(mdp, thermostat, messages);
   }
-  barostat.axes = coupled_axes(mdp);
   barostat.time_constant = mdp.positive("tau-p");
-  barostat.interval = coupling_interval(mdp, "nstpcouple", barostat.time_constant / kBarostatCouplingsPerTimeConstant);
-  if (barostat.kind == Barostat::kParrinelloRahman) {
-    barostat.interval = oscillators_interval(mdp, "nstpcouple", barostat.interval, barostat.time_constant, messages);
-  }
+  barostat.axes = coupled_axes(mdp);
+  const int asked =
+      coupling_interval(mdp, "nstpcouple", barostat.time_constant / couplings_needed(Barostat::kCellRescaling));
+  barostat.interval =
+      shortened(mdp, "nstpcouple", asked, barostat.time_constant / couplings_needed(barostat.kind), messages);
   barostat.seed = mdp.seed("ld-seed");
   return barostat;
 }
 
-std::optional<MotionRemoval> motion_removal(const Mdp& mdp, const IndexGroups& groups) {
+std::optional<MotionRemoval> motion_removal(const Mdp& mdp, IndexGroups& groups) {
   if (mdp.is("comm-mode", "None") || mdp.integer("nstcomm") == 0) return std::nullopt;
   const int interval = mdp.integer_between("nstcomm", 0, kMaxInterval);
-  return MotionRemoval{
-      groups.partition(split_words(mdp.text("comm-grps")), Leftovers::kFormRestGroup, mdp.where("comm-grps")),
-      interval};
+  return MotionRemoval{groups.partition(named_groups(mdp, "comm-grps"), Leftovers::kFormRestGroup), interval};
 }
 
 }  // namespace tessera

@@ -9,11 +9,13 @@
 
 namespace tessera {
 
-std::optional<ThermostatParameters> thermostat(const Mdp& mdp, const IndexGroups& groups, Messages& messages);
+GroupNames named_groups(const Mdp& mdp, std::string_view key);
+
+std::optional<ThermostatParameters> thermostat(const Mdp& mdp, IndexGroups& groups, Messages& messages);
 
 std::optional<BarostatParameters> barostat(const Mdp& mdp, const std::optional<ThermostatParameters>& thermostat,
                                            Messages& messages);
 
-std::optional<MotionRemoval> motion_removal(const Mdp& mdp, const IndexGroups& groups);
+std::optional<MotionRemoval> motion_removal(const Mdp& mdp, IndexGroups& groups);
 
 }  // namespace tessera

@@ -37,7 +37,7 @@ constexpr MdpKey refuse(MdpScope scope, std::string_view name, std::string_view 
 // The defaults are those of GROMACS 2026.
 constexpr std::array kKeysWithEffect{
     use(kForces, "include", kText, "", "`-IFOLDER` for each folder of included files"),
-    use(kForces, "define", kText, "", "`-DNAME` or `-DNAME=VALUE` for each macro. An unused one gets a warning"),
+    use(kForces, "define", kText, "", "`-DNAME` or `-DNAME=VALUE` for each macro. The topology must use each"),
     choose(kForces, "constraints", "none h-bonds", "A hydrogen is an atom whose name starts with H"),
     choose(kForces, "refcoord-scaling", "no all com",
            "What of the `-r` positions follows the box: nothing, each (from their own box on), or the centre of each "
@@ -88,7 +88,8 @@ constexpr std::array kKeysWithEffect{
     choose(kDynamics, "tcoupl", "no V-rescale Nose-Hoover Berendsen yes",
            "`yes` means `Berendsen`, which gets a warning"),
     use(kDynamics, "nsttcouple", kInteger, "-1",
-        "-1: the largest divisor of 100 that couples 5 times within `tau-t`, or for Nose-Hoover 20 times"),
+        "-1: the largest divisor of 100 that couples 5 times within `tau-t`, or for Nose-Hoover 20 times. "
+        "Too long a one is shortened, except for V-rescale"),
     use(kDynamics, "tc-grps", kText, "", "Groups that hold each atom once"),
     use(kDynamics, "tau-t", kReals, "",
         "For each group; -1 leaves it uncoupled. With `sd`, the inverse friction; with Nose-Hoover, the period"),
@@ -103,8 +104,9 @@ constexpr std::array kKeysWithEffect{
     choose(kDynamics, "pcoupl", "no C-rescale Parrinello-Rahman Berendsen",
            "The temperature is that of the first group. `Berendsen` gets a warning"),
     with("pcoupl", choose(kDynamics, "pcoupltype", "isotropic semiisotropic")),
-    with("pcoupl", use(kDynamics, "nstpcouple", kInteger, "-1",
-                       "-1: the largest divisor of 100 that couples 25 times within `tau-p`")),
+    with("pcoupl",
+         use(kDynamics, "nstpcouple", kInteger, "-1",
+             "-1: the largest divisor of 100 that couples 25 times within `tau-p`. Too long a one is shortened")),
     with("pcoupl",
          use(kDynamics, "tau-p", kReal, "5", "The barostat's time constant; for Parrinello-Rahman, its period")),
     with("pcoupl", use(kDynamics, "ref-p", kReals, "", "One value, or for `semiisotropic` two: xy, then z")),
@@ -167,7 +169,7 @@ constexpr std::string_view kIgnoredKeys =
     "print-nose-hoover-chain-variables ensemble-temperature-setting ensemble-temperature rcoulomb-switch "
     "table-extension ewald-rtol-lj lj-pme-comb-rule fmm-* gb-* nstgbradii rgbradii sa-algorithm "
     "sa-surface-tension acc-grps freezedim deform-init-flow E-xt E-yt E-zt wall-* "
-    // These act on restraints that the topology reader refuses.
+    // These decide whether the topology reader passes over these restraints, or refuses them.
     "disre disre-* nstdisreout orire orire-* nstorireout "
     // Settings of biases and QM/MM.
     "pull-* awh-* awh1-* awh2-* awh3-* awh4-* rot-* adress-* colvars-* nnpot-* density-guided-simulation-* "

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
 
 #include "formats/cutoff.hpp"
 #include "formats/gromacs/mdp_coupling.hpp"
+#include "formats/gromacs/mdp_inert_keys.hpp"
 #include "formats/gromacs/search_path.hpp"
 #include "formats/text.hpp"
 
@@ -38,7 +38,7 @@ LjModifier lj_modifier(const Mdp& mdp) {
   std::optional<LjModifier> switched;
   if (mdp.is("vdw-modifier", "Force-switch")) switched = LjModifier::kForceSwitch;
   if (mdp.is("vdw-modifier", "Potential-switch")) switched = LjModifier::kPotentialSwitch;
-  if (!mdp.is("vdwtype", "Cut-off")) {
+  if (mdp.is("vdwtype", "Shift") || mdp.is("vdwtype", "Switch")) {
     const LjModifier implied = mdp.is("vdwtype", "Shift") ? LjModifier::kForceSwitch : LjModifier::kPotentialSwitch;
     if (switched.value_or(implied) != implied) mdp.fail("vdwtype", "contradicts vdw-modifier; make it Cut-off");
     return implied;
@@ -46,15 +46,25 @@ LjModifier lj_modifier(const Mdp& mdp) {
   return switched.value_or(mdp.is("vdw-modifier", "None") ? LjModifier::kNone : LjModifier::kPotentialShift);
 }
 
-void set_lennard_jones(const Mdp& mdp, NonbondedParameters& nonbonded) {
-  nonbonded.lj_cutoff = mdp.positive("rvdw");
-  if (nonbonded.lj_cutoff > nonbonded.cutoff) {
+// Other keys are compared with it, so its default must not stand in.
+double cutoff(const Mdp& mdp, std::string_view name) {
+  if (mdp.real(name) <= 0) mdp.fail(name, "is out of range; make it positive");
+  return mdp.real(name);
+}
+
+void set_lennard_jones(const Mdp& mdp, NonbondedParameters& nonbonded, Messages& messages) {
+  nonbonded.lj_cutoff = cutoff(mdp, "rvdw");
+  if (nonbonded.lj_cutoff > cutoff(mdp, "rcoulomb")) {
     mdp.fail("rvdw", fmt::format("exceeds rcoulomb = {}; make rcoulomb at least as long", nonbonded.cutoff));
   }
   nonbonded.lj_modifier = lj_modifier(mdp);
   if (nonbonded.lj_modifier == LjModifier::kForceSwitch || nonbonded.lj_modifier == LjModifier::kPotentialSwitch) {
     nonbonded.lj_switch_start = mdp.not_negative("rvdw-switch");
     if (nonbonded.lj_switch_start >= nonbonded.lj_cutoff) mdp.fail("rvdw-switch", "is not below rvdw; shorten it");
+  }
+  if (nonbonded.lj_modifier == LjModifier::kPotentialSwitch && nonbonded.lj_switch_start == 0) {
+    mdp.object(Check::kNonbonded, "rvdw-switch", "weakens the potential at all distances; set it a little below rvdw",
+               messages);
   }
   nonbonded.dispersion_correction = dispersion_correction(mdp);
 }
@@ -65,6 +75,19 @@ ReactionField reaction_field(const Mdp& mdp, double cutoff, bool shifts) {
   const double contrast = outside == 0 ? 0 : mdp.real("epsilon-r") / outside;
   const double k = (1 - contrast) / ((2 + contrast) * cutoff * cutoff * cutoff);
   return {k, 1 / cutoff + k * cutoff * cutoff};
+}
+
+void check_screening(const Mdp& mdp, Messages& messages) {
+  const double inside = mdp.real("epsilon-r");
+  const double outside = mdp.real("epsilon-rf");
+  if (inside == 0 && !mdp.is("coulombtype", "Cut-off")) {
+    mdp.object(Check::kNonbonded, "epsilon-r", "means infinity, which turns all charges off; vacuum is 1", messages);
+  } else if (mdp.is("coulombtype", "Reaction-Field") && outside > 0 && outside <= inside) {
+    mdp.object(Check::kNonbonded, "epsilon-rf",
+               fmt::format("screens nothing, since epsilon-r is {}; give the solvent's permittivity, or 0 for infinity",
+                           inside),
+               messages);
+  }
 }
 
 void set_electrostatics(const Mdp& mdp, NonbondedParameters& nonbonded) {
@@ -81,16 +104,12 @@ void set_electrostatics(const Mdp& mdp, NonbondedParameters& nonbonded) {
   }
 }
 
-NonbondedParameters nonbonded_parameters(const Mdp& mdp, const Box& box) {
-  NonbondedParameters nonbonded;
-  nonbonded.cutoff = mdp.positive("rcoulomb");
+void set_cutoff(const Mdp& mdp, const Box& box, NonbondedParameters& nonbonded) {
+  nonbonded.cutoff = cutoff(mdp, "rcoulomb");
   nonbonded.cutoff_given_at = mdp.where("rcoulomb");
   if (const double limit = box.shortest_lattice_vector() / 2; nonbonded.cutoff >= limit) {
     mdp.fail("rcoulomb", cutoff_too_long(limit, "nm"));
   }
-  set_electrostatics(mdp, nonbonded);
-  set_lennard_jones(mdp, nonbonded);
-  return nonbonded;
 }
 
 PmeParameters pme_parameters(const Mdp& mdp) {
@@ -122,44 +141,39 @@ ListTolerances list_tolerances(const Mdp& mdp, const Box& box) {
   return list;
 }
 
-CompressedOutput compressed_output(const Mdp& mdp, const IndexGroups& groups) {
+CompressedOutput compressed_output(const Mdp& mdp, IndexGroups& groups) {
   CompressedOutput output{.atoms = {}, .precision = mdp.positive("compressed-x-precision")};
-  if (!mdp.is_given("compressed-x-grps")) return output;
-  for (const std::string_view name : split_words(mdp.text("compressed-x-grps"))) {
-    std::ranges::copy(groups.atoms(name, mdp.where("compressed-x-grps")), std::back_inserter(output.atoms));
-  }
-  if (output.atoms.empty()) mdp.fail("compressed-x-grps", "has no atoms; name a group that has some");
-  std::ranges::sort(output.atoms);
-  output.atoms.erase(std::unique(output.atoms.begin(), output.atoms.end()), output.atoms.end());
+  if (mdp.is_given("compressed-x-grps")) groups.select(named_groups(mdp, "compressed-x-grps"), output);
   return output;
 }
 
-void add_dynamics(const Mdp& mdp, const IndexGroups& groups, RunParameters& run, Messages& messages) {
-  run.first_step = mdp.count("init-step");
-  run.time_at_step_zero = mdp.real("tinit");
-  run.time_step = mdp.positive("dt");
+void add_start(const Mdp& mdp, RunParameters& run, Messages& messages) {
   run.constrain_start = mdp.is("continuation", "no");
-  run.thermostat = thermostat(mdp, groups, messages);
-  run.barostat = barostat(mdp, run.thermostat, messages);
-  run.motion_removal = motion_removal(mdp, groups);
-  if (mdp.is("gen-vel", "yes")) {
-    run.velocity_generation = VelocityGeneration{mdp.not_negative("gen-temp"), mdp.seed("gen-seed")};
+  if (!mdp.is("gen-vel", "yes")) return;
+  run.velocity_generation = VelocityGeneration{mdp.not_negative("gen-temp"), mdp.seed("gen-seed")};
+  if (mdp.is("continuation", "yes")) {
+    mdp.object(Check::kContinuation, "gen-vel",
+               "discards the velocities that continuation = yes goes on from; make one of them no", messages);
   }
 }
 
-std::optional<MinimisationParameters> minimisation(const Mdp& mdp) {
-  if (mdp.is("integrator", "md") || mdp.is("integrator", "sd")) return std::nullopt;
-  return MinimisationParameters{.kind = mdp.is("integrator", "steep") ? MinimiserKind::kSteepestDescent
-                                        : mdp.is("integrator", "cg")  ? MinimiserKind::kConjugateGradient
-                                                                      : MinimiserKind::kLBfgs,
-                                .first_move = mdp.positive("emstep"),
-                                .max_force = mdp.not_negative("emtol")};
+void add_dynamics(const Mdp& mdp, IndexGroups& groups, RunParameters& run, Messages& messages) {
+  mdp.faults().attempt(
+      [&] { run.first_step = mdp.count("init-step"); }, [&] { run.time_at_step_zero = mdp.real("tinit"); },
+      [&] { run.time_step = mdp.positive("dt"); }, [&] { run.thermostat = thermostat(mdp, groups, messages); },
+      [&] { run.barostat = barostat(mdp, run.thermostat, messages); },
+      [&] { run.motion_removal = motion_removal(mdp, groups); }, [&] { add_start(mdp, run, messages); });
 }
 
-void add_run(const Mdp& mdp, const IndexGroups& groups, RunParameters& run, Messages& messages) {
-  run.steps = mdp.integer("nsteps") == -1 ? std::nullopt : std::optional(mdp.count("nsteps"));
-  run.minimisation = minimisation(mdp);
-  if (!run.minimisation) add_dynamics(mdp, groups, run, messages);
+MinimisationParameters minimisation(const Mdp& mdp) {
+  return {.kind = mdp.is("integrator", "steep") ? MinimiserKind::kSteepestDescent
+                  : mdp.is("integrator", "cg")  ? MinimiserKind::kConjugateGradient
+                                                : MinimiserKind::kLBfgs,
+          .first_move = mdp.positive("emstep"),
+          .max_force = mdp.not_negative("emtol")};
+}
+
+void add_output(const Mdp& mdp, IndexGroups& groups, RunParameters& run) {
   run.output = {.energy = mdp.count("nstenergy"),
                 .log = mdp.count("nstlog"),
                 .positions = mdp.count("nstxout"),
@@ -168,6 +182,16 @@ void add_run(const Mdp& mdp, const IndexGroups& groups, RunParameters& run, Mess
                 .compressed_positions = mdp.count("nstxout-compressed")};
   if (run.output.compressed_positions > 0) run.compressed = compressed_output(mdp, groups);
 }
+
+void add_run(const Mdp& mdp, IndexGroups& groups, RunParameters& run, Messages& messages) {
+  if (!minimises(mdp)) add_dynamics(mdp, groups, run, messages);
+  mdp.faults().attempt(
+      [&] { run.steps = mdp.integer("nsteps") == -1 ? std::nullopt : std::optional(mdp.count("nsteps")); },
+      [&] { run.minimisation = minimises(mdp) ? std::optional(minimisation(mdp)) : std::nullopt; },
+      [&] { add_output(mdp, groups, run); });
+}
+
+bool is_off(const Mdp& mdp, std::string_view name) { return !mdp.is_given(name) || mdp.is(name, "no"); }
 
 }  // namespace
 
@@ -179,15 +203,21 @@ TopologyOptions topology_options(const Mdp& mdp) {
   preprocessor.macros_given_at = mdp.where("define");
   for (const std::string_view folder : flagged_words(mdp, "include", "-I")) preprocessor.folders.emplace_back(folder);
   for (const std::filesystem::path& folder : gromacs_library_folders()) preprocessor.folders.push_back(folder);
-  return {preprocessor, mdp.is("constraints", "h-bonds")};
+  return {.preprocessor = preprocessor,
+          .molecules = {.constrain_hydrogen_bonds = mdp.is("constraints", "h-bonds"),
+                        .pass_over_distance_restraints = is_off(mdp, "disre"),
+                        .pass_over_orientation_restraints = is_off(mdp, "orire")}};
 }
 
-RunParameters run_parameters(const Mdp& mdp, const Box& box, const IndexGroups& groups, Messages& messages) {
+RunParameters run_parameters(const Mdp& mdp, const Box& box, IndexGroups& groups, Messages& messages) {
   RunParameters run;
-  run.nonbonded = nonbonded_parameters(mdp, box);
-  if (!mdp.is_given("coulombtype")) mdp.warn("coulombtype", "(the default) is crude; most systems need PME", messages);
-  if (run.nonbonded.electrostatics == Electrostatics::kPme) run.pme = pme_parameters(mdp);
-  run.list = list_tolerances(mdp, box);
+  if (!mdp.is_given("coulombtype")) mdp.warn("coulombtype", "is crude; most systems need PME", messages);
+  mdp.faults().attempt([&] { set_cutoff(mdp, box, run.nonbonded); }, [&] { set_electrostatics(mdp, run.nonbonded); },
+                       [&] { check_screening(mdp, messages); },
+                       [&] { set_lennard_jones(mdp, run.nonbonded, messages); },
+                       [&] { run.pme = mdp.is("coulombtype", "PME") ? pme_parameters(mdp) : run.pme; },
+                       [&] { run.list = list_tolerances(mdp, box); });
+  check_forgotten_switches(mdp, messages);
   if (mdp.purpose() == Purpose::kRun) add_run(mdp, groups, run, messages);
   return run;
 }

@@ -1,4 +1,4 @@
-// What the values of an .mdp file mean for the model. Both functions throw InputError.
+// What the values of an .mdp file mean for the model. Faults are thrown as InputError, or added to the file's.
 #pragma once
 
 #include "core/box.hpp"
@@ -11,6 +11,6 @@ namespace tessera {
 
 TopologyOptions topology_options(const Mdp& mdp);
 
-RunParameters run_parameters(const Mdp& mdp, const Box& box, const IndexGroups& groups, Messages& messages);
+RunParameters run_parameters(const Mdp& mdp, const Box& box, IndexGroups& groups, Messages& messages);
 
 }  // namespace tessera

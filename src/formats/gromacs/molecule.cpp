@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "formats/gromacs/virtual_sites.hpp"
+#include "formats/input_faults.hpp"
 #include "formats/text.hpp"
 
 namespace tessera {
@@ -28,17 +29,17 @@ int residue_number(const Fields& fields) {
 
 class MoleculeBuilder {
  public:
-  MoleculeBuilder(const TopologyContext& context, bool constrain_hydrogen_bonds)
-      : context_(context), constrain_hydrogen_bonds_(constrain_hydrogen_bonds) {}
+  MoleculeBuilder(const TopologyContext& context, MoleculeOptions options) : context_(context), options_(options) {}
 
   TypedMolecule build(Sections sections) {
     const Fields header(sections.front().lines.front());
     molecule_.name = header.word(0, "the name");
     molecule_.defined_at = header.line().where();
     const int exclusion_depth = header.integer(1, "nrexcl", 0, kMaxExclusionDepth);
-    for (const Section& section : sections.subspan(1)) {
-      for (const TopologyLine& line : section.lines) add_line(section, Fields(line));
-    }
+    faults_.attempt([&] {
+      for (const Section& section : sections.subspan(1)) add_section(section);
+    });
+    faults_.throw_if_any();
     if (molecule_.atoms.empty()) header.fail("this molecule has no atoms; add its [ atoms ]");
     check_particles();
 
@@ -55,10 +56,27 @@ class MoleculeBuilder {
  private:
   enum class Rigidity { kFree, kConstrained, kSettled };
 
+  void add_section(const Section& section) {
+    if (section.lines.empty()) return;
+    if (section.directive == "distancerestraints" && options_.pass_over_distance_restraints) {
+      note_passed_over(section, "disre");
+    } else if (section.directive == "orientationrestraints" && options_.pass_over_orientation_restraints) {
+      note_passed_over(section, "orire");
+    } else if (section.directive == "atoms") {
+      // What follows a bad atom cannot be judged.
+      for (const TopologyLine& line : section.lines) add_atom(Fields(line));
+    } else {
+      for (const TopologyLine& line : section.lines) faults_.attempt([&] { add_line(section, Fields(line)); });
+    }
+  }
+
+  void note_passed_over(const Section& section, std::string_view key) const {
+    context_.messages->notes.push_back(
+        fmt::format("{}: {} is passed over, since {} = no", section.header.where().text(), section.header.text, key));
+  }
+
   void add_line(const Section& section, const Fields& fields) {
-    if (section.directive == "atoms") {
-      add_atom(fields);
-    } else if (section.directive == "exclusions") {
+    if (section.directive == "exclusions") {
       const int atom = fields.atom(0, atom_count());
       for (std::size_t i = 1; i < fields.size(); ++i) connect(listed_exclusions_, atom, fields.atom(i, atom_count()));
     } else if (section.directive == "settles") {
@@ -91,7 +109,7 @@ class MoleculeBuilder {
               .mass = fields.size() > 7 ? fields.real(7, "the mass") : type.mass};
     if (atom.mass < 0) fields.fail("the mass is negative; correct it");
     if (type.particle != 'a' && type.particle != 'v' && type.particle != 'd') {
-      fields.refuse("a particle type other than A, V and D");
+      faults_.attempt([&] { fields.refuse("a particle type other than A, V and D"); });
     }
 
     molecule_.atoms.push_back(std::move(atom));
@@ -118,7 +136,7 @@ class MoleculeBuilder {
     const auto is_hydrogen = [&](int atom) { return to_lower(molecule_.atoms[atom].name.front()) == 'h'; };
     for (TermLine& term : read_terms(section, fields, source, context_)) {
       if (makes_exclusions(term.kind)) connect(bonds_, term.atoms[0], term.atoms[1]);
-      if (constrain_hydrogen_bonds_ && is_bond(term.kind) && std::ranges::any_of(term.atoms, is_hydrogen)) {
+      if (options_.constrain_hydrogen_bonds && is_bond(term.kind) && std::ranges::any_of(term.atoms, is_hydrogen)) {
         term.kind = TermKind::kConstraint;
       }
       terms_.push_back(std::move(term));
@@ -165,7 +183,8 @@ class MoleculeBuilder {
   }
 
   TopologyContext context_;
-  bool constrain_hydrogen_bonds_;
+  MoleculeOptions options_;
+  InputFaults faults_;
   MoleculeType molecule_;
   std::vector<const AtomType*> atom_types_;
   std::vector<const TopologyLine*> atom_lines_;
@@ -187,8 +206,8 @@ bool is_molecule_directive(std::string_view directive) {
          lists_word(kUnsupportedDirectives, directive);
 }
 
-TypedMolecule build_molecule(Sections sections, const TopologyContext& context, bool constrain_hydrogen_bonds) {
-  return MoleculeBuilder(context, constrain_hydrogen_bonds).build(sections);
+TypedMolecule build_molecule(Sections sections, const TopologyContext& context, MoleculeOptions options) {
+  return MoleculeBuilder(context, options).build(sections);
 }
 
 }  // namespace tessera

@@ -11,6 +11,13 @@
 
 namespace tessera {
 
+// What the parameter file says about molecules.
+struct MoleculeOptions {
+  bool constrain_hydrogen_bonds = false;
+  bool pass_over_distance_restraints = true;
+  bool pass_over_orientation_restraints = true;
+};
+
 struct TypedMolecule {
   MoleculeType molecule;  // its atoms' lj_type is yet to be set
   std::vector<const AtomType*> atom_types;
@@ -22,6 +29,6 @@ struct TypedMolecule {
 bool is_molecule_directive(std::string_view directive);
 
 // `sections` start with the [ moleculetype ], which has one line.
-TypedMolecule build_molecule(Sections sections, const TopologyContext& context, bool constrain_hydrogen_bonds);
+TypedMolecule build_molecule(Sections sections, const TopologyContext& context, MoleculeOptions options);
 
 }  // namespace tessera

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <system_error>
 #include <utility>
 
@@ -60,8 +61,8 @@ class Preprocessor {
     }
     for (const auto& [name, value] : options_->macros) {
       if (!macros_.is_unused(name)) continue;
-      messages_->warn(options_->macros_given_at,
-                      fmt::format("the topology does not use -D{}; check its spelling", name));
+      messages_->object(Check::kUnusedDefine, options_->macros_given_at,
+                        fmt::format("the topology does not use -D{}; check its spelling", name));
     }
     return std::move(sections_);
   }
@@ -88,7 +89,9 @@ class Preprocessor {
   void join_line(std::string_view text) {
     if (pending_.text.empty()) pending_ = {{}, file().name, file().reader.where().line};
     if (pending_has_comment_ && !before(';', text).empty()) {
-      messages_->warn(file().reader.where(), "this line is a comment, since the comment above ends in a backslash");
+      messages_->object(Check::kIgnoredInput, file().reader.where(),
+                        "this line is a comment, since the comment above ends in a backslash; remove that, or start "
+                        "this line with ';'");
     }
     if (!pending_has_comment_) pending_.text += text;
     pending_has_comment_ |= text.find(';') != std::string_view::npos;
@@ -116,7 +119,13 @@ class Preprocessor {
 
   void start_section(TopologyLine header) {
     if (header.text.find(']') == std::string::npos) header.fail("the directive has no closing ']'; add it");
-    if (!after(']', header.text).empty()) messages_->warn(header.where(), "the text after the directive is ignored");
+    const std::vector<std::string_view> rest = split_words(after(']', header.text));
+    if (std::ranges::any_of(rest, [](std::string_view word) { return word[0] == '#' || parse_real(word); })) {
+      messages_->object(Check::kIgnoredInput, header.where(),
+                        "the data after the directive is ignored; give it a line of its own");
+    } else if (!rest.empty()) {
+      messages_->warn(header.where(), "the text after the directive is ignored");
+    }
     std::string directive = plain_spelling(before(']', after('[', header.text)));
     sections_.push_back({std::move(directive), std::move(header), {}});
   }
@@ -124,7 +133,8 @@ class Preprocessor {
   void obey(std::string_view text) {
     const auto [command, argument] = split_off_word(text);
     if (command == "ifdef" || command == "ifndef") {
-      const bool defined = macros_.test(macro_name(argument));
+      const std::string_view name = macro_name(argument);
+      const bool defined = file().is_active() && macros_.test(name);
       file().conditions.push_back({file().reader.where(), file().is_active(), defined == (command == "ifdef")});
     } else if (command == "else" || command == "endif") {
       end_branch(command);

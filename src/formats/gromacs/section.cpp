@@ -43,7 +43,7 @@ int Fields::atom(std::size_t column, int count) const {
 }
 
 void Fields::refuse(std::string_view feature) const {
-  fail(fmt::format("{} is not supported by this version; use a model without it", feature));
+  fail(fmt::format("{} is not supported by this version", feature));
 }
 
 int Fields::function(std::size_t column) const {

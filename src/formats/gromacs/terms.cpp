@@ -12,7 +12,8 @@ constexpr int kMaxMultiplicity = 32;
 
 TermParameters pair_parameters(LennardJones lj, const Fields& fields) { return {{lj.c6, lj.c12}, &fields.line()}; }
 
-TermParameters parameters_on_line(const TermForm& form, const Fields& fields, const ForceField& force_field) {
+TermParameters parameters_on_line(const TermForm& form, const Fields& fields, const TopologyContext& context) {
+  const ForceField& force_field = *context.force_field;
   const std::size_t first = form.atoms + 1;
   if (form.kind == TermKind::kCmap) {
     const int grid = fields.integer(first, "the CMAP type", 1, force_field.cmap_types().count()) - 1;
@@ -25,7 +26,7 @@ TermParameters parameters_on_line(const TermForm& form, const Fields& fields, co
   if (form.kind == TermKind::kTorsionRestraint && fields.size() != first + 3 && fields.size() != first + 6) {
     fields.fail("a dihedral restraint has three parameters, and no label or power; write: phi dphi k");
   }
-  const TermParameters parameters = TermParameters::read(fields, first, form.parameters);
+  const TermParameters parameters = TermParameters::read(fields, first, form.parameters, *context.messages);
   return form.kind == TermKind::kPair ? pair_parameters(force_field.lennard_jones(parameters), fields) : parameters;
 }
 
@@ -141,7 +142,7 @@ std::vector<TermLine> read_terms(const Section& section, const Fields& fields, c
   if (form->parameters == 0) {
     found.resize(1);
   } else if (fields.size() > form->atoms + 1 || form->types_directive.empty()) {
-    found = {parameters_on_line(*form, fields, *context.force_field)};
+    found = {parameters_on_line(*form, fields, context)};
   } else {
     std::vector<TypedAtom> typed(atoms.size());
     std::ranges::transform(atoms, typed.begin(), std::cref(source.atom));

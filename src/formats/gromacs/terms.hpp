@@ -34,6 +34,7 @@ struct TermAtomSource {
 struct TopologyContext {
   const ForceField* force_field;
   const LeapOrder* leap_order;
+  Messages* messages;
 };
 
 // The first `count` columns, which must name different atoms.

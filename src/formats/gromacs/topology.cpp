@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "formats/gromacs/force_field.hpp"
-#include "formats/gromacs/molecule.hpp"
+#include "formats/input_faults.hpp"
 #include "formats/lj_table.hpp"
 #include "formats/text.hpp"
 
@@ -85,40 +85,49 @@ Sections find_molecule(const Outline& outline, const Fields& fields) {
 
 class SystemBuilder {
  public:
-  SystemBuilder(const TopologyContext& context, bool constrain_hydrogen_bonds)
-      : context_(context), constrain_hydrogen_bonds_(constrain_hydrogen_bonds) {}
+  SystemBuilder(const TopologyContext& context, MoleculeOptions options) : context_(context), options_(options) {}
 
   Topology build(const Outline& outline) {
     for (const Section& section : outline.system) {
       for (const TopologyLine& line : section.lines) {
         if (section.directive == "molecules") {
-          add_block(outline, Fields(line));
+          faults_.attempt([&] { add_block(outline, Fields(line)); });
         } else if (system_.title.empty()) {
           system_.title = line.text;
         }
       }
     }
-    for (const Section& section : outline.between_molecules) add_between_molecules(section);
+    faults_.throw_if_any();
+    for (const Section& section : outline.between_molecules) {
+      for (const TopologyLine& line : section.lines) faults_.attempt([&] { add_between_molecules(section, line); });
+    }
+    faults_.throw_if_any();
     fill_lj_table();
     keep_used_cmap_grids();
     return {std::move(system_), std::move(restraints_), std::move(bonds_)};
   }
 
  private:
+  static constexpr int kFaulty = -1;  // in place of a molecule type
+
   void add_block(const Outline& outline, const Fields& fields) {
     const Sections definition = find_molecule(outline, fields);
     const int count = fields.integer(1, "the number of molecules", 0, kMaxAtoms);
     if (count == 0) return;
-    const auto [entry, is_new] = type_of_definition_.try_emplace(definition.data(), system_.molecule_types.size());
-    if (is_new) add_molecule_type(definition);
-    block_starts_.push_back(static_cast<int>(atoms_));
-    atoms_ += count * std::ssize(system_.molecule_types[entry->second].atoms);
-    if (atoms_ > kMaxAtoms) fields.fail(fmt::format("the system grows past {} atoms here; make it smaller", kMaxAtoms));
+    const auto [entry, is_new] = type_of_definition_.try_emplace(definition.data(), kFaulty);
+    if (is_new) {
+      add_molecule_type(definition);
+      entry->second = static_cast<int>(system_.molecule_types.size()) - 1;
+    }
+    if (entry->second == kFaulty) return;
+    const std::int64_t atoms = atoms_ + count * std::ssize(system_.molecule_types[entry->second].atoms);
+    if (atoms > kMaxAtoms) fields.fail(fmt::format("the system grows past {} atoms here; make it smaller", kMaxAtoms));
+    block_starts_.push_back(static_cast<int>(std::exchange(atoms_, atoms)));
     system_.blocks.push_back({entry->second, count});
   }
 
   void add_molecule_type(Sections definition) {
-    auto [molecule, atom_types, restraints, bonds] = build_molecule(definition, context_, constrain_hydrogen_bonds_);
+    auto [molecule, atom_types, restraints, bonds] = build_molecule(definition, context_, options_);
     for (std::size_t atom = 0; atom < atom_types.size(); ++atom) {
       const auto [entry, is_new] = lj_type_of_.try_emplace(atom_types[atom], used_types_.size());
       if (is_new) used_types_.push_back(atom_types[atom]);
@@ -142,18 +151,16 @@ class SystemBuilder {
     return {used_types_[atom.lj_type], atom.residue_name};
   }
 
-  void add_between_molecules(const Section& section) {
+  void add_between_molecules(const Section& section, const TopologyLine& line) {
     const TermAtomSource atoms{static_cast<int>(atoms_), [&](int number) { return global_atom(number); }};
-    for (const TopologyLine& line : section.lines) {
-      if (find_term_form(section.directive) == nullptr) {
-        line.fail("only bonded terms can be between molecules; move this line into a [ moleculetype ]");
+    if (find_term_form(section.directive) == nullptr) {
+      line.fail("only bonded terms can be between molecules; move this line into a [ moleculetype ]");
+    }
+    for (const TermLine& term : read_terms(section, Fields(line), atoms, context_)) {
+      if (makes_exclusions(term.kind) || is_constraint(term.kind)) {
+        line.fail("molecules cannot be bonded or constrained to each other; use bond function 6, or merge them");
       }
-      for (const TermLine& term : read_terms(section, Fields(line), atoms, context_)) {
-        if (makes_exclusions(term.kind) || is_constraint(term.kind)) {
-          line.fail("molecules cannot be bonded or constrained to each other; use bond function 6, or merge them");
-        }
-        add_term(term, *context_.force_field, system_.between_molecules);
-      }
+      add_term(term, *context_.force_field, system_.between_molecules);
     }
   }
 
@@ -181,7 +188,8 @@ class SystemBuilder {
   }
 
   TopologyContext context_;
-  bool constrain_hydrogen_bonds_;
+  MoleculeOptions options_;
+  InputFaults faults_;
   System system_;
   std::vector<std::vector<RestraintLine>> restraints_;
   std::vector<AtomGraph> bonds_;
@@ -202,7 +210,7 @@ Topology read_topology(const std::filesystem::path& path, const TopologyOptions&
   const Outline outline = outline_of(sections);
   const ForceField force_field(outline.force_field, messages);
   const LeapOrder leap_order(outline.all_molecules, force_field);
-  Topology topology = SystemBuilder({&force_field, &leap_order}, options.constrain_hydrogen_bonds).build(outline);
+  Topology topology = SystemBuilder({&force_field, &leap_order, &messages}, options.molecules).build(outline);
   if (topology.system.blocks.empty()) {
     throw InputError({path.string()}, "lists no molecules; end it with [ molecules ], or check that it is complete");
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "formats/gromacs/exclusions.hpp"
+#include "formats/gromacs/molecule.hpp"
 #include "formats/gromacs/position_restraints.hpp"
 #include "formats/gromacs/preprocessor.hpp"
 #include "formats/messages.hpp"
@@ -14,7 +15,7 @@ namespace tessera {
 // What the parameter file says about the topology.
 struct TopologyOptions {
   PreprocessorOptions preprocessor;
-  bool constrain_hydrogen_bonds = false;
+  MoleculeOptions molecules;
 };
 
 // With what the model does not keep, for each of the system's molecule types.

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "formats/text.hpp"
+
 namespace tessera {
 namespace {
 
@@ -23,9 +25,20 @@ std::string key_of(TypeNames names) {
 
 }  // namespace
 
-TermParameters TermParameters::read(const Fields& fields, std::size_t first_column, std::size_t count) {
+TermParameters TermParameters::read(const Fields& fields, std::size_t first_column, std::size_t count,
+                                    Messages& messages) {
   TermParameters parameters{.line = &fields.line()};
   for (std::size_t i = 0; i < count; ++i) parameters.values[i] = fields.real(first_column + i, "the parameter");
+  std::size_t given = count;
+  while (first_column + given < fields.size() && parse_real(fields.word(first_column + given, "the parameter")))
+    ++given;
+  if (count > 0 && given != count && given != 2 * count) {
+    messages.object(
+        Check::kIgnoredInput, fields.line().where(),
+        fmt::format(
+            "the line has {} parameters, and its function takes {}, or {} with state B; check the function's number",
+            given, count, 2 * count));
+  }
   return parameters;
 }
 
@@ -35,8 +48,9 @@ void TypeTable::define(TypeNames names, const TermParameters& parameters, Messag
   const auto entry = entries_.try_emplace(last_key_, Entry{entries_.size(), {parameters}, is_backwards(names)}).first;
   std::vector<TermParameters>& terms = entry->second.terms;
   if (std::ranges::find(terms, parameters) != terms.end()) return;
-  messages.warn(parameters.line->where(), fmt::format("these parameters for {} replace the different ones at {}",
-                                                      last_key_, terms.front().line->where().text()));
+  messages.object(Check::kRedefinition, parameters.line->where(),
+                  fmt::format("these parameters for {} replace the different ones at {}; remove one of the lines",
+                              last_key_, terms.front().line->where().text()));
   terms = {parameters};
 }
 

@@ -23,7 +23,8 @@ struct TermParameters {
   std::array<double, kMaxTermParameters> values{};
   const TopologyLine* line = nullptr;
 
-  static TermParameters read(const Fields& fields, std::size_t first_column, std::size_t count);
+  // `count` are those of state A. As many for state B may follow.
+  static TermParameters read(const Fields& fields, std::size_t first_column, std::size_t count, Messages& messages);
 
   bool operator==(const TermParameters& other) const { return values == other.values; }
 };

@@ -42,12 +42,22 @@ struct Free {
 template <class T>
 using Owned = std::unique_ptr<T, Free>;
 
+// The big-endian word after the magic number, or 0 for an empty file.
+std::size_t atoms_in(const OutputFile& file) {
+  std::size_t atoms = 0;
+  for (const char byte : file.read_at(4, 4)) atoms = atoms << 8U | static_cast<unsigned char>(byte);
+  return atoms;
+}
+
 // chemfiles maps its file into memory: it cannot flush, and a full disk would be a bus error. So it only compresses
 // each frame into a scratch file, whose bytes are then appended.
 class Xtc : public Trajectory {
  public:
   Xtc(const std::filesystem::path& path, CompressedOutput output, const FileMark& mark)
-      : output_(std::move(output)), file_(path, mark), frame_(own(chfl_frame())) {}
+      : output_(std::move(output)), file_(path, mark), frame_(own(chfl_frame())) {
+    if (!output_.former_atoms.empty() && atoms_in(file_) == output_.former_atoms.size())
+      output_.atoms = output_.former_atoms;
+  }
 
   void write(const Frame& frame) override {
     if (frame.positions.empty()) return;

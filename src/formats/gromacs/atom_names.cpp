@@ -1,0 +1,32 @@
+#include "formats/gromacs/atom_names.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "formats/text.hpp"
+
+namespace tessera {
+namespace {
+
+// That of a PDB file. A shorter name has not been cut: C is not CL.
+constexpr std::size_t kNarrowestField = 4;
+
+bool agree_but_for_truncation(std::string_view a, std::string_view b) {
+  const std::size_t length = std::max(kNarrowestField, std::min(a.size(), b.size()));
+  return equal_ignoring_case(a.substr(0, length), b.substr(0, length));
+}
+
+// 1HD2 becomes HD21.
+std::string with_digits_last(std::string_view name) {
+  std::string turned(name);
+  std::ranges::rotate(turned, std::ranges::find_if_not(turned, is_digit));
+  return turned;
+}
+
+}  // namespace
+
+bool are_alike_atom_names(std::string_view a, std::string_view b) {
+  return agree_but_for_truncation(a, b) || agree_but_for_truncation(with_digits_last(a), with_digits_last(b));
+}
+
+}  // namespace tessera

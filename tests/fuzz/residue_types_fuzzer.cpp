@@ -1,0 +1,8 @@
+#include "formats/gromacs/residue_types.hpp"
+#include "fuzz_file.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace tessera;
+  return fuzz_file(data, size,
+                   [](const std::filesystem::path& path) { static_cast<void>(ResidueTypes(path).of("ALA")); });
+}
