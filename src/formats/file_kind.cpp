@@ -7,7 +7,6 @@
 #include <optional>
 #include <vector>
 
-#include "formats/amber/netcdf.hpp"
 #include "formats/amber/restart.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/text.hpp"
@@ -16,6 +15,7 @@ namespace tessera {
 namespace {
 
 constexpr std::size_t kHeadSize = 1 << 16;
+constexpr std::string_view kHdf5Magic = "\x89HDF";  // which NetCDF-4 files have
 
 struct KindFacts {
   FileKind kind;
@@ -83,8 +83,7 @@ FileKind file_kind(const std::filesystem::path& path) {
   head.resize(open_input(path).read(head.data(), std::ssize(head)).gcount());
   const bool is_binary = head.find('\0') != std::string::npos;
   if (!is_binary) return text_kind(head);
-  return head.starts_with(netcdf::kMagic) || head.starts_with(netcdf::kHdf5Magic) ? FileKind::kNetcdf
-                                                                                  : FileKind::kUnknown;
+  return head.starts_with(kClassicNetcdfMagic) || head.starts_with(kHdf5Magic) ? FileKind::kNetcdf : FileKind::kUnknown;
 }
 
 Family family_of(const InputFiles& files) {

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 
 #include "formats/inputs.hpp"
 
 namespace tessera {
+
+inline constexpr std::string_view kClassicNetcdfMagic = "CDF";
 
 enum class FileKind { kUnknown, kTop, kGro, kMdp, kPrmtop, kTextRestart, kNetcdf, kMdin };
 

@@ -16,7 +16,7 @@ RunOutputs::RunOutputs(OutputPrefix& prefix, const Inputs& inputs, Checkpoint st
     : prefix_(prefix),
       names_(prefix.names()),
       inputs_(inputs),
-      whole_molecules_(inputs.system, inputs.parameters.wrap_output),
+      whole_molecules_(inputs.system, inputs.parameters.wrap_output, inputs.parameters.centre_wrapping),
       log_([this](std::string text) { submit([this, text = std::move(text)] { log_file_->append(text); }); }),
       checkpoint_(std::move(start)) {
   submit([this] { open(); });

@@ -1,43 +1,71 @@
 #include "engine/output/whole_molecules.hpp"
 
+#include <numeric>
+#include <span>
+#include <utility>
+
+#include "engine/output/join_pieces.hpp"
 #include "model/connectivity.hpp"
 
 namespace tessera {
 namespace {
 
-using Placement = WholeMolecules::Placement;
-
-// Follows the bonds outwards from the first atom. A piece that no bond reaches goes beside the atom before it.
-std::vector<Placement> placement_order(const MoleculeType& type) {
+// Follows the bonds outwards from the first atom of each piece.
+WholeMolecules::Pieces pieces_of(const MoleculeType& type) {
+  constexpr int kUnplaced = -1;
   const std::vector<std::vector<Link>> neighbours = links(type);
-  std::vector<bool> placed(type.atoms.size());
-  std::vector<Placement> order;
+  WholeMolecules::Pieces pieces{0, std::vector(type.atoms.size(), kUnplaced), {}};
   for (int root = 0; root < std::ssize(type.atoms); ++root) {
-    if (placed[root]) continue;
-    placed[root] = true;
-    order.push_back({root, std::max(root - 1, 0)});
-    for (std::size_t next = order.size() - 1; next < order.size(); ++next) {
-      const int atom = order[next].atom;
+    if (pieces.of_atom[root] != kUnplaced) continue;
+    pieces.of_atom[root] = pieces.count++;
+    std::vector<int> reached{root};
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      const int atom = reached[next];
       for (const Link& link : neighbours[atom]) {
-        if (placed[link.atom]) continue;
-        placed[link.atom] = true;
-        order.push_back({link.atom, atom});
+        if (pieces.of_atom[link.atom] != kUnplaced) continue;
+        pieces.of_atom[link.atom] = pieces.of_atom[root];
+        pieces.order.push_back({link.atom, atom});
+        reached.push_back(link.atom);
       }
     }
   }
-  return order;
+  return pieces;
 }
 
-Vec3d into_box(const Box& box, Vec3d position) {
+// The lattice point whose cell holds the position.
+Vec3d cell_corner(const Box& box, Vec3d position) {
   const Vec3d s = box.to_fractional(position);
-  return position - box.to_cartesian({std::floor(s.x), std::floor(s.y), std::floor(s.z)});
+  return box.to_cartesian({std::floor(s.x), std::floor(s.y), std::floor(s.z)});
+}
+
+// The octahedra surround the lattice points, and the nearest of those is a corner of the cell.
+Vec3d octahedron_centre(const Box& box, Vec3d position) {
+  const Vec3d corner = cell_corner(box, position);
+  const auto& [a, b, c] = box.vectors;
+  Vec3d nearest = corner;
+  for (const Vec3d step : {a, b, c, a + b, a + c, b + c, a + b + c}) {
+    if (norm2(position - corner - step) < norm2(position - nearest)) nearest = corner + step;
+  }
+  return nearest;
+}
+
+void wrap_centres(const CentreWrapping& wrapping, State& state) {
+  int first = 0;
+  for (const int end : wrapping.ends) {
+    const std::span<Vec3d> x(state.positions.data() + first, end - first);
+    const Vec3d centre = (1.0 / (end - first)) * std::accumulate(x.begin(), x.end(), Vec3d{});
+    const Vec3d shift = (wrapping.into_octahedron ? octahedron_centre : cell_corner)(state.box, centre);
+    for (Vec3d& position : x) position = position - shift;
+    first = end;
+  }
 }
 
 }  // namespace
 
-WholeMolecules::WholeMolecules(const System& system, bool wraps) : system_(system), wraps_(wraps) {
-  orders_.reserve(system.molecule_types.size());
-  for (const MoleculeType& type : system.molecule_types) orders_.push_back(placement_order(type));
+WholeMolecules::WholeMolecules(const System& system, bool wraps, std::optional<CentreWrapping> by_centre)
+    : system_(system), wraps_first_atoms_(wraps && !by_centre), by_centre_(std::move(by_centre)) {
+  pieces_.reserve(system.molecule_types.size());
+  for (const MoleculeType& type : system.molecule_types) pieces_.push_back(pieces_of(type));
 }
 
 void WholeMolecules::apply(State& state) const {
@@ -45,12 +73,14 @@ void WholeMolecules::apply(State& state) const {
 
   const Box reduced = state.box.reduced();
   system_.for_each_molecule([&](const MoleculeType& type, int first) {
-    Vec3d* x = state.positions.data() + first;
-    if (wraps_) x[0] = into_box(state.box, x[0]);
-    for (const auto [atom, beside] : orders_[&type - system_.molecule_types.data()]) {
-      x[atom] = x[beside] + reduced.nearest_image(x[atom] - x[beside]);
-    }
+    const Pieces& pieces = pieces_[&type - system_.molecule_types.data()];
+    const std::span<Vec3d> x(state.positions.data() + first, type.atoms.size());
+    if (wraps_first_atoms_) x[0] = x[0] - cell_corner(state.box, x[0]);
+    for (const auto [atom, beside] : pieces.order) x[atom] = x[beside] + reduced.nearest_image(x[atom] - x[beside]);
+    // Where restraints tell images apart, as AMBER's do, a piece keeps the image that it was given.
+    if (pieces.count > 1 && system_.far_terms_take_nearest_image) join_pieces(reduced, pieces.of_atom, pieces.count, x);
   });
+  if (by_centre_) wrap_centres(*by_centre_, state);
 }
 
 }  // namespace tessera

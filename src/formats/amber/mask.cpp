@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "formats/amber/atoms_within.hpp"
+#include "formats/amber/units.hpp"
 #include "formats/text.hpp"
 
 namespace tessera::amber {
@@ -15,50 +17,26 @@ constexpr int kMaxNesting = 32;
 
 using Selection = std::vector<bool>;
 
-// '*' and '=' stand for any run of characters, and '?' for one. Like sander, it ignores case.
-bool matches(std::string_view pattern, std::string_view name) {
-  std::size_t after_star = 0;
-  std::size_t retry = 0;
-  std::size_t p = 0;
-  for (std::size_t n = 0; n < name.size();) {
-    if (p < pattern.size() && (pattern[p] == '*' || pattern[p] == '=')) {
-      after_star = ++p;
-      retry = n;
-    } else if (p < pattern.size() && (pattern[p] == '?' || to_lower(pattern[p]) == to_lower(name[n]))) {
-      ++p;
-      ++n;
-    } else if (after_star > 0) {
-      p = after_star;
-      n = ++retry;
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of("*=", p) == std::string_view::npos;
-}
-
 template <class Operation>
 Selection combined(Selection left, const Selection& right, Operation operation) {
   std::transform(left.begin(), left.end(), right.begin(), left.begin(), operation);
   return left;
 }
 
-// By recursive descent: '!' binds tightest, then '&', then '|'.
+// By recursive descent: '<' and '>' bind tightest, then '!', then '&', then '|'.
 class MaskParser {
  public:
-  MaskParser(std::string_view mask, const Prmtop& prmtop, const Location& where)
-      : mask_(mask), text_(mask), prmtop_(prmtop), where_(where) {
+  MaskParser(const MaskSource& mask, const Prmtop& prmtop, std::span<const Vec3d> positions)
+      : mask_(mask), text_(mask.text), prmtop_(prmtop), positions_(positions) {
     std::erase_if(text_, is_blank);
     rest_ = text_;
   }
 
   Selection parse() {
     if (rest_.size() > kMaxMaskLength)
-      fail(fmt::format("is over {} characters long; use ranges or groups", kMaxMaskLength));
-    if (rest_.find_first_of("<>") != std::string_view::npos)
-      fail("selects by distance, which this version cannot; list the residues");
+      mask_.fail(fmt::format("is over {} characters long; use ranges or groups", kMaxMaskLength));
     Selection selection = either(0);
-    if (!rest_.empty()) fail(fmt::format("has {} left over; join the parts with & or |", excerpt(rest_)));
+    if (!rest_.empty()) mask_.fail(fmt::format("has {} left over; join the parts with & or |", excerpt(rest_)));
     return selection;
   }
 
@@ -70,71 +48,82 @@ class MaskParser {
   }
 
   Selection both(int depth) {
-    Selection selection = operand(depth);
-    while (take('&')) selection = combined(std::move(selection), operand(depth), std::logical_and());
+    Selection selection = negation(depth);
+    while (take('&')) selection = combined(std::move(selection), negation(depth), std::logical_and());
     return selection;
   }
 
-  Selection operand(int depth) {
-    if (depth > kMaxNesting) fail(fmt::format("nests over {} deep; simplify it", kMaxNesting));
-    if (take('!')) {
-      Selection selection = operand(depth + 1);
-      selection.flip();
-      return selection;
+  Selection negation(int depth) {
+    if (depth > kMaxNesting) mask_.fail(fmt::format("nests over {} deep; simplify it", kMaxNesting));
+    if (!take('!')) return by_distance(depth);
+    Selection selection = negation(depth + 1);
+    selection.flip();
+    return selection;
+  }
+
+  Selection by_distance(int depth) {
+    Selection selection = operand(depth);
+    for (bool is_beyond = false; (is_beyond = take('>')) || take('<');) {
+      selection = surroundings(selection);
+      if (is_beyond) selection.flip();
     }
+    return selection;
+  }
+
+  Selection surroundings(const Selection& centres) {
+    const bool is_by_residue = take(':');
+    const auto distance = is_by_residue || take('@') ? parse_fortran_real(take_list()) : std::nullopt;
+    if (!distance || *distance < 0) mask_.fail("lacks a distance after < or >; write it as in <@5.0 or <:5.0");
+    Selection near = atoms_within(*distance * kAngstrom, centres, positions_);
+    if (!is_by_residue) return near;
+    Selection residues(prmtop_.residue_names.size());
+    for (std::size_t atom = 0; atom < near.size(); ++atom) {
+      if (near[atom]) residues[prmtop_.atoms[atom].residue] = true;
+    }
+    return atoms_of(residues);
+  }
+
+  Selection operand(int depth) {
     if (take('(')) {
       Selection selection = either(depth + 1);
-      if (!take(')')) fail("lacks a ')'; add it");
+      if (!take(')')) mask_.fail("lacks a ')'; add it");
       return selection;
     }
     if (take('*')) return Selection(prmtop_.atoms.size(), true);
     if (take('@')) return atoms();
-    if (!take(':'))
-      fail(fmt::format("lacks a selection before {}; start one with : or @",
-                       rest_.empty() ? "its end" : excerpt(rest_)));
+    if (!take(':')) {
+      mask_.fail(fmt::format("lacks a selection before {}; start one with : or @",
+                             rest_.empty() ? "its end" : excerpt(rest_)));
+    }
     Selection selection = residues();
     return take('@') ? combined(std::move(selection), atoms(), std::logical_and()) : selection;
   }
 
   Selection residues() {
-    const Selection chosen = list(prmtop_.residue_names, std::identity(), true);
-    Selection selection(prmtop_.atoms.size());
-    std::transform(prmtop_.atoms.begin(), prmtop_.atoms.end(), selection.begin(),
-                   [&](const PrmtopAtom& atom) { return chosen[atom.residue]; });
-    return selection;
+    const auto name = [&](std::size_t residue) -> std::string_view { return prmtop_.residue_names[residue]; };
+    return atoms_of(select_listed(take_list(), {prmtop_.residue_names.size(), name}, mask_));
   }
 
   Selection atoms() {
-    if (rest_.starts_with('/')) fail("selects by element, which this version cannot; use names, such as @H=");
-    return take('%') ? list(prmtop_.atoms, &PrmtopAtom::type, false) : list(prmtop_.atoms, &PrmtopAtom::name, true);
+    if (rest_.starts_with('/')) mask_.fail("selects by element, which sander's masks cannot; use names, such as @H=");
+    const bool by_type = take('%');
+    const auto name = [&](std::size_t atom) -> std::string_view {
+      return by_type ? prmtop_.atoms[atom].type : prmtop_.atoms[atom].name;
+    };
+    return select_listed(take_list(), {prmtop_.atoms.size(), name, by_type}, mask_);
   }
 
-  // Names, numbers and ranges, with commas between them.
-  template <class Item, class Name>
-  Selection list(const std::vector<Item>& items, Name name_of, bool is_numbered) {
-    Selection selection(items.size());
-    do {
-      const std::string_view entry = rest_.substr(0, rest_.find_first_of(",:@&|!()"));
-      if (entry.empty()) fail("has an empty entry in a list; give a name, a number or a range");
-      rest_.remove_prefix(entry.size());
-      if (is_numbered && entry.find_first_not_of("0123456789-") == std::string_view::npos) {
-        add_range(entry, selection);
-        continue;
-      }
-      for (std::size_t i = 0; i < items.size(); ++i) {
-        if (matches(entry, std::invoke(name_of, items[i]))) selection[i] = true;
-      }
-    } while (take(','));
+  [[nodiscard]] Selection atoms_of(const Selection& residues) const {
+    Selection selection(prmtop_.atoms.size());
+    std::transform(prmtop_.atoms.begin(), prmtop_.atoms.end(), selection.begin(),
+                   [&](const PrmtopAtom& atom) { return residues[atom.residue]; });
     return selection;
   }
 
-  void add_range(std::string_view range, Selection& selection) const {
-    const auto first = parse_integer(before('-', range));
-    const auto last = range.find('-') == std::string_view::npos ? first : parse_integer(after('-', range));
-    if (!first || !last || *first < 1 || *last < *first)
-      fail(fmt::format("has the range {}; count up from 1", excerpt(range)));
-    for (std::int64_t i = *first; i <= std::min<std::int64_t>(*last, std::ssize(selection)); ++i)
-      selection[i - 1] = true;
+  std::string_view take_list() {
+    const std::string_view list = rest_.substr(0, rest_.find_first_of(":@&|!()<>"));
+    rest_.remove_prefix(list.size());
+    return list;
   }
 
   bool take(char mark) {
@@ -143,21 +132,17 @@ class MaskParser {
     return is_next;
   }
 
-  [[noreturn]] void fail(std::string_view complaint) const {
-    throw InputError(where_, fmt::format("the mask {} {}", excerpt(mask_), complaint));
-  }
-
-  std::string_view mask_;
+  const MaskSource& mask_;
   std::string text_;
   std::string_view rest_;
   const Prmtop& prmtop_;
-  const Location& where_;
+  std::span<const Vec3d> positions_;
 };
 
 }  // namespace
 
-std::vector<bool> select_atoms(std::string_view mask, const Prmtop& prmtop, const Location& where) {
-  return MaskParser(mask, prmtop, where).parse();
+std::vector<bool> select_atoms(const MaskSource& mask, const Prmtop& prmtop, std::span<const Vec3d> positions) {
+  return MaskParser(mask, prmtop, positions).parse();
 }
 
 }  // namespace tessera::amber

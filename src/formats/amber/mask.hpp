@@ -1,14 +1,15 @@
 // AMBER's atom masks, such as ":1-20@CA,C,N & !:WAT".
 #pragma once
 
-#include <string_view>
+#include <span>
 #include <vector>
 
+#include "formats/amber/mask_list.hpp"
 #include "formats/amber/prmtop.hpp"
 
 namespace tessera::amber {
 
-// For each atom, whether the mask matches it. Throws InputError.
-std::vector<bool> select_atoms(std::string_view mask, const Prmtop& prmtop, const Location& where);
+// For each atom, whether the mask matches it. Distances are between `positions`. Throws InputError.
+std::vector<bool> select_atoms(const MaskSource& mask, const Prmtop& prmtop, std::span<const Vec3d> positions);
 
 }  // namespace tessera::amber

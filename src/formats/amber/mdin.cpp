@@ -12,7 +12,6 @@ namespace {
 
 // Those after the first four belong to features that a key of &cntrl must leave off.
 constexpr std::string_view kNamelists = "cntrl ewald wt rst qmmm pb rism lmod debugf amoeba emap smd pmd abmd";
-constexpr std::string_view kRedirections = "disang listin listout dumpave noesy noeexp shifts pcshift dipole csa";
 
 [[noreturn]] void refuse_unknown_key(const Assignment& assignment) {
   std::vector<std::string_view> names;
@@ -21,64 +20,44 @@ constexpr std::string_view kRedirections = "disang listin listout dumpave noesy 
                                                  spelling_advice(assignment.key, names)));
 }
 
-// KEY=VALUE, where the value may be in quotes.
-Assignment split_assignment(std::string_view text, const Location& where) {
-  std::string_view value = after('=', text);
-  if (value.size() >= 2 && value.front() == value.back() && (value.front() == '\'' || value.front() == '"')) {
-    value = value.substr(1, value.size() - 2);
-  }
-  return {to_lower(before('=', text)), {std::string(value)}, where};
-}
-
 }  // namespace
 
 Mdin::Mdin(const std::filesystem::path& path, std::span<const std::string> overrides, Purpose purpose)
     : purpose_(purpose), cntrl_{path.string()} {
-  NamelistFile file = read_namelists(path);
-  take_namelists(std::move(file.namelists));
-  take_other_lines(std::move(file.other_lines));
+  const NamelistFile file = read_namelists(path);
+  std::map<std::string, Location> seen;
+  for (const Namelist& list : file.namelists) faults_.attempt([&] { take_namelist(list, seen); }, list.where.line);
+  if (!seen.contains("cntrl")) {
+    faults_.add(InputError(cntrl_, "there is no line that starts with &cntrl; give an mdin file"));
+    throw_faults();
+  }
+  cntrl_ = seen.at("cntrl");
+  tail_ = tail_of(file, cntrl_.line);
   for (const std::string& text : overrides) {
-    const Location where{"--set " + text};
-    if (text.find('=') == std::string::npos) throw InputError(where, "this is not a setting; write KEY=VALUE");
-    assign(split_assignment(text, where), "");
+    attempt([&] {
+      const Location where{"--set " + text};
+      if (text.find('=') == std::string::npos) throw InputError(where, "this is not a setting; write KEY=VALUE");
+      assign(split_assignment(text, where), "");
+    });
   }
   for (const MdinKey& key : mdin_keys()) {
-    if (applies(key) && is_given(key.name)) check(key);
+    if (applies(key) && is_given(key.name)) attempt([&] { check(key); });
   }
 }
 
-void Mdin::take_namelists(std::vector<Namelist> namelists) {
-  std::map<std::string, Location> seen;
-  for (Namelist& list : namelists) {
-    if (!lists_word(kNamelists, list.name)) {
-      throw InputError(list.where, fmt::format("{} is not an mdin namelist; {}", excerpt(list.name),
-                                               spelling_advice(list.name, split_words(kNamelists))));
-    }
-    if (list.name == "wt" || list.name == "rst") {
-      (list.name == "wt" ? tail_.weights : tail_.restraints).push_back(std::move(list));
-    } else if (const auto [first, is_new] = seen.try_emplace(list.name, list.where); !is_new) {
-      throw InputError(list.where,
-                       fmt::format("&{} was already given on line {}; merge the two", list.name, first->second.line));
-    } else if (list.name == "cntrl" || list.name == "ewald") {
-      for (Assignment& assignment : list.assignments) assign(std::move(assignment), list.name);
-    } else {
-      ignored_namelists_.push_back("&" + list.name);
-    }
+void Mdin::take_namelist(const Namelist& list, std::map<std::string, Location>& seen) {
+  if (!lists_word(kNamelists, list.name)) {
+    throw InputError(list.where, fmt::format("{} is not an mdin namelist; {}", excerpt(list.name),
+                                             spelling_advice(list.name, split_words(kNamelists))));
   }
-  if (!seen.contains("cntrl")) throw InputError(cntrl_, "there is no line that starts with &cntrl; give an mdin file");
-  cntrl_ = seen.at("cntrl");
-}
-
-void Mdin::take_other_lines(std::vector<TextLine> lines) {
-  for (TextLine& line : lines) {
-    if (line.where.line < cntrl_.line) continue;  // the title
-    const bool is_assignment = line.text.find('=') != std::string::npos;
-    if (is_assignment && lists_word(kRedirections, before('=', line.text))) {
-      tail_.redirections.push_back(split_assignment(before('!', line.text), line.where));
-    } else {
-      tail_.group_lines.push_back(std::move(line));
-    }
+  if (list.name == "wt" || list.name == "rst") return;
+  if (const auto [first, is_new] = seen.try_emplace(list.name, list.where); !is_new) {
+    throw InputError(list.where,
+                     fmt::format("&{} was already given on line {}; merge the two", list.name, first->second.line));
   }
+  if (list.name != "cntrl" && list.name != "ewald") return ignored_namelists_.push_back("&" + list.name);
+  for (const Assignment& assignment : list.assignments)
+    faults_.attempt([&] { assign(assignment, list.name); }, assignment.where.line);
 }
 
 // The last value wins. An override names no namelist.
@@ -86,9 +65,11 @@ void Mdin::assign(Assignment assignment, std::string_view list) {
   const MdinKey* const key = find_mdin_key(before('(', assignment.key));
   if (key == nullptr) refuse_unknown_key(assignment);
   if (!list.empty() && list != key->list) {
+    faults_.spoil(key->name);
     throw InputError(assignment.where, fmt::format("{} belongs in &{}; move it there", key->name, key->list));
   }
   if (key->action != KeyAction::kIgnore && (assignment.values.size() != 1 || assignment.key != key->name)) {
+    faults_.spoil(key->name);
     throw InputError(assignment.where,
                      fmt::format("{} takes one value, not {}; quote a mask, and start a comment with '!'", key->name,
                                  excerpt(fmt::to_string(fmt::join(assignment.values, ", ")))));
@@ -103,22 +84,20 @@ bool Mdin::applies(const MdinKey& key) const {
 void Mdin::check(const MdinKey& key) const {
   const std::string_view value = text(key.name);
   if (key.type == KeyType::kInteger && (!parse_integer(value) || !parse_real(value))) {
-    fail(key.name, "is not valid; write one integer up to 10^15");
-  }
-  if (key.type == KeyType::kReal && !parse_fortran_real(value)) fail(key.name, "is not valid; write one finite number");
-  if (key.action == KeyAction::kRefuse) {
+    reject(key.name, "is not valid; write one integer up to 10^15");
+  } else if (key.type == KeyType::kReal && !parse_fortran_real(value)) {
+    reject(key.name, "is not valid; write one finite number");
+  } else if (key.action == KeyAction::kRefuse) {
     const bool is_off = key.type == KeyType::kText ? value.empty() : parse_real(key.default_value) == real(key.name);
-    if (is_off) return;
-    fail(key.name, fmt::format("asks for what this version lacks ({}); {}", key.meaning,
-                               key.default_value.empty() ? "remove it" : fmt::format("use {}", key.default_value)));
-  }
-  if (!key.choices.empty() && !lists_word(key.choices, fmt::to_string(integer(key.name)))) {
-    fail(key.name, fmt::format("is not supported by this version; use {} ({})",
-                               fmt::join(split_words(key.choices), " or "), key.meaning));
+    if (!is_off) reject(key.name, fmt::format("asks for what this version lacks: {}", key.meaning));
+  } else if (!key.choices.empty() && !lists_word(key.choices, fmt::to_string(integer(key.name)))) {
+    reject(key.name, fmt::format("is not supported by this version, which has {} ({})",
+                                 fmt::join(split_words(key.choices), ", "), key.meaning));
   }
 }
 
 std::string_view Mdin::text(std::string_view name) const {
+  faults_.rely_on(name);
   if (const auto found = given_.find(name); found != given_.end()) return trim(found->second.values.front());
   const MdinKey* const key = find_mdin_key(name);
   if (key == nullptr) throw std::logic_error(fmt::format("{} is not in the table of mdin keys", name));
@@ -131,19 +110,21 @@ std::int64_t Mdin::integer(std::string_view name) const { return parse_integer(t
 double Mdin::real(std::string_view name) const { return parse_fortran_real(text(name)).value_or(0); }
 
 double Mdin::positive(std::string_view name) const {
-  if (real(name) <= 0) fail(name, "is out of range; make it positive");
-  return real(name);
+  if (real(name) > 0) return real(name);
+  reject(name, "is out of range; make it positive");
+  return 1;
 }
 
 double Mdin::not_negative(std::string_view name) const {
-  if (real(name) < 0) fail(name, "is out of range; make it 0 or more");
-  return real(name);
+  if (real(name) >= 0) return real(name);
+  reject(name, "is out of range; make it 0 or more");
+  return 0;
 }
 
 int Mdin::between(std::string_view name, int min, int max) const {
-  const std::int64_t value = integer(name);
-  if (value < min || value > max) fail(name, fmt::format("is out of range; use {} to {}", min, max));
-  return static_cast<int>(value);
+  if (const std::int64_t value = integer(name); value >= min && value <= max) return static_cast<int>(value);
+  reject(name, fmt::format("is out of range; use {} to {}", min, max));
+  return min;
 }
 
 Location Mdin::where(std::string_view name) const {
@@ -151,11 +132,18 @@ Location Mdin::where(std::string_view name) const {
   return found == given_.end() ? cntrl_ : found->second.where;
 }
 
-void Mdin::fail(std::string_view name, std::string_view complaint) const {
+InputError Mdin::fault(std::string_view name, std::string_view complaint) const {
   constexpr std::size_t kLongestValue = 200;
-  throw InputError(where(name), fmt::format("{} = {}{} {}", name, text(name).substr(0, kLongestValue),
-                                            is_given(name) ? "" : " (the default)", complaint));
+  return {where(name), fmt::format("{} = {}{} {}", name, text(name).substr(0, kLongestValue),
+                                   is_given(name) ? "" : " (the default)", complaint)};
 }
+
+void Mdin::reject(std::string_view name, std::string_view complaint) const {
+  faults_.add(fault(name, complaint), where(name).line);
+  faults_.spoil(name);
+}
+
+void Mdin::fail(std::string_view name, std::string_view complaint) const { throw fault(name, complaint); }
 
 std::vector<std::string> Mdin::echo() const {
   std::vector<std::string> lines;
@@ -167,20 +155,16 @@ std::vector<std::string> Mdin::echo() const {
   return lines;
 }
 
-void Mdin::report_ignored(Messages& messages) const {
-  std::vector<std::string_view> ignored;
+std::vector<std::string> Mdin::ignored() const {
+  std::vector<std::string> ignored;
   for (const MdinKey& key : mdin_keys()) {
-    if (is_given(key.name) && !applies(key)) ignored.push_back(key.name);
+    if (is_given(key.name) && !applies(key)) ignored.emplace_back(key.name);
   }
   for (const Assignment& redirection : tail_.redirections) {
-    if (redirection.key.starts_with("list")) ignored.emplace_back(redirection.key);
+    if (redirection.key.starts_with("list")) ignored.push_back(redirection.key);
   }
   ignored.insert(ignored.end(), ignored_namelists_.begin(), ignored_namelists_.end());
-  if (!ignored.empty()) messages.notes.push_back(fmt::format("ignored mdin keys: {}", fmt::join(ignored, ", ")));
-  for (const std::string_view name : {"ntave", "ntwe", "idecomp"}) {
-    if (integer(name) != 0)
-      messages.warn(where(name), fmt::format("{} is ignored; see the energy table instead", name));
-  }
+  return ignored;
 }
 
 }  // namespace tessera::amber

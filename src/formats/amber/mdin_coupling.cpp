@@ -41,14 +41,18 @@ std::vector<CoupledAxes> coupled_axes(const Mdin& mdin) {
   return {set(kAxes[0]), set(kAxes[1]), set(kAxes[2])};
 }
 
-Barostat barostat_kind(const Mdin& mdin, bool has_thermostat, Messages& messages) {
+bool has_thermostat(const Mdin& mdin) {
+  return mdin.integer("ntt") == 3 ? mdin.real("gamma_ln") > 0 : mdin.integer("ntt") != 0;
+}
+
+Barostat barostat_kind(const Mdin& mdin, Messages& messages) {
   const bool is_monte_carlo = mdin.integer("barostat") == 2;
   if (!is_monte_carlo && mdin.integer("baro_stochastic") == 0) {
     messages.warn(mdin.where("ntp"),
                   "weak coupling of the pressure gives no correct ensemble; barostat = 2 or baro_stochastic = 1 does");
     return Barostat::kWeakCoupling;
   }
-  if (!has_thermostat) mdin.fail(is_monte_carlo ? "barostat" : "baro_stochastic", "needs a thermostat; set ntt");
+  if (!has_thermostat(mdin)) mdin.fail(is_monte_carlo ? "barostat" : "baro_stochastic", "needs a thermostat; set ntt");
   return is_monte_carlo ? Barostat::kMonteCarlo : Barostat::kCellRescaling;
 }
 
@@ -62,8 +66,8 @@ std::optional<std::uint64_t> seed(const Mdin& mdin) {
 std::optional<ThermostatParameters> thermostat(const Mdin& mdin, std::size_t atoms, Messages& messages) {
   const std::int64_t ntt = mdin.integer("ntt");
   const double friction = mdin.not_negative("gamma_ln");
-  if (ntt != 3 && friction > 0) mdin.fail("gamma_ln", "has no effect without ntt = 3; make it 0, or set ntt = 3");
-  if (ntt == 0 || (ntt == 3 && friction == 0)) return std::nullopt;
+  if (ntt != 3 && friction > 0) mdin.fail("gamma_ln", "has no effect without ntt = 3; set ntt = 3, or make it 0");
+  if (!has_thermostat(mdin)) return std::nullopt;
   if (ntt == 1)
     messages.warn(mdin.where("ntt"), "weak coupling of the temperature gives no correct ensemble; ntt = 3 or 11 does");
 
@@ -84,9 +88,7 @@ std::optional<BarostatParameters> barostat(const Mdin& mdin, const RunParameters
   }
   if (ntp == 0) return std::nullopt;
 
-  BarostatParameters barostat{.kind = barostat_kind(mdin, run.thermostat.has_value(), messages),
-                              .axes = coupled_axes(mdin),
-                              .seed = seed(mdin)};
+  BarostatParameters barostat{.kind = barostat_kind(mdin, messages), .axes = coupled_axes(mdin), .seed = seed(mdin)};
   if (barostat.kind == Barostat::kMonteCarlo) {
     barostat.interval = mdin.between("mcbarint", 1, kMaxInterval);
   } else {

@@ -11,7 +11,7 @@ std::optional<std::uint64_t> seed(const Mdin& mdin);
 
 std::optional<ThermostatParameters> thermostat(const Mdin& mdin, std::size_t atoms, Messages& messages);
 
-// After the time step and the thermostat have been set.
+// After the time step has been set.
 std::optional<BarostatParameters> barostat(const Mdin& mdin, const RunParameters& run, Messages& messages);
 
 std::optional<MotionRemoval> motion_removal(const Mdin& mdin, std::size_t atoms);

@@ -19,7 +19,7 @@ constexpr int kLowestAmberPmeOrder = 3;
 constexpr int kMaxPmePoints = 1 << 14;
 constexpr int kMaxInterval = std::numeric_limits<int>::max();
 
-bool is_periodic(const Mdin& mdin) { return !mdin.is_given("ntb") || mdin.integer("ntb") > 0; }
+bool is_periodic(const Mdin& mdin) { return mdin.is_given("ntb") ? mdin.integer("ntb") > 0 : mdin.integer("igb") == 0; }
 bool reads_velocities(const Mdin& mdin) { return mdin.integer("ntx") > 1; }
 bool continues(const Mdin& mdin) { return mdin.integer("irest") == 1; }
 
@@ -32,8 +32,7 @@ double ewald_beta(const Mdin& mdin) {
 
 NonbondedParameters nonbonded_parameters(const Mdin& mdin, const Prmtop& prmtop, const Box& box) {
   if (prmtop.c4_terms_given_at && mdin.integer("lj1264") != 0) {
-    throw InputError(*prmtop.c4_terms_given_at,
-                     "LENNARD_JONES_CCOEF has 12-6-4 terms, which this version lacks; build the system with 12-6 ions");
+    throw InputError(*prmtop.c4_terms_given_at, "LENNARD_JONES_CCOEF has 12-6-4 terms, which this version lacks");
   }
   NonbondedParameters nonbonded;
   nonbonded.cutoff = nonbonded.lj_cutoff = mdin.positive("cut") * kAngstrom;
@@ -52,7 +51,8 @@ NonbondedParameters nonbonded_parameters(const Mdin& mdin, const Prmtop& prmtop,
     nonbonded.electrostatics = Electrostatics::kVacuum;
     return nonbonded;
   }
-  if (const double limit = box.shortest_lattice_vector() / 2; nonbonded.cutoff >= limit) {
+  if (const double limit = box == Box{} ? 0 : box.shortest_lattice_vector() / 2;
+      limit > 0 && nonbonded.cutoff >= limit) {
     mdin.fail("cut", cutoff_too_long(limit / kAngstrom, "Angstrom"));
   }
   nonbonded.ewald_beta = ewald_beta(mdin);
@@ -77,7 +77,8 @@ void add_output(const Mdin& mdin, int atoms, RunParameters& run, Messages& messa
     const int interval = mdin.between(name, -1, kMaxInterval);
     return interval < 0 ? frames : interval;
   };
-  run.output.energy = run.output.log = mdin.between("ntpr", 0, kMaxInterval);
+  run.output.log = mdin.between("ntpr", 0, kMaxInterval);
+  run.output.energy = std::gcd(run.output.log, std::max<std::int64_t>(mdin.integer("ntwe"), 0));
   run.output.compressed_positions = frames;
   run.wrap_output = mdin.integer("iwrap") == 1;
   run.output.velocities = or_with_frames("ntwv");
@@ -97,14 +98,12 @@ void add_dynamics(const Mdin& mdin, std::size_t atoms, double restart_time, RunP
   if (!reads_velocities(mdin) && mdin.not_negative("tempi") > 0) {
     run.velocity_generation = VelocityGeneration{mdin.real("tempi"), seed(mdin)};
   }
-  run.thermostat = thermostat(mdin, atoms, messages);
-  const std::vector<TemperaturePoint> annealing = temperature_schedule(mdin, run);
-  if (run.thermostat) {
-    run.thermostat->baths.front().annealing = annealing;
-  } else if (!annealing.empty()) {
-    messages.warn(mdin.where("ntt"), "&wt TEMP0 has no effect without a thermostat");
-  }
-  run.barostat = barostat(mdin, run, messages);
+  mdin.attempt([&] {
+    run.thermostat = thermostat(mdin, atoms, messages);
+    const std::vector<TemperaturePoint> annealing = temperature_schedule(mdin, run);
+    if (run.thermostat) run.thermostat->baths.front().annealing = annealing;
+  });
+  mdin.attempt([&] { run.barostat = barostat(mdin, run, messages); });
   run.motion_removal = motion_removal(mdin, atoms);
   if (run.motion_removal) run.motion_removal->angular = !is_periodic(mdin);
 }
@@ -149,12 +148,14 @@ State starting_state(const Mdin& mdin, State restart, const std::filesystem::pat
 RunParameters run_parameters(const Mdin& mdin, const Prmtop& prmtop, const Box& box, double restart_time,
                              Messages& messages) {
   RunParameters run;
-  run.nonbonded = nonbonded_parameters(mdin, prmtop, box);
-  run.pme = pme_parameters(mdin);
+  mdin.attempt([&] { run.nonbonded = nonbonded_parameters(mdin, prmtop, box); });
+  mdin.attempt([&] { run.pme = pme_parameters(mdin); });
   if (mdin.purpose() != Purpose::kRun) return run;
-  mdin.integer("imin") == 1 ? add_minimisation(mdin, run)
-                            : add_dynamics(mdin, prmtop.atoms.size(), restart_time, run, messages);
-  add_output(mdin, static_cast<int>(prmtop.atoms.size()), run, messages);
+  mdin.attempt([&] {
+    mdin.integer("imin") == 1 ? add_minimisation(mdin, run)
+                              : add_dynamics(mdin, prmtop.atoms.size(), restart_time, run, messages);
+  });
+  mdin.attempt([&] { add_output(mdin, static_cast<int>(prmtop.atoms.size()), run, messages); });
   return run;
 }
 

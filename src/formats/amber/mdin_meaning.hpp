@@ -10,7 +10,7 @@
 
 namespace tessera::amber {
 
-// All throw InputError.
+// All throw InputError, or leave their faults with the mdin.
 HydrogenBonds hydrogen_bonds(const Mdin& mdin);
 
 // The restart without the box or the velocities, if the mdin has no use for them.

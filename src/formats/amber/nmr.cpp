@@ -1,6 +1,6 @@
 #include "formats/amber/nmr.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -27,22 +27,32 @@ constexpr RecordKeys kRestraintKeys{
     "nstep1 nstep2 ifvari iresid irstyp ialtd ifntyp iconstr igr1 igr2 igr3 igr4 igr5 igr6 igr7 igr8 grnam1 grnam2 "
     "grnam3 grnam4 atnam restraint rstwt rjcoef r0 k0 r0a k0a fxyz outxyz"};
 
-void check_keys(const Namelist& record, const RecordKeys& keys) {
-  for (const Assignment& assignment : record.assignments) {
-    const std::string_view name = before('(', assignment.key);
-    if (lists_word(keys.refused, name)) {
-      if (std::ranges::all_of(assignment.values, [](auto& value) { return parse_fortran_real(value) == 0; })) continue;
-      throw InputError(assignment.where, fmt::format("{} in &{} is not supported by this version; use only {}", name,
-                                                     record.name, keys.used));
-    }
-    if (!lists_word(keys.used, name) && !lists_word(keys.ignored, name)) {
-      throw InputError(assignment.where, fmt::format("{} is not a key of &{}; {}", excerpt(name), record.name,
-                                                     spelling_advice(name, split_words(keys.used))));
-    }
-    if (name != "iat" && lists_word(keys.used, name) && (assignment.values.size() != 1 || name != assignment.key)) {
-      throw InputError(assignment.where, fmt::format("{} takes one value; start a comment with '!'", name));
-    }
+void check_key(const Assignment& assignment, std::string_view list, const RecordKeys& keys) {
+  const std::string_view name = before('(', assignment.key);
+  if (lists_word(keys.refused, name)) {
+    if (std::ranges::all_of(assignment.values, [](auto& value) { return parse_fortran_real(value) == 0; })) return;
+    throw InputError(assignment.where, fmt::format("{} in &{} is not supported by this version, which has {}", name,
+                                                   list, fmt::join(split_words(keys.used), ", ")));
   }
+  if (!lists_word(keys.used, name) && !lists_word(keys.ignored, name)) {
+    throw InputError(assignment.where, fmt::format("{} is not a key of &{}; {}", excerpt(name), list,
+                                                   spelling_advice(name, split_words(keys.used))));
+  }
+  if (name != "iat" && lists_word(keys.used, name) && (assignment.values.size() != 1 || name != assignment.key)) {
+    throw InputError(assignment.where, fmt::format("{} takes one value; start a comment with '!'", name));
+  }
+}
+
+// False if any has a fault, which the mdin keeps.
+bool check_keys(const Mdin& mdin, const Namelist& record, const RecordKeys& keys) {
+  std::size_t sound = 0;
+  for (const Assignment& assignment : record.assignments) {
+    mdin.attempt([&] {
+      check_key(assignment, record.name, keys);
+      ++sound;
+    });
+  }
+  return sound == record.assignments.size();
 }
 
 // Null if the record lacks the key.
@@ -78,20 +88,26 @@ Ramp to_ramp(const Namelist& record) {
   return ramp;
 }
 
+std::string type_of(const Namelist& record) {
+  const Assignment* const given = last_assignment(record, "type");
+  return given == nullptr ? "" : to_lower(trim(given->values.front()));
+}
+
 // The TEMP0 records before the END record, by their first step.
 std::vector<Ramp> read_ramps(const Mdin& mdin) {
   std::vector<Ramp> ramps;
   for (const Namelist& record : mdin.tail().weights) {
-    check_keys(record, kWeightKeys);
-    const Assignment* const given = last_assignment(record, "type");
-    const std::string type = given == nullptr ? "" : to_lower(trim(given->values.front()));
+    const bool is_sound = check_keys(mdin, record, kWeightKeys);
+    const std::string type = type_of(record);
     if (type == "end") break;
-    if (type == "temp0") {
-      ramps.push_back(to_ramp(record));
-    } else if (mdin.purpose() == Purpose::kRun || !lists_word("dumpfreq tautp", type)) {
-      throw InputError(record.where,
-                       fmt::format("&wt type = {} is not supported by this version; use TEMP0 or END", excerpt(type)));
-    }
+    mdin.attempt([&] {
+      if (type == "temp0") {
+        if (is_sound) ramps.push_back(to_ramp(record));
+      } else if (mdin.purpose() == Purpose::kRun || !lists_word("dumpfreq tautp", type)) {
+        throw InputError(record.where,
+                         fmt::format("&wt type = {} is not supported by this version, which has TEMP0", excerpt(type)));
+      }
+    });
   }
   std::ranges::stable_sort(ramps, {}, &Ramp::first_step);
   return ramps;
@@ -130,31 +146,36 @@ void add_restraint(const std::vector<int>& atoms, const FlatWell& well, std::vec
   std::ranges::copy(atoms, list.back().atoms.begin());
 }
 
-BondedInteractions to_restraints(const std::vector<Namelist>& records, int atom_count) {
+// The well is in AMBER's units; what a record omits carries over.
+void add_record(const Namelist& record, const std::vector<int>& atoms, FlatWell& well, BondedInteractions& restraints) {
+  well = {number(record, "r1", well.outer_low),      number(record, "r2", well.low),
+          number(record, "r3", well.high),           number(record, "r4", well.outer_high),
+          number(record, "rk2", well.low_stiffness), number(record, "rk3", well.high_stiffness)};
+  if (atoms.size() < 2 || atoms.size() > 4 ||
+      std::ranges::any_of(atoms, [&](int atom) { return std::ranges::count(atoms, atom) > 1; })) {
+    throw InputError(record.where, "iat is not a distance, an angle or a torsion; list 2, 3 or 4 different atoms");
+  }
+  if (!std::ranges::is_sorted(std::array{well.outer_low, well.low, well.high, well.outer_high})) {
+    throw InputError(record.where, "the bounds are out of order; make r1 <= r2 <= r3 <= r4");
+  }
+  if (atoms.size() == 2) add_restraint(atoms, well, restraints.distance_restraints);
+  if (atoms.size() == 3) add_restraint(atoms, well, restraints.angle_restraints);
+  if (atoms.size() == 4) add_restraint(atoms, well, restraints.torsion_restraints);
+}
+
+BondedInteractions to_restraints(const Mdin& mdin, const std::vector<Namelist>& records, int atom_count) {
   BondedInteractions restraints;
-  FlatWell well{};  // in AMBER's units; what a record omits carries over
+  FlatWell well{};
   for (const Namelist& record : records) {
-    if (record.name != "rst")
-      throw InputError(record.where, fmt::format("{} is not a restraint; write &rst", excerpt(record.name)));
-    check_keys(record, kRestraintKeys);
-    const std::vector<int> atoms = restrained_atoms(record, atom_count);
-    if (atoms.empty()) {
-      if (&record == &records.back()) break;
+    mdin.attempt([&] {
+      if (record.name != "rst")
+        throw InputError(record.where, fmt::format("{} is not a restraint; write &rst", excerpt(record.name)));
+      if (!check_keys(mdin, record, kRestraintKeys)) return;
+      const std::vector<int> atoms = restrained_atoms(record, atom_count);
+      if (!atoms.empty()) return add_record(record, atoms, well, restraints);
+      if (&record == &records.back()) return;
       throw InputError(record.where, "this record has no iat, which ends the list, yet more follow; give its atoms");
-    }
-    if (atoms.size() < 2 || atoms.size() > 4 ||
-        std::ranges::any_of(atoms, [&](int atom) { return std::ranges::count(atoms, atom) > 1; })) {
-      throw InputError(record.where, "iat is not a distance, an angle or a torsion; list 2, 3 or 4 different atoms");
-    }
-    well = {number(record, "r1", well.outer_low),      number(record, "r2", well.low),
-            number(record, "r3", well.high),           number(record, "r4", well.outer_high),
-            number(record, "rk2", well.low_stiffness), number(record, "rk3", well.high_stiffness)};
-    if (!std::ranges::is_sorted(std::array{well.outer_low, well.low, well.high, well.outer_high})) {
-      throw InputError(record.where, "the bounds are out of order; make r1 <= r2 <= r3 <= r4");
-    }
-    if (atoms.size() == 2) add_restraint(atoms, well, restraints.distance_restraints);
-    if (atoms.size() == 3) add_restraint(atoms, well, restraints.angle_restraints);
-    if (atoms.size() == 4) add_restraint(atoms, well, restraints.torsion_restraints);
+    });
   }
   return restraints;
 }
@@ -177,6 +198,10 @@ std::vector<Namelist> read_disang(const Assignment& redirection) {
 }
 
 }  // namespace
+
+bool has_weight_changes(const Mdin& mdin) {
+  return !mdin.tail().weights.empty() && type_of(mdin.tail().weights.front()) != "end";
+}
 
 std::vector<TemperaturePoint> temperature_schedule(const Mdin& mdin, const RunParameters& run) {
   std::vector<TemperaturePoint> points;
@@ -204,12 +229,7 @@ std::vector<TemperaturePoint> temperature_schedule(const Mdin& mdin, const RunPa
 
 BondedInteractions nmr_restraints(const Mdin& mdin, int atoms, Messages& messages) {
   const MdinTail& tail = mdin.tail();
-  if (mdin.integer("nmropt") == 0) {
-    if (tail.weights.size() > 1 || !tail.restraints.empty() || !tail.redirections.empty()) {
-      messages.warn(mdin.where("nmropt"), "&wt, &rst and DISANG have no effect without nmropt = 1");
-    }
-    return {};
-  }
+  if (mdin.integer("nmropt") == 0) return {};
   read_ramps(mdin);  // refuses the records that would weight the energy
   const Assignment* disang = nullptr;
   for (const Assignment& redirection : tail.redirections) {
@@ -217,14 +237,17 @@ BondedInteractions nmr_restraints(const Mdin& mdin, int atoms, Messages& message
       disang = &redirection;
     } else if (!redirection.key.starts_with("list") &&
                (redirection.key != "dumpave" || mdin.purpose() == Purpose::kRun)) {
-      throw InputError(redirection.where,
-                       fmt::format("the redirection {} is not supported by this version; remove it", redirection.key));
+      mdin.attempt([&] {
+        throw InputError(redirection.where,
+                         fmt::format("the redirection {} is not supported by this version", redirection.key));
+      });
     }
   }
   if (disang != nullptr && !tail.restraints.empty()) {
     throw InputError(tail.restraints.front().where, "DISANG replaces this record; move it to that file");
   }
-  BondedInteractions restraints = to_restraints(disang != nullptr ? read_disang(*disang) : tail.restraints, atoms);
+  BondedInteractions restraints =
+      to_restraints(mdin, disang != nullptr ? read_disang(*disang) : tail.restraints, atoms);
   messages.notes.push_back(fmt::format("&rst restraints: {} distances, {} angles, {} torsions",
                                        restraints.distance_restraints.size(), restraints.angle_restraints.size(),
                                        restraints.torsion_restraints.size()));

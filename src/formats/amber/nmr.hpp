@@ -10,7 +10,10 @@
 
 namespace tessera::amber {
 
-// Both throw InputError.
+// Whether any &wt record precedes the END record.
+bool has_weight_changes(const Mdin& mdin);
+
+// The next two throw InputError, or leave their faults with the mdin.
 
 // Empty if there is no TEMP0 record. Only the run's clock matters here.
 std::vector<TemperaturePoint> temperature_schedule(const Mdin& mdin, const RunParameters& run);

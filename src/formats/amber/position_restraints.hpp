@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "formats/amber/mdin.hpp"
@@ -11,8 +12,9 @@
 
 namespace tessera::amber {
 
-// Throws InputError.
+// Throws InputError, or leaves its faults with the mdin.
 std::vector<PositionRestraint> position_restraints(const Mdin& mdin, const Prmtop& prmtop, const System& system,
+                                                   std::span<const Vec3d> start,
                                                    const std::optional<std::filesystem::path>& reference,
                                                    Messages& messages);
 

@@ -41,9 +41,7 @@ bool any_nonzero(const std::vector<double>& values) {
 
 void refuse_unsupported(const PrmtopSections& file) {
   const auto refuse = [&](std::string_view flag, std::string_view feature) {
-    throw InputError(
-        file.where(flag),
-        fmt::format("{} asks for {}, which this version lacks; build the system without it", flag, feature));
+    throw InputError(file.where(flag), fmt::format("{} asks for {}, which this version lacks", flag, feature));
   };
   for (const std::string_view flag : file.flags()) {
     for (const auto& [start, feature] : kUnsupportedSections) {
@@ -148,7 +146,7 @@ void remove_residual_charge(std::vector<PrmtopAtom>& atoms) {
 void refuse_ten_twelve_terms(const PrmtopSections& file, const PrmtopCounts& counts) {
   for (const std::string_view flag : {"HBOND_ACOEF", "HBOND_BCOEF"}) {
     if (counts.ten_twelve_types > 0 && any_nonzero(file.reals(flag, counts.ten_twelve_types))) {
-      file.fail(flag, 0, "has 10-12 hydrogen-bond terms, which this version lacks; use a force field without them");
+      file.fail(flag, 0, "has 10-12 hydrogen-bond terms, which this version lacks");
     }
   }
 }
@@ -193,6 +191,10 @@ Prmtop read_prmtop(const std::filesystem::path& path) {
   prmtop.box_shape = counts.box_kind == 0   ? BoxShape::kNone
                      : counts.box_kind == 1 ? BoxShape::kRectangular
                                             : BoxShape::kOblique;
+  prmtop.is_octahedron = counts.box_kind == 2;
+  prmtop.is_chamber = is_chamber;
+  if (constexpr std::string_view kSizes = "ATOMS_PER_MOLECULE"; file.has(kSizes))
+    prmtop.molecule_sizes = file.integers(kSizes, PrmtopSections::kAnyCount);
   prmtop.atoms = read_atoms(file, counts, std::sqrt(coulomb_constant));
   remove_residual_charge(prmtop.atoms);
   read_residues(file, counts, prmtop);
@@ -208,6 +210,7 @@ Prmtop read_prmtop(const std::filesystem::path& path) {
 
   read_terms(file, counts, prmtop);
   prmtop.bonds_given_at = file.where("BONDS_INC_HYDROGEN");
+  prmtop.exclusions_given_at = file.where("EXCLUDED_ATOMS_LIST");
   return prmtop;
 }
 

@@ -1,6 +1,7 @@
 // A prmtop's content, checked and in the model's units, but still flat: atoms count from 0 over the whole system.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -26,6 +27,8 @@ struct PrmtopAtom {
 // Its parameter is an index into a table of types.
 template <int N>
 using Listed = Interaction<N, int>;
+
+using AtomPair = std::array<int, 2>;
 
 struct PairScales {
   double lj;
@@ -60,11 +63,17 @@ struct Prmtop {
   std::vector<std::string> residue_names;
   PrmtopTerms terms;
   PrmtopTypes types;
+  std::vector<AtomPair> torsion_ends;  // also of those that have no energy
+  bool repeats_pairs = false;          // several torsions claimed one 1-4 pair
+  bool is_chamber = false;
+  std::vector<int> molecule_sizes;  // as the file declares them, if it does
   LennardJonesTable lj;
   LennardJonesTable lj14;
   double coulomb_constant = 0;
   BoxShape box_shape = BoxShape::kNone;
+  bool is_octahedron = false;
   Location bonds_given_at;
+  Location exclusions_given_at;
   std::optional<Location> c4_terms_given_at;  // of 12-6-4 ions
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 #include <span>
 
 #include "formats/amber/units.hpp"
@@ -22,7 +23,7 @@ enum class Numbering { kOffsets, kFromOne };
 class TermReader {
  public:
   TermReader(const PrmtopSections& file, const PrmtopCounts& counts, Prmtop& prmtop)
-      : file_(file), counts_(counts), terms_(prmtop.terms), types_(prmtop.types) {}
+      : file_(file), counts_(counts), prmtop_(prmtop), terms_(prmtop.terms), types_(prmtop.types) {}
 
   void read_bonds_and_angles() {
     types_.bonds = springs("BOND_EQUIL_VALUE", "BOND_FORCE_CONSTANT", counts_.bond_types, kAngstrom);
@@ -157,8 +158,18 @@ class TermReader {
     for (std::size_t first = 0; first < values.size(); first += kEntries) {
       const Listed<4> torsion = term_at<4>(flag, values, first, counts_.torsion_types, Numbering::kOffsets);
       if (types_.torsions[torsion.parameters].amplitude != 0) terms_.torsions.push_back(torsion);
-      const bool has_pair = values[first + 2] >= 0 && values[first + 3] >= 0;
-      if (has_pair) terms_.pairs.push_back({{torsion.atoms.front(), torsion.atoms.back()}, torsion.parameters});
+      const AtomPair ends{torsion.atoms.front(), torsion.atoms.back()};
+      prmtop_.torsion_ends.push_back(ends);
+      if (values[first + 2] >= 0 && values[first + 3] >= 0) claim_pair(ends, torsion.parameters);
+    }
+  }
+
+  // As in sander, the first torsion to claim a 1-4 pair scales it.
+  void claim_pair(AtomPair atoms, int type) {
+    if (claimed_pairs_.insert(std::minmax(atoms[0], atoms[1])).second) {
+      terms_.pairs.push_back({atoms, type});
+    } else {
+      prmtop_.repeats_pairs = true;
     }
   }
 
@@ -192,8 +203,10 @@ class TermReader {
 
   const PrmtopSections& file_;
   const PrmtopCounts& counts_;
+  Prmtop& prmtop_;
   PrmtopTerms& terms_;
   PrmtopTypes& types_;
+  std::set<std::pair<int, int>> claimed_pairs_;
 };
 
 }  // namespace

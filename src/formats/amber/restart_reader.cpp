@@ -5,7 +5,7 @@
 #include <cmath>
 #include <span>
 
-#include "formats/amber/netcdf.hpp"
+#include "formats/amber/netcdf_reader.hpp"
 #include "formats/amber/restart.hpp"
 #include "formats/amber/units.hpp"
 #include "formats/file_kind.hpp"
@@ -153,8 +153,8 @@ class TextRestart {
   long last_numbers_ = 2;
 };
 
-std::vector<Vec3d> read_vectors(netcdf::Reader& file, std::string_view variable, int count, double unit) {
-  const std::vector<double> values = file.reals(variable, 3 * std::uint64_t(count));
+std::vector<Vec3d> read_vectors(netcdf::Reader& file, const char* variable, int count, double unit) {
+  const std::vector<double> values = file.reals(variable, 3 * std::size_t(count));
   if (const auto bad = std::ranges::find_if_not(values, is_in_range); bad != values.end()) {
     file.fail(fmt::format("'{}' has {}{}, not a finite number up to {:g}; use an earlier restart", variable, *bad,
                           count > 1 ? fmt::format(" for atom {}", (bad - values.begin()) / 3 + 1) : "", kMaxMagnitude));
@@ -163,11 +163,16 @@ std::vector<Vec3d> read_vectors(netcdf::Reader& file, std::string_view variable,
 }
 
 Restart read_netcdf(const std::filesystem::path& path, int atoms) {
-  netcdf::Reader file(path);
-  if (file.text_attribute("Conventions").find("AMBERRESTART") == std::string::npos) {
-    file.fail("this NetCDF file is not an AMBER restart; if it is a trajectory, extract a frame with cpptraj");
-  }
+  constexpr auto kAdvice = "if it is a trajectory, extract a frame with cpptraj";
+  // The reader takes in the whole file. An atom needs 48 bytes.
+  constexpr std::uintmax_t kSpareBytes = 64 << 20;
+  constexpr std::uintmax_t kMostBytesPerAtom = 128;
   const Location where{path.string()};
+  if (std::filesystem::file_size(path) > kSpareBytes + kMostBytesPerAtom * atoms)
+    throw InputError(where, fmt::format("this file is too large for a restart of {} atoms; {}", atoms, kAdvice));
+  netcdf::Reader file(path);
+  if (file.text_attribute("Conventions").find("AMBERRESTART") == std::string::npos)
+    file.fail(fmt::format("this NetCDF file is not an AMBER restart; {}", kAdvice));
   check_atom_count(static_cast<std::int64_t>(file.dimension("atom")), atoms, where);
   Restart restart;
   restart.state.positions = read_vectors(file, "coordinates", atoms, amber::kAngstrom);

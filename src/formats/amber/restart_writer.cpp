@@ -7,7 +7,8 @@
 #include <stdexcept>
 #include <system_error>
 
-#include "formats/amber/netcdf.hpp"
+#include "formats/amber/cell.hpp"
+#include "formats/amber/netcdf_writer.hpp"
 #include "formats/amber/restart.hpp"
 #include "formats/amber/units.hpp"
 
@@ -25,8 +26,7 @@ struct Content {
   double time;
   std::vector<double> positions;
   std::vector<double> velocities;
-  std::vector<double> lengths;
-  std::vector<double> angles;
+  amber::Cell cell;
 };
 
 std::vector<double> in_unit(const std::vector<Vec3d>& vectors, double unit) {
@@ -36,17 +36,9 @@ std::vector<double> in_unit(const std::vector<Vec3d>& vectors, double unit) {
   return values;
 }
 
-double degrees_between(Vec3d a, Vec3d b) { return std::atan2(norm(cross(a, b)), dot(a, b)) / amber::kDegree; }
-
 Content content_of(const System& system, const State& state, double time) {
-  Content content{system.title.substr(0, kTitleWidth),         time, in_unit(state.positions, amber::kAngstrom),
-                  in_unit(state.velocities, amber::kVelocity), {},   {}};
-  if (state.box != Box{}) {
-    const auto& [a, b, c] = state.box.vectors;
-    content.lengths = in_unit({{norm(a), norm(b), norm(c)}}, amber::kAngstrom);
-    content.angles = {degrees_between(b, c), degrees_between(a, c), degrees_between(a, b)};
-  }
-  return content;
+  return {system.title.substr(0, kTitleWidth), time, in_unit(state.positions, amber::kAngstrom),
+          in_unit(state.velocities, amber::kVelocity), amber::cell_of(state.box)};
 }
 
 bool all_in_range(const std::vector<double>& values) {
@@ -72,14 +64,13 @@ void write_text(std::ostream& out, const Content& content) {
   out << fmt::format("{}\n{:5}{:15.7E}\n", content.title, content.positions.size() / 3, content.time);
   write_block(out, content.positions);
   write_block(out, content.velocities);
-  std::vector<double> cell = content.lengths;
-  cell.insert(cell.end(), content.angles.begin(), content.angles.end());
+  std::vector<double> cell = content.cell.lengths;
+  cell.insert(cell.end(), content.cell.angles.begin(), content.cell.angles.end());
   write_block(out, cell);
 }
 
 void write_netcdf(std::ostream& out, Content content) {
-  enum : std::uint8_t { kSpatial, kAtom, kCellSpatial, kCellAngular, kLabel };
-  netcdf::Dataset file{{{"spatial", 3}, {"atom", static_cast<std::uint32_t>(content.positions.size() / 3)}},
+  netcdf::Dataset file{{{"spatial", 3}, {"atom", content.positions.size() / 3}},
                        {{"title", content.title},
                         {"application", "AMBER"},
                         {"program", "tessera"},
@@ -89,21 +80,15 @@ void write_netcdf(std::ostream& out, Content content) {
                        {}};
   auto& variables = file.variables;
   variables.push_back({"time", {}, {{"units", "picosecond"}}, std::vector{content.time}});
-  variables.push_back({"spatial", {kSpatial}, {}, "xyz"});
-  variables.push_back({"coordinates", {kAtom, kSpatial}, {{"units", "angstrom"}}, std::move(content.positions)});
+  variables.push_back({"spatial", {"spatial"}, {}, "xyz"});
+  variables.push_back({"coordinates", {"atom", "spatial"}, {{"units", "angstrom"}}, std::move(content.positions)});
   if (!content.velocities.empty()) {
     const netcdf::Attributes attributes{{"units", "angstrom/picosecond"},
                                         {"scale_factor", std::vector{amber::kTimeUnitsPerPicosecond}}};
-    variables.push_back({"velocities", {kAtom, kSpatial}, attributes, std::move(content.velocities)});
+    variables.push_back({"velocities", {"atom", "spatial"}, attributes, std::move(content.velocities)});
   }
-  if (!content.lengths.empty()) {
-    file.dimensions.insert(file.dimensions.end(), {{"cell_spatial", 3}, {"cell_angular", 3}, {"label", 5}});
-    variables.push_back({"cell_spatial", {kCellSpatial}, {}, "abc"});
-    variables.push_back({"cell_angular", {kCellAngular, kLabel}, {}, "alphabeta gamma"});
-    variables.push_back({"cell_lengths", {kCellSpatial}, {{"units", "angstrom"}}, content.lengths});
-    variables.push_back({"cell_angles", {kCellAngular}, {{"units", "degree"}}, content.angles});
-  }
-  netcdf::write(out, file);
+  amber::add_cell(content.cell, {}, file);
+  out << netcdf::encode(file);
 }
 
 }  // namespace
@@ -111,7 +96,7 @@ void write_netcdf(std::ostream& out, Content content) {
 void write_restart(const std::filesystem::path& path, const System& system, const State& state, double time,
                    ConfigurationFormat format) {
   Content content = content_of(system, state, time);
-  if (!all_in_range(content.positions) || !all_in_range(content.velocities) || !all_in_range(content.lengths)) {
+  if (!all_in_range(content.positions) || !all_in_range(content.velocities) || !all_in_range(content.cell.lengths)) {
     throw std::runtime_error(path.string() + ": not written, since a position, a velocity or the box has blown up");
   }
   std::ofstream out(path, std::ios::binary);

@@ -7,7 +7,7 @@
 
 namespace tessera {
 
-// The encoding of XDR and of classic NetCDF, in which everything is padded to four bytes.
+// The encoding of XDR, in which everything is padded to four bytes.
 class BigEndian {
  public:
   static constexpr std::size_t padded(std::size_t size) { return (size + 3) / 4 * 4; }

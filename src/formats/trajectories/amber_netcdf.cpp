@@ -1,13 +1,11 @@
-// The AMBER trajectory convention 1.0, in NetCDF's classic format with 64-bit offsets. chemfiles would drop the times.
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <span>
+// The AMBER trajectory convention 1.0. chemfiles would drop the times. netCDF-C encodes each frame in memory: on a file
+// it could not take frames back, as a resumed run and a full disk need.
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "core/math.hpp"
+#include "formats/amber/cell.hpp"
+#include "formats/amber/netcdf_writer.hpp"
 #include "formats/files/big_endian.hpp"
 #include "formats/trajectories/selection.hpp"
 #include "formats/trajectories/trajectory.hpp"
@@ -15,106 +13,34 @@
 namespace tessera {
 namespace {
 
-enum Code : std::uint32_t { kChar = 2, kFloat = 5, kDouble = 6, kDimensions = 10, kVariables = 11, kAttributes = 12 };
-enum Dimension : std::uint32_t { kFrame, kSpatial, kAtom, kCellSpatial, kCellAngular, kLabel };
-
-class Encoder : public BigEndian {
- public:
-  void list(Code kind, std::size_t length) {
-    word(length == 0 ? 0U : kind);
-    word(length);
-  }
-
-  void attribute(std::string_view name, std::string_view value) {
-    text(name);
-    word(kChar);
-    text(value);
-  }
-};
-
-struct Variable {
-  std::string_view name;
-  Code type;
-  std::vector<Dimension> dimensions;
-  std::size_t size;         // in bytes, of one frame
-  std::string_view units;   // if any
-  std::string_view labels;  // the whole contents of those that have no frames
-};
-
-// In the order of their data.
-std::vector<Variable> variables_for(std::size_t atoms, bool has_box) {
-  std::vector<Variable> variables{
-      {"spatial", kChar, {kSpatial}, 3, "", "xyz"},
-      {"cell_spatial", kChar, {kCellSpatial}, 3, "", "abc"},
-      {"cell_angular", kChar, {kCellAngular, kLabel}, 15, "", "alphabeta gamma"},
-      {"time", kFloat, {kFrame}, sizeof(float), "picosecond", ""},
-      {"coordinates", kFloat, {kFrame, kAtom, kSpatial}, 3 * atoms * sizeof(float), "angstrom", ""},
-      {"cell_lengths", kDouble, {kFrame, kCellSpatial}, 3 * sizeof(double), "angstrom", ""},
-      {"cell_angles", kDouble, {kFrame, kCellAngular}, 3 * sizeof(double), "degree", ""},
-      {"step", kDouble, {kFrame}, sizeof(double), "", ""},  // not in the convention, which allows additions
-  };
-  if (!has_box) std::erase_if(variables, [](const Variable& variable) { return variable.name.starts_with("cell"); });
-  return variables;
-}
-
-void declare(const Variable& variable, std::size_t offset, Encoder& out) {
-  out.text(variable.name);
-  out.word(variable.dimensions.size());
-  for (const Dimension dimension : variable.dimensions) out.word(dimension);
-  out.list(kAttributes, variable.units.empty() ? 0 : 1);
-  if (!variable.units.empty()) out.attribute("units", variable.units);
-  out.word(variable.type);
-  out.word(Encoder::padded(variable.size));
-  out.word(offset, 8);
-}
-
-Encoder header(std::size_t atoms, std::span<const Variable> variables, std::size_t offset) {
-  Encoder out;
-  out.characters("CDF\2");
-  out.word(0);  // frames
-  const auto dimensions = std::to_array<std::pair<std::string_view, std::size_t>>(
-      {{"frame", 0}, {"spatial", 3}, {"atom", atoms}, {"cell_spatial", 3}, {"cell_angular", 3}, {"label", 5}});
-  out.list(kDimensions, dimensions.size());
-  for (const auto& [name, length] : dimensions) {
-    out.text(name);
-    out.word(length);
-  }
-  out.list(kAttributes, 4);
-  out.attribute("Conventions", "AMBER");
-  out.attribute("ConventionVersion", "1.0");
-  out.attribute("program", "Tessera");
-  out.attribute("programVersion", TESSERA_VERSION);
-  out.list(kVariables, variables.size());
-  for (const Variable& variable : variables)
-    declare(variable, std::exchange(offset, offset + Encoder::padded(variable.size)), out);
-  return out;
-}
-
-// All that precedes the first frame.
-std::string preamble(std::size_t atoms, bool has_box) {
-  const std::vector<Variable> variables = variables_for(atoms, has_box);
-  Encoder out = header(atoms, variables, header(atoms, variables, 0).bytes().size());
-  for (const Variable& variable : variables) out.characters(variable.labels);
-  return out.bytes();
-}
-
-double degrees_between(Vec3d a, Vec3d b) { return std::atan2(norm(cross(a, b)), dot(a, b)) * 180 / kPi; }
-
-std::string record(const Frame& frame, std::span<const Vec3d> positions) {
-  const Box& box = frame.box;
-  Encoder out;
-  out.single_real(frame.time);
+// A file of this frame alone. Resumed runs append to older files, so the frame's variables keep their types and order.
+netcdf::Dataset dataset_of(const Frame& frame, const std::vector<Vec3d>& positions) {
+  std::vector<float> coordinates;
+  coordinates.reserve(3 * positions.size());
   for (const Vec3d position : positions) {
-    for (int axis = 0; axis < 3; ++axis) out.single_real(position[axis]);
+    for (int axis = 0; axis < 3; ++axis) coordinates.push_back(static_cast<float>(position[axis]));
   }
-  if (box != Box{}) {
-    const auto& [a, b, c] = box.vectors;
-    for (const Vec3d vector : box.vectors) out.double_real(kAngstromsPerNm * norm(vector));
-    for (const double angle : {degrees_between(b, c), degrees_between(a, c), degrees_between(a, b)})
-      out.double_real(angle);
+  netcdf::Dataset file{{{"frame", netcdf::kUnlimited}, {"spatial", 3}, {"atom", positions.size()}},
+                       {{"Conventions", "AMBER"},
+                        {"ConventionVersion", "1.0"},
+                        {"program", "Tessera"},
+                        {"programVersion", TESSERA_VERSION}},
+                       {}};
+  auto& variables = file.variables;
+  variables.push_back({"spatial", {"spatial"}, {}, "xyz"});
+  variables.push_back({"time", {"frame"}, {{"units", "picosecond"}}, std::vector{static_cast<float>(frame.time)}});
+  variables.push_back({"coordinates", {"frame", "atom", "spatial"}, {{"units", "angstrom"}}, std::move(coordinates)});
+  amber::add_cell(amber::cell_of(frame.box), {"frame"}, file);
+  // The convention allows additions.
+  variables.push_back({"step", {"frame"}, {}, std::vector{static_cast<double>(frame.step)}});
+  return file;
+}
+
+netcdf::Dataset without_frames(netcdf::Dataset file) {
+  for (netcdf::Variable& variable : file.variables) {
+    if (variable.dimensions.front() == "frame") std::visit([](auto& values) { values.clear(); }, variable.values);
   }
-  out.double_real(static_cast<double>(frame.step));
-  return out.bytes();
+  return file;
 }
 
 // Its mark is the file's, and then the number of frames.
@@ -127,10 +53,12 @@ class AmberNetcdf : public Trajectory {
 
   void write(const Frame& frame) override {
     if (frame.positions.empty()) return;
-    const std::vector<Vec3d> positions = selected_in_angstroms(frame, output_);
-    if (file_.size() == 0) file_.append(preamble(positions.size(), frame.box != Box{}));
+    const netcdf::Dataset dataset = dataset_of(frame, selected_in_angstroms(frame, output_));
+    if (preamble_.empty()) preamble_ = netcdf::encode(without_frames(dataset));
+    if (file_.size() == 0) file_.append(preamble_);
     // The header counts a frame only once it is whole.
-    file_.append(record(frame, positions));
+    const std::string alone = netcdf::encode(dataset);
+    file_.append(std::string_view(alone).substr(preamble_.size()));
     ++frames_;
     write_frame_count();
   }
@@ -153,6 +81,7 @@ class AmberNetcdf : public Trajectory {
   CompressedOutput output_;
   OutputFile file_;
   std::int64_t frames_;
+  std::string preamble_;  // all that precedes the first frame
 };
 
 }  // namespace

@@ -1,0 +1,79 @@
+#include "formats/amber/amber_inputs.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "formats/amber/exclusions.hpp"
+#include "formats/amber/mdin_ignored.hpp"
+#include "formats/amber/mdin_meaning.hpp"
+#include "formats/amber/nmr.hpp"
+#include "formats/amber/position_restraints.hpp"
+
+namespace tessera::amber {
+namespace {
+
+// sander wraps the molecules that the prmtop declares, and users merge chains there to keep them together.
+CentreWrapping centre_wrapping(const Prmtop& prmtop, const System& system) {
+  std::vector<std::int64_t> declared_ends;
+  for (std::int64_t end = 0; const int size : prmtop.molecule_sizes) declared_ends.push_back(end += std::max(size, 0));
+  const bool is_declared = !declared_ends.empty() && declared_ends.back() == system.atom_count();
+  CentreWrapping wrapping{{}, prmtop.is_octahedron};
+  system.for_each_molecule([&](const MoleculeType& type, int first) {
+    const int end = first + static_cast<int>(type.atoms.size());
+    if (!is_declared || std::ranges::binary_search(declared_ends, end)) wrapping.ends.push_back(end);
+  });
+  return wrapping;
+}
+
+System system_of(const Mdin& mdin, Prmtop& prmtop, Messages& messages) {
+  HydrogenBonds bonds{};
+  mdin.attempt([&] { bonds = hydrogen_bonds(mdin); });
+  mdin.attempt([&] {
+    if (mdin.integer("chngmask") == 1) rebuild_exclusions(prmtop, messages);
+  });
+  if (prmtop.repeats_pairs)
+    messages.corrected(part::kBondedTerms, "a 1-4 pair that several torsions claim now counts once, as in sander");
+  System system = build_system(prmtop, bonds);
+  return system;
+}
+
+}  // namespace
+
+Inputs read_amber(const InputFiles& files, Purpose purpose, Messages& messages) {
+  if (files.index) throw InputError({files.index->string()}, "AMBER input takes no index file; leave out -n");
+  const Mdin mdin(files.parameters, files.overrides, purpose);
+  Prmtop prmtop;
+  std::optional<Restart> restart;
+  mdin.attempt([&] {
+    prmtop = read_prmtop(files.topology);
+    restart = read_restart(files.coordinates, static_cast<int>(prmtop.atoms.size()), prmtop.box_shape);
+  });
+  if (!restart) mdin.throw_faults();
+  return interpret(mdin, std::move(prmtop), restart.value(), files, messages);
+}
+
+Inputs interpret(const Mdin& mdin, Prmtop prmtop, const Restart& restart, const InputFiles& files, Messages& messages) {
+  Inputs inputs;
+  System& system = inputs.system;
+  mdin.attempt([&] { inputs.state = starting_state(mdin, restart.state, files.coordinates); });
+  inputs.parameters = run_parameters(mdin, prmtop, restart.state.box, restart.time, messages);
+  mdin.attempt([&] {
+    system = system_of(mdin, prmtop, messages);
+    system.position_restraints =
+        position_restraints(mdin, prmtop, system, restart.state.positions, files.restraint_coordinates, messages);
+  });
+  mdin.attempt(
+      [&] { system.between_molecules = nmr_restraints(mdin, static_cast<int>(prmtop.atoms.size()), messages); });
+  mdin.throw_faults();
+
+  system.far_terms_take_nearest_image = inputs.state.box == Box{};  // vacuum keeps all images further off
+  if (mdin.integer("iwrap") == 1) inputs.parameters.centre_wrapping = centre_wrapping(prmtop, system);
+  inputs.configuration_format =
+      mdin.integer("ntxo") == 1 ? ConfigurationFormat::kAmberText : ConfigurationFormat::kAmberNetcdf;
+  report_ignored(mdin, inputs.parameters, messages);
+  inputs.echo = mdin.echo();
+  return inputs;
+}
+
+}  // namespace tessera::amber
