@@ -28,6 +28,9 @@ install(FILES ${PROJECT_BINARY_DIR}/TesseraConfigVersion.cmake DESTINATION ${pac
 install(DIRECTORY examples DESTINATION ${data_folder} PATTERN build EXCLUDE)
 install(DIRECTORY scripts/slurm DESTINATION ${data_folder} USE_SOURCE_PERMISSIONS)
 install(PROGRAMS scripts/plot-energy benchmarks/plot-scaling DESTINATION ${data_folder})
+install(PROGRAMS benchmarks/make-systems DESTINATION ${data_folder}/benchmarks)
+install(DIRECTORY benchmarks/parameters benchmarks/suite DESTINATION ${data_folder}/benchmarks
+        PATTERN __pycache__ EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from . import accuracy
-from .cases import STEPS, Case, microseconds_per_step
+from .cases import Case, microseconds_per_step
 from .engine import Engine
+from .gromacs import Gromacs
 from .lj_types import split_types
 from .mps import mps_launcher
 from .peers import time_gromacs
@@ -30,7 +29,7 @@ class Benchmark:
     step_scale: float
 
     def _steps(self, case: Case) -> int:
-        return max(2, round(STEPS[case.system] * self.step_scale))  # the first step is not timed
+        return max(2, round(case.steps(self.engine.device) * self.step_scale))  # the first step is not timed
 
     def _speed_of(self, case: Case) -> float:
         if str(case) not in self.results.sections.get("speed", {}):
@@ -43,26 +42,33 @@ class Benchmark:
         self.results.add(
             "speed",
             str(case),
+            atoms=run.atoms,
             steps=self._steps(case),
             ns_per_day=run.ns_per_day,
             us_per_step=microseconds_per_step(run.ns_per_day),
             gpu_bytes_per_atom=run.gpu_bytes / run.atoms,
         )
         if case == Case("dhfr"):
-            if (drift := accuracy.drift(run.energies, run.atoms)) is None:
+            if (drift := accuracy.drift(run.conserved, run.atoms)) is None:
                 print("dhfr drift: not measured, since the run is too short", flush=True)
             else:
                 self.results.add_accuracy("dhfr drift", drift, accuracy.DRIFT_LIMIT)
 
     def force_error(self, system: str) -> None:
-        exact = np.load(self.systems.source / f"{system}.forces.npy").astype(float)
-        error = accuracy.force_error(self.engine.forces(self.systems.inputs(Case(system))), exact)
+        forces = self.engine.write_forces(self.systems.inputs(Case(system)))
+        error = accuracy.force_error(forces, self.systems.standard / f"{system}.forces.npy")
         self.results.add_accuracy(f"{system} force error", error, accuracy.FORCE_ERROR_LIMITS[system])
 
-    def against_gromacs(self, archive: Path, cases: Sequence[Case]) -> None:
-        self.systems.wait()  # GROMACS needs every core
-        for case, speed in time_gromacs(self.systems.source, archive, cases):
-            self.results.add("speed", str(case), gromacs_ns_per_day=speed, ratio=self._speed_of(case) / speed)
+    def _compare(self, case: Case, speed: float) -> None:
+        self.results.add("speed", str(case), gromacs_ns_per_day=speed, ratio=self._speed_of(case) / speed)
+
+    def against_gromacs(self, gromacs: Gromacs, case: Case) -> None:
+        self.results.peer = str(gromacs)
+        self._compare(case, gromacs.speed(self.systems.inputs(case), self._steps(case)))
+
+    def against_archive(self, archive: Path, cases: Sequence[Case]) -> None:
+        for case, speed in time_gromacs(self.systems.standard, archive, cases):
+            self._compare(case, speed)
 
     def lj_types(self) -> None:
         plain_speed = self._speed_of(OVERHEAD_CASE)
@@ -108,7 +114,7 @@ class Benchmark:
                 )
         for case, speed in speeds.items():
             self.results.add("split", str(case), ratio_to_one_rank=speed / self._speed_of(case))
-        for case, speed in time_gromacs(self.systems.source, archive, SPLIT_CASES, ranks=4) if archive else ():
+        for case, speed in time_gromacs(self.systems.standard, archive, SPLIT_CASES, ranks=4) if archive else ():
             self.results.add("split", str(case), gromacs_ns_per_day=speed, ratio=speeds[case] / speed)
 
     def scale(self) -> None:

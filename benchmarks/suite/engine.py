@@ -1,13 +1,11 @@
 """Starts Tessera on one core, and reads what it writes."""
 
+import csv
 import json
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-import numpy as np
-from numpy.typing import NDArray
 
 from .cores import on_one_core
 from .systems import Inputs
@@ -19,7 +17,7 @@ class Run:
     atoms: int
     ns_per_day: float
     gpu_bytes: int
-    energies: NDArray[np.void]
+    conserved: dict[float, float]  # by time
 
 
 @dataclass(frozen=True)
@@ -44,10 +42,18 @@ class Engine:
         output = subprocess.check_output([*self.run_command(inputs, steps, prefix), *options], text=True)
         device = next(line.removeprefix("Device: ") for line in output.splitlines() if line.startswith("Device: "))
         summary = json.loads(prefix.with_suffix(".summary.json").read_text())
-        energies = np.genfromtxt(prefix.with_suffix(".energy.csv"), delimiter=",", names=True)
-        return Run(device, summary["atoms"], summary["ns_per_day"], summary["gpu_bytes"], energies)
+        rows = csv.DictReader(prefix.with_suffix(".energy.csv").read_text().splitlines())
+        conserved = {float(row["time"]): float(row["conserved"] or "nan") for row in rows}
+        return Run(device, summary["atoms"], summary["ns_per_day"], summary["gpu_bytes"], conserved)
 
-    def forces(self, inputs: Inputs) -> NDArray[np.float64]:
+    def device_for(self, inputs: Inputs) -> str:
+        """`gpu` or `cpu`, whichever a run takes."""
+        prefix = self.scratch / "probe"
+        subprocess.run(self.run_command(inputs, 0, prefix), stdout=subprocess.DEVNULL, check=True)
+        return str(json.loads(prefix.with_suffix(".summary.json").read_text())["device"])
+
+    def write_forces(self, inputs: Inputs) -> Path:
         file = self.scratch / "forces.txt"
-        subprocess.run(self._command("energy", inputs, "--forces", file), stdout=subprocess.DEVNULL, check=True)
-        return np.loadtxt(file)
+        command = self._command("energy", inputs, "--forces", file)
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        return file

@@ -24,13 +24,14 @@ def _table(title: str, rows: dict[str, Figures]) -> str:
 class Results:
     def __init__(self, path: Path) -> None:
         self.device = "unknown"
+        self.peer = ""
         self.sections: dict[str, dict[str, Figures]] = {}
         self._path = path
 
     def add(self, section: str, name: str, **figures: float | bool) -> None:
         self.sections.setdefault(section, {}).setdefault(name, {}).update(figures)
         print(f"{name}:", ", ".join(f"{key} {_cell(value)}" for key, value in figures.items()), flush=True)
-        self._path.write_text(json.dumps({"device": self.device, **self.sections}, indent=2) + "\n")
+        self._path.write_text(json.dumps({"device": self.device, "peer": self.peer, **self.sections}, indent=2) + "\n")
 
     def add_accuracy(self, name: str, value: float, limit: float) -> None:
         self.add("accuracy", name, value=value, limit=limit, met=abs(value) <= limit)
@@ -39,4 +40,5 @@ class Results:
         return all(row["met"] for row in self.sections.get("accuracy", {}).values())
 
     def tables(self) -> str:
-        return "\n\n".join([self.device, *(_table(title, rows) for title, rows in self.sections.items())])
+        heading = "\n".join(filter(None, [f"Tessera on {self.device}", self.peer]))
+        return "\n\n".join([heading, *(_table(title, rows) for title, rows in self.sections.items())])

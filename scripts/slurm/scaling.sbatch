@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Times a run on 1, 2, 4, ... GPUs, up to the whole job, or on the counts in TESSERA_RANKS. plot-scaling draws FOLDER.
 # strong: one system for all counts. weak: a system for each, with {ranks} in place of the count in its files' names.
+# benchmarks/make-systems writes systems for both.
 # Usage: sbatch [SBATCH_OPTION...] scaling.sbatch strong|weak FOLDER -p TOPOLOGY -c COORDINATES -f PARAMETERS ...
 #SBATCH --job-name=tessera-scaling
 #SBATCH --nodes=1

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from suite.accuracy import drift
-from suite.cases import DEFAULT_CASES, Case
+from suite.cases import STANDARD_CASES, Case
 from suite.lj_types import split_types
 from suite.peers import batches, time_gromacs
 from suite.results import Results
@@ -51,9 +51,9 @@ def test_more_types_than_atoms_are_refused():
 def test_drift_is_the_slope_inside_the_window():
     time = np.arange(0, 222, 2.0)
     conserved = np.where((time < 10) | (time > 200), 1e6, -0.5 * time)
-    table = np.rec.fromarrays([time, conserved], names="time,conserved")
-    assert drift(table, atoms=100) == pytest.approx(-0.005)
-    assert drift(table[:100], atoms=100) is None
+    rows = list(zip(time, conserved, strict=True))
+    assert drift(dict(rows), atoms=100) == pytest.approx(-0.005)
+    assert drift(dict(rows[:100]), atoms=100) is None
 
 
 @pytest.mark.parametrize(("value", "met"), [(5e-5, True), (-7e-5, False), (float("nan"), False)])
@@ -71,10 +71,10 @@ def test_gromacs_is_timed_on_exactly_the_chosen_cases(tmp_path):
         "for system, params in itertools.product(*lists):\n"
         "    print(json.dumps(dict(system=system, params=params, ns_per_day=len(params))))\n"
     )
-    timed = list(time_gromacs(tmp_path, tmp_path / "peers.tar.xz", DEFAULT_CASES))
-    assert sorted(str(case) for case, _ in timed) == sorted(map(str, DEFAULT_CASES))
+    timed = list(time_gromacs(tmp_path, tmp_path / "peers.tar.xz", STANDARD_CASES))
+    assert sorted(str(case) for case, _ in timed) == sorted(map(str, STANDARD_CASES))
     assert dict(timed)[Case("apoa1", "npt")] == len("npt")
-    assert len(batches(DEFAULT_CASES)) == 2
+    assert len(batches(STANDARD_CASES)) == 2
 
 
 def test_the_plot_shows_both_speeds(tmp_path):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -66,6 +67,12 @@ def test_the_manual_and_the_scripts_are_there(prefix):
         assert (prefix / "share/doc/tessera" / name).read_text() == (ROOT / name).read_text()
     for name in ("slurm/requeue.sbatch", "plot-energy", "plot-scaling"):
         assert os.access(prefix / "share/tessera" / name, os.X_OK), name
+
+
+def test_benchmark_systems_are_made_from_the_installed_example(prefix, tmp_path):
+    call(sys.executable, "-B", prefix / "share/tessera/benchmarks/make-systems", tmp_path, "peptide-8k")
+    assert (tmp_path / "peptide-8k.gro").read_text().splitlines()[1] == "7824"
+    assert (prefix / "share/tessera/benchmarks/parameters/bench.mdp").is_file()
 
 
 def test_another_project_finds_the_package(prefix, tmp_path):

@@ -1,8 +1,12 @@
 import json
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from water import write_water
+
+BENCHMARKS = Path(__file__).resolve().parents[2] / "benchmarks"
 
 
 def points(folder):
@@ -25,6 +29,14 @@ def test_a_weak_sweep_takes_a_system_for_each_count_and_outlives_a_failure(clust
     job = cluster.submit(folder, "scaling.sbatch", "weak", "sweep", *options, TESSERA_RANKS="1 2 3")
     assert job.expect(1).endswith("failed: 2\n")
     assert points(folder / "sweep") == [(1, 375), (3, 1029)]
+
+
+def test_a_weak_sweep_of_the_benchmark_systems(cluster, folder):
+    subprocess.run([BENCHMARKS / "make-systems", folder, "peptide-4kx1", "peptide-4kx2"], check=True)
+    files = ["-p", "peptide-4kx{ranks}.top", "-c", "peptide-4kx{ranks}.gro", "-f", BENCHMARKS / "parameters/bench.mdp"]
+    options = [*files, "--steps", 2, "--device", "cpu"]
+    cluster.submit(folder, "scaling.sbatch", "weak", "sweep", *options, TESSERA_RANKS="1 2").expect(0)
+    assert points(folder / "sweep") == [(1, 3912), (2, 7824)]
 
 
 @pytest.mark.parametrize(
