@@ -42,7 +42,7 @@ GpuPairs::GpuPairs(const PairSetup& setup, const LennardJonesTable& lj)
 
 void GpuPairs::compute(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range,
                        const ForceSums<SinglePrecision>& forces, const ScalarSums& sums) {
-  launch_(stream, {clusters, list_.view(), range, potential_, lj_, forces, sums});
+  launch_(stream, {clusters, list_.view(), range, potential_.within(list_radius_), lj_, forces, sums});
 }
 
 }  // namespace tessera

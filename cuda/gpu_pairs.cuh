@@ -14,6 +14,7 @@ class GpuPairs {
 
   void search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes, const Box& box,
               ListRadii radii) {
+    list_radius_ = radii.inner;
     list_.search(stream, clusters, prototypes, box, radii);
   }
   void prune(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range) {
@@ -28,6 +29,7 @@ class GpuPairs {
 
  private:
   PairList list_;
+  double list_radius_ = 0;
   PairPotential<float> potential_;
   DeviceBuffer<float2> lj_pairs_;
   LjTableView lj_;

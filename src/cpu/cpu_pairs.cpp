@@ -107,6 +107,7 @@ std::int64_t CpuPairs::count_pairs(HostStream& /*stream*/, const Clusters<P>& cl
 void CpuPairs::compute_cluster(const Clusters<P>& clusters, int cluster, const ForceSums<P>& forces,
                                const ScalarSums& sums) const {
   const ClusterFrame frame(clusters, cluster);
+  const double cutoff2 = potential_.within(radii_.inner).cutoff2;
   std::array<Vec3d, kClusterSize> own_forces{};
   double coulomb_energy = 0;
   double lj_energy = 0;
@@ -119,7 +120,7 @@ void CpuPairs::compute_cluster(const Clusters<P>& clusters, int cluster, const F
     for (int i = 0; i < frame.size; ++i) {
       const Vec3d d = frame.x[i] - other;
       const double r2 = norm2(d);
-      if (r2 >= potential_.cutoff2 || mask.skips(i)) continue;
+      if (r2 >= cutoff2 || mask.skips(i)) continue;
 
       const double inverse_r = mask.excludes(i) ? 0 : inverse_sqrt(r2);
       const double charges =

@@ -24,6 +24,13 @@ struct PairPotential {
         coulomb_constant(static_cast<Real>(setup.parameters.coulomb_constant)),
         smooth(setup.smooth_potential, setup.parameters.cutoff),
         lj(setup.parameters) {}
+
+  // In vacuum the list may be shorter than the cut-off, since it holds all pairs. Beyond it lie only images.
+  [[nodiscard]] PairPotential within(double radius) const {
+    PairPotential limited = *this;
+    if (square(radius) < cutoff2) limited.cutoff2 = static_cast<Real>(square(radius));
+    return limited;
+  }
 };
 
 // Which pairs of one atom with the eight of a cluster are special.

@@ -111,7 +111,7 @@ def test_a_clash_blows_up_a_run_but_has_an_energy(tessera, example, layout):
 @cpu_only
 def test_a_blow_up_is_traced_to_its_step_and_spoils_no_frame(tessera):
     """Without frames it is noticed only at the next search, and the step is found by a replay."""
-    unstable = settings(dt=0.01, tcoupl="no", pcoupl="no", nstxout_compressed=0, nstvout=0, nstfout=0, nstenergy=0)
+    unstable = settings(dt=0.009, tcoupl="no", pcoupl="no", nstxout_compressed=0, nstvout=0, nstfout=0, nstenergy=0)
 
     def blow_up(*options):
         result = tessera.attempt("run", WATER, *same_run(tessera, *unstable, *options), layout=Layout(2))

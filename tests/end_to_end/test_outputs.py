@@ -40,6 +40,7 @@ def test_the_summary_and_the_progress_line(tessera, example):
         "grid": [1, 2, 1],
         "device": tessera.device,
         "transport": "mpi",
+        "warnings": [],
     }
     assert len(re.findall(r"step 5 of 5: [\d.]+ ns/day, 0:00:00 left", run.stdout)) == 1
 

@@ -41,7 +41,7 @@ def test_all_ranks_follow_the_roots_plan(tessera):
     library = tessera.binary.with_name("libtessera_other_processor.so")
     preload = ("sh", "-c", '[ "$OMPI_COMM_WORLD_RANK" = 0 ] || export LD_PRELOAD="$0"; exec "$@"', library)
     # The box shrinks by enough to be planned anew.
-    options = ["--steps", 130, "--watchdog-seconds", 60, *settings(pcoupl="berendsen", ref_p=8000, tau_p=0.3)]
+    options = ["--steps", 130, "--watchdog-seconds", 60, *settings(pcoupl="berendsen", ref_p=12000, tau_p=0.3)]
     mixed = tessera.using(launcher=preload).run(WATER, *options, layout=TWO_RANKS)
     alike = tessera.run(WATER, *options, layout=TWO_RANKS, name="alike")
     volume = alike.table()["volume"]

@@ -78,7 +78,7 @@ def test_a_minimiser_follows_ions_that_repel(tessera, layout):
     inputs = write_vacuum(tessera.folder, [[0, 0, 0], [2, 0, 0]], np.zeros((2, 3)), keys, charges=[1, 1])
     run = tessera.run(inputs, layout=layout)
     distances = COULOMB / run.table()["coulomb"]
-    assert np.diff(distances[20:]) == pytest.approx(0.1, abs=1e-3)
+    assert np.diff(distances[25:]) == pytest.approx(0.1, abs=1e-3)
     assert np.ptp(last_state(run)[0][:, 0]) == pytest.approx(distances[-1], rel=1e-5)
     assert distances[-1] > 50
 

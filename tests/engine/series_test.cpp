@@ -14,7 +14,7 @@ TEST_F(DeclaredSeries, GetTheirStepsAndGoOnFromTheirMarks) {
   Inputs inputs;
   inputs.parameters.first_step = 1;
   inputs.parameters.steps = 9;
-  const auto steps = [](const Sample& sample) { return fmt::format(" {}", sample.row.step); };
+  const auto steps = [](const StepOutput& step) { return fmt::format(" {}", step.row.step); };
   const OutputNames names{folder / "out",
                           true,
                           {text_series(".rows", {{.row = true}, 4, Ends::kAlways}, "rows", steps),

@@ -151,15 +151,17 @@ TEST_F(AmberFilesTest, NamesTheMistakeInATextRestart) {
 TEST_F(AmberFilesTest, NamesTheMistakeInANetcdfRestart) {
   const std::string whole = restart = written(read().state, ConfigurationFormat::kAmberNetcdf);
   ASSERT_EQ(error(), "");
-  expect_errors(restart,
-                {
-                    {"AMBERRESTART", std::string_view("AMBER\0\0\0\0\0\0\0", 12),
-                     "a.rst7: this NetCDF file is not an AMBER restart"},
-                    {"CDF\2", "\x89HDF", "a.rst7: this variant of NetCDF"},
-                    {std::string_view("atom\0\0\0\16", 8), "atom\177\1\1\1", "a.rst7: the file has 2130772225 atoms"},
-                    {"coordinates", "coordinated", "a.rst7: there is no variable 'coordinates' of 42 real numbers"},
-                    {"\x40\x39", "\xff\xf9", "a.rst7: 'coordinates' has -nan for atom 10"},
-                });
+  expect_errors(
+      restart,
+      {
+          {"AMBERRESTART", std::string_view("AMBER\0\0\0\0\0\0\0", 12),
+           "a.rst7: this NetCDF file is not an AMBER restart"},
+          {"CDF\2", "\x89HDF", "a.rst7: the file cannot be decoded"},
+          {std::string_view("atom\0\0\0\16", 8), "atom\177\1\1\1", "a.rst7: the NetCDF file ends before its data"},
+          {std::string_view("atom\0\0\0\16", 8), std::string_view("atom\0\0\0\15", 8), "a.rst7: the file has 13 atoms"},
+          {"coordinates", "coordinated", "a.rst7: there is no variable 'coordinates' of 42 real numbers"},
+          {"\x40\x39", "\xff\xf9", "a.rst7: 'coordinates' has -nan for atom 10"},
+      });
   for (std::size_t size = 0; size < whole.size(); size += 5) {
     restart = whole.substr(0, size);
     ASSERT_TRUE(contains(error(), "a.rst7")) << size;

@@ -35,7 +35,7 @@ struct Cadence {
 };
 
 // One step, as a series gets it.
-struct Sample {
+struct StepOutput {
   Needs due;
   const EnergyRow& row;
   const Frame& frame;  // it has the vectors that are due, and perhaps others. Molecules are whole
@@ -45,7 +45,7 @@ struct Sample {
 class SeriesWriter {
  public:
   virtual ~SeriesWriter() = default;
-  virtual void write(const Sample& sample) = 0;
+  virtual void write(const StepOutput& step) = 0;
   // Returns once the disk has everything.
   virtual FileMark sync() = 0;
 };

@@ -10,9 +10,9 @@ class FrameWriter : public SeriesWriter {
   explicit FrameWriter(std::unique_ptr<Trajectory> trajectory) : trajectory_(std::move(trajectory)) {}
 
   // A trajectory writes all that a frame has, so what is there for other series is left out.
-  void write(const Sample& sample) override {
-    const Needs due = sample.due;
-    const Frame& frame = sample.frame;
+  void write(const StepOutput& step) override {
+    const Needs due = step.due;
+    const Frame& frame = step.frame;
     if ((due.positions || frame.positions.empty()) && (due.velocities || frame.velocities.empty()) &&
         (due.forces || frame.forces.empty()))
       return trajectory_->write(frame);
@@ -32,12 +32,12 @@ class FrameWriter : public SeriesWriter {
 class TextWriter : public SeriesWriter {
  public:
   TextWriter(const std::filesystem::path& path, const FileMark& mark, const std::string& header,
-             std::function<std::string(const Sample&)> lines)
+             std::function<std::string(const StepOutput&)> lines)
       : file_(path, mark), lines_(std::move(lines)) {
     if (file_.size() == 0) file_.append(header);
   }
 
-  void write(const Sample& sample) override { file_.append(lines_(sample)); }
+  void write(const StepOutput& step) override { file_.append(lines_(step)); }
 
   FileMark sync() override {
     file_.sync();
@@ -46,7 +46,7 @@ class TextWriter : public SeriesWriter {
 
  private:
   OutputFile file_;
-  std::function<std::string(const Sample&)> lines_;
+  std::function<std::string(const StepOutput&)> lines_;
 };
 
 }  // namespace
@@ -56,7 +56,7 @@ std::unique_ptr<SeriesWriter> frame_writer(std::unique_ptr<Trajectory> trajector
 }
 
 Series text_series(std::string suffix, Cadence cadence, std::string header,
-                   std::function<std::string(const Sample&)> lines) {
+                   std::function<std::string(const StepOutput&)> lines) {
   auto open = [header = std::move(header), lines = std::move(lines)](const std::filesystem::path& path,
                                                                      const Inputs& /*run*/, const FileMark& mark) {
     return std::make_unique<TextWriter>(path, mark, header, lines);

@@ -12,7 +12,7 @@ class RowWriter : public SeriesWriter {
   template <class... Arguments>
   explicit RowWriter(const Arguments&... arguments) : file_(arguments...) {}
 
-  void write(const Sample& sample) override { file_.write(sample.row); }
+  void write(const StepOutput& step) override { file_.write(step.row); }
   FileMark sync() override { return file_.sync(); }
 
  private:
@@ -21,8 +21,8 @@ class RowWriter : public SeriesWriter {
 
 std::unique_ptr<SeriesWriter> frame_writer(std::unique_ptr<Trajectory> trajectory);
 
-// A header, and then the text that `lines` makes of each sample. `lines` must own what it uses.
+// A header, and then the text that `lines` makes of each step. `lines` must own what it uses.
 Series text_series(std::string suffix, Cadence cadence, std::string header,
-                   std::function<std::string(const Sample&)> lines);
+                   std::function<std::string(const StepOutput&)> lines);
 
 }  // namespace tessera

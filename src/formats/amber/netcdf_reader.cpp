@@ -2,39 +2,22 @@
 
 #include <fmt/core.h>
 #include <netcdf.h>
-#include <netcdf_mem.h>
 
-#include <algorithm>
-#include <cerrno>
-#include <cstring>
-
-#include "formats/file_kind.hpp"
+#include "formats/amber/netcdf_layout.hpp"
 #include "formats/hdf5/objects.hpp"
-#include "formats/line_reader.hpp"
 
 namespace tessera::netcdf {
-namespace {
 
-constexpr auto kTruncated = "the NetCDF file ends before its data does; is it truncated?";
-
-}  // namespace
-
-// From a file on disk, netCDF-C would read zeros beyond the end. From memory it fails, but it reads a classic header in
-// blocks that may pass the end of a sound file, so that kind gets some padding.
 Reader::Reader(const std::filesystem::path& path) : file_{path.string()} {
-  constexpr std::size_t kHeaderBlock = 4096;
-  std::ifstream stream = open_input(path);
-  image_.resize(size_ = std::filesystem::file_size(path));
-  if (!stream.read(image_.data(), std::ssize(image_))) fail("reading failed; check the file system");
-  if (image_.starts_with(kClassicNetcdfMagic)) image_.resize(size_ + kHeaderBlock);
+  check_classic_layout(path);
   hdf5::silence_library();  // netCDF-C starts it
-  check(nc_open_mem("in memory", NC_NOWRITE, image_.size(), image_.data(), &id_));
+  // It would take some relative names for URLs.
+  check(nc_open(std::filesystem::canonical(path).c_str(), NC_NOWRITE, &id_));
 }
 
 Reader::~Reader() { nc_close(id_); }
 
 void Reader::check(int status) const {
-  if (status == EPERM) fail(kTruncated);  // it may not extend the memory
   if (status != NC_NOERR)
     fail(fmt::format("the file cannot be decoded ({}); is it damaged or truncated?", nc_strerror(status)));
 }
@@ -66,38 +49,27 @@ bool Reader::has(const char* variable) const {
   return nc_inq_varid(id_, variable, &id) == NC_NOERR;
 }
 
-std::vector<double> Reader::reals(const char* variable, std::size_t count) {
+std::vector<double> Reader::reals(const char* variable, std::size_t count, std::optional<std::size_t> record) const {
   int id = 0;
-  if (nc_inq_varid(id_, variable, &id) != NC_NOERR || !holds_reals(id, count))
-    fail(fmt::format("there is no variable '{}' of {} real numbers; write the restart again", variable, count));
-  // Values that depend on the padding are not in the file.
-  std::vector<double> reals = values(id, count, '\0');
-  if (std::memcmp(reals.data(), values(id, count, '\x7f').data(), count * sizeof(double)) != 0) fail(kTruncated);
+  nc_type type = NC_NAT;
+  int rank = 0;
+  if (nc_inq_varid(id_, variable, &id) == NC_NOERR) check(nc_inq_var(id_, id, nullptr, &type, &rank, nullptr, nullptr));
+  std::vector<int> dimensions(rank);
+  std::vector<std::size_t> start(rank);
+  std::vector<std::size_t> lengths(rank);
+  if (rank > 0) check(nc_inq_vardimid(id_, id, dimensions.data()));
+  for (int i = 0; i < rank; ++i) check(nc_inq_dimlen(id_, dimensions[i], &lengths[i]));
+  if (record && rank > 0) std::tie(start[0], lengths[0]) = std::pair(*record, 1);
+
+  double found = 1;  // which cannot wrap around
+  for (const std::size_t length : lengths) found *= static_cast<double>(length);
+  if ((type != NC_FLOAT && type != NC_DOUBLE) || found != static_cast<double>(count))
+    fail(fmt::format("there is no variable '{}' of {} real numbers; write the file again", variable, count));
+  std::vector<double> reals(count);
+  check(nc_get_vara_double(id_, id, start.data(), lengths.data(), reals.data()));
   const double factor = scale(id);
   for (double& value : reals) value *= factor;
   return reals;
-}
-
-bool Reader::holds_reals(int variable, std::size_t count) const {
-  nc_type type = NC_NAT;
-  int rank = 0;
-  check(nc_inq_var(id_, variable, nullptr, &type, &rank, nullptr, nullptr));
-  std::vector<int> dimensions(rank);
-  check(nc_inq_vardimid(id_, variable, dimensions.data()));
-  double found = 1;  // which cannot wrap around
-  for (const int dimension : dimensions) {
-    std::size_t length = 0;
-    check(nc_inq_dimlen(id_, dimension, &length));
-    found *= static_cast<double>(length);
-  }
-  return (type == NC_FLOAT || type == NC_DOUBLE) && found == static_cast<double>(count);
-}
-
-std::vector<double> Reader::values(int variable, std::size_t count, char padding) {
-  std::fill(image_.data() + size_, image_.data() + image_.size(), padding);
-  std::vector<double> values(count);
-  check(nc_get_var_double(id_, variable, values.data()));
-  return values;
 }
 
 double Reader::scale(int variable) const {
@@ -105,7 +77,7 @@ double Reader::scale(int variable) const {
   double factor = 1;
   std::size_t length = 0;
   if (nc_inq_attlen(id_, variable, kName, &length) != NC_NOERR) return factor;
-  if (length != 1) fail("a scale_factor is not one number; write the restart again");
+  if (length != 1) fail("a scale_factor is not one number; write the file again");
   check(nc_get_att_double(id_, variable, kName, &factor));
   return factor;
 }

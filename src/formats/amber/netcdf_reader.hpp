@@ -1,8 +1,9 @@
-// A NetCDF file of any variant, read whole and decoded by netCDF-C.
+// A NetCDF file of any variant, read by netCDF-C.
 #pragma once
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,20 +24,17 @@ class Reader {
   [[nodiscard]] std::size_t dimension(const char* name) const;
 
   [[nodiscard]] bool has(const char* variable) const;
-  // The variable must have `count` real values. They come multiplied by its scale_factor.
-  std::vector<double> reals(const char* variable, std::size_t count);
+  // The variable, or this record of it, must have `count` real values. They come multiplied by its scale_factor.
+  [[nodiscard]] std::vector<double> reals(const char* variable, std::size_t count,
+                                          std::optional<std::size_t> record = {}) const;
 
   [[noreturn]] void fail(const std::string& message) const { throw InputError(file_, message); }
 
  private:
   void check(int status) const;
-  [[nodiscard]] bool holds_reals(int variable, std::size_t count) const;
-  std::vector<double> values(int variable, std::size_t count, char padding);
   [[nodiscard]] double scale(int variable) const;
 
   Location file_;
-  std::size_t size_;
-  std::string image_;  // the file, and perhaps padding
   int id_ = 0;
 };
 

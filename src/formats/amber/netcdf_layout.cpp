@@ -1,0 +1,114 @@
+#include "formats/amber/netcdf_layout.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "formats/file_kind.hpp"
+#include "formats/line_reader.hpp"
+
+namespace tessera::netcdf {
+namespace {
+
+// Walks a header of the variants CDF-1, CDF-2 and CDF-5. Sizes are doubles, which cannot wrap around.
+class Header {
+ public:
+  explicit Header(const std::filesystem::path& path)
+      : where_{path.string()},
+        stream_(open_input(path)),
+        size_(static_cast<double>(std::filesystem::file_size(path))) {}
+
+  void check() {
+    std::array<char, 4> magic{};
+    stream_.read(magic.data(), magic.size());
+    if (!std::string_view(magic.data(), magic.size()).starts_with(kClassicNetcdfMagic)) return;
+    count_bytes_ = magic[3] == 5 ? 8 : 4;
+    const double records = count();
+
+    std::vector<double> dimensions;
+    for_each_entry([&] { dimensions.push_back(count()); });
+    skip_attributes();
+    double record_bytes = 0;
+    double first_record = size_;
+    for_each_entry([&] {
+      double values = 1;
+      bool has_records = false;
+      for (auto rank = static_cast<std::int64_t>(within_file(count())); rank > 0; --rank) {
+        const double id = count();
+        if (id >= static_cast<double>(dimensions.size())) fail();
+        const double length = dimensions[static_cast<std::size_t>(id)];
+        has_records |= length == 0;
+        values *= std::max(length, 1.0);
+      }
+      skip_attributes();
+      const double bytes = values * value_bytes();
+      count();
+      const double start = number(magic[3] == 1 ? 4 : 8);
+      if (has_records) {
+        record_bytes += bytes;
+        first_record = std::min(first_record, start);
+      } else {
+        within_file(start + bytes);
+      }
+    });
+    within_file(first_record + records * record_bytes);
+  }
+
+ private:
+  [[noreturn]] void fail() const {
+    throw InputError(where_, "the NetCDF file ends before its data does; is it damaged or truncated?");
+  }
+
+  double within_file(double bytes) const {
+    if (bytes > size_) fail();
+    return bytes;
+  }
+
+  double number(int bytes) {
+    double value = 0;
+    while (bytes-- > 0) value = 256 * value + stream_.get();
+    if (!stream_) fail();
+    return value;
+  }
+
+  double count() { return number(count_bytes_); }
+  void skip(double bytes) {
+    stream_.seekg((static_cast<std::streamoff>(within_file(bytes)) + 3) / 4 * 4, std::ios::cur);
+  }
+
+  double value_bytes() {
+    constexpr std::array kBytesOfType{0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
+    const double type = number(4);
+    if (type >= kBytesOfType.size()) fail();
+    return kBytesOfType[static_cast<std::size_t>(type)];
+  }
+
+  // A list is a tag and a count, and each entry begins with its name.
+  template <class ReadRest>
+  void for_each_entry(ReadRest read_rest) {
+    number(4);
+    for (auto left = static_cast<std::int64_t>(within_file(count())); left > 0; --left) {
+      skip(count());
+      read_rest();
+    }
+  }
+
+  void skip_attributes() {
+    for_each_entry([&] {
+      const double bytes = value_bytes();
+      skip(bytes * count());
+    });
+  }
+
+  Location where_;
+  std::ifstream stream_;
+  double size_;
+  int count_bytes_ = 4;
+};
+
+}  // namespace
+
+void check_classic_layout(const std::filesystem::path& path) { Header(path).check(); }
+
+}  // namespace tessera::netcdf
