@@ -185,6 +185,17 @@ def test_a_finished_run_makes_up_for_what_it_can_and_refuses_the_rest(tessera, o
     assert files_in(tessera.folder) == before
 
 
+@pytest.mark.parametrize("edited", [False, True], ids=["own", "edited"])
+def test_a_configuration_that_outlived_its_checkpoint_is_kept_only_if_edited(tessera, edited):
+    run = tessera.run(WATER, *SHORT)
+    run.file("checkpoint.h5").unlink()
+    if edited:
+        run.file("gro").write_text(run.text("gro").replace("SOL", "WAT"))
+    left = run.file("gro").read_bytes()
+    tessera.run(WATER)
+    assert backups_in(tessera.folder) == ({"#out.gro.1#": left} if edited else {})
+
+
 def test_the_last_frame_of_a_finished_run_is_written_again(tessera):
     path = tessera.run(WATER, *SHORT).file("xtc")
     whole = path.read_bytes()

@@ -1,6 +1,10 @@
 #include "engine/output/earlier_files.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+
+#include "formats/line_reader.hpp"
 
 namespace tessera {
 namespace {
@@ -12,6 +16,11 @@ FileMark mark_in(const FileMarks& marks, const std::string& suffix) {
 }
 
 }  // namespace
+
+std::string receipt_for(const fs::path& configuration) {
+  const FileMark mark = mark_of_all(configuration);
+  return fmt::format("Last configuration: {} bytes, CRC-32 {:08x}", mark.front(), mark.back());
+}
 
 void EarlierFiles::check_series() const {
   for (const Series& series : names_.series) {
@@ -39,7 +48,7 @@ bool EarlierFiles::is_own(const std::string& suffix) const {
   if (suffix == OutputNames::kLog || suffix == CheckpointStore::kLatest || suffix == CheckpointStore::kPrevious)
     return begins_as_own(suffix);
   if (checkpoint_ == nullptr) return false;
-  if (suffix == names_.configuration()) return is_own_configuration();
+  if (suffix == names_.configuration()) return is_own_configuration() || log_has_receipt();
   const auto series = std::ranges::find(names_.series, suffix, &Series::suffix);
   return series == names_.series.end() || is_own(*series);
 }
@@ -63,6 +72,15 @@ bool EarlierFiles::is_own_configuration() const {
   // Version 0.1 recorded no results.
   if (checkpoint_->results.empty()) return checkpoint_->ending != Ending::kNone && begins_as_own(OutputNames::kLog);
   return mark_of_all(path) == mark_in(checkpoint_->results, names_.configuration());
+}
+
+bool EarlierFiles::log_has_receipt() const {
+  if (!begins_as_own(OutputNames::kLog)) return false;
+  const std::string receipt = receipt_for(names_.path(names_.configuration()));
+  for (LineReader log(names_.path(OutputNames::kLog)); log.advance();) {
+    if (log.line() == receipt) return true;
+  }
+  return false;
 }
 
 bool EarlierFiles::begins_as_own(const std::string& suffix) const {

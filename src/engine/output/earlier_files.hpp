@@ -4,6 +4,9 @@
 
 namespace tessera {
 
+// A line for the log. It vouches for a configuration whose checkpoint is damaged, or was never written.
+std::string receipt_for(const std::filesystem::path& configuration);
+
 // The files that lie at a prefix, judged by the checkpoint beside them.
 class EarlierFiles {
  public:
@@ -21,6 +24,7 @@ class EarlierFiles {
   [[nodiscard]] bool is_own(const std::string& suffix) const;
   [[nodiscard]] bool is_own(const Series& series) const;
   [[nodiscard]] bool is_own_configuration() const;
+  [[nodiscard]] bool log_has_receipt() const;
   [[nodiscard]] bool begins_as_own(const std::string& suffix) const;
   [[nodiscard]] bool holds(const Series& series, const FileMark& mark) const;
 

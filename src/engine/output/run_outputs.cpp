@@ -1,5 +1,6 @@
 #include "engine/output/run_outputs.hpp"
 
+#include "engine/output/earlier_files.hpp"
 #include "formats/amber/restart.hpp"
 #include "formats/gromacs/gro.hpp"
 
@@ -60,8 +61,12 @@ void RunOutputs::write_state(const char* suffix, std::int64_t step, State state)
   auto write = [this, suffix, step, state = std::move(state)]() mutable {
     whole_molecules_.apply(state);
     replace_file(names_.path(suffix), [&](const fs::path& path) {
-      if (names_.gromacs) return write_gro(path, inputs_.system, state);
-      write_restart(path, inputs_.system, state, inputs_.parameters.time_at(step), inputs_.configuration_format);
+      if (names_.gromacs) {
+        write_gro(path, inputs_.system, state);
+      } else {
+        write_restart(path, inputs_.system, state, inputs_.parameters.time_at(step), inputs_.configuration_format);
+      }
+      if (std::string_view(suffix) == names_.configuration()) log_file_->append(receipt_for(path) + '\n');
     });
   };
   submit(std::move(write), bytes);
