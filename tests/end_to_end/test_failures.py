@@ -111,10 +111,12 @@ def test_a_clash_blows_up_a_run_but_has_an_energy(tessera, example, layout):
 @cpu_only
 def test_a_blow_up_is_traced_to_its_step_and_spoils_no_frame(tessera):
     """Without frames it is noticed only at the next search, and the step is found by a replay."""
-    unstable = settings(dt=0.009, tcoupl="no", pcoupl="no", nstxout_compressed=0, nstvout=0, nstfout=0, nstenergy=0)
+    unstable = settings(dt=0.01, tcoupl="no", pcoupl="no", nstxout_compressed=0, nstvout=0, nstfout=0, nstenergy=0)
+    seed = 5  # with most others, a constraint fails within five steps
 
     def blow_up(*options):
-        result = tessera.attempt("run", WATER, *same_run(tessera, *unstable, *options), layout=Layout(2))
+        arguments = ["-o", out(tessera).prefix, "--seed", seed, *unstable, *options]
+        result = tessera.attempt("run", WATER, *arguments, layout=Layout(2))
         return the_message(result, FAILURE)
 
     watched = blow_up("--steps", 5000, *settings(nstxout=1))
@@ -125,7 +127,7 @@ def test_a_blow_up_is_traced_to_its_step_and_spoils_no_frame(tessera):
     last_good = out(tessera).text("last-good.gro")
 
     assert step > 5
-    assert tessera.run(WATER, *unstable, *settings(nstxout=0), "--steps", 5, "--overwrite", layout=Layout(2))
+    assert tessera.run(WATER, *unstable, *settings(nstxout=0), "--steps", 5, "--overwrite", layout=Layout(2), seed=seed)
     assert blow_up("--steps", 5000, *settings(nstxout=0)) == watched
     assert out(tessera).text("last-good.gro") == last_good
 

@@ -12,23 +12,27 @@ from water import LIQUID_SPACING, write_water
 
 pytestmark = cpu_only
 
-
-def list_buffer(tessera, name, spacing=LIQUID_SPACING, stretch=(1, 1, 1)):
-    """The inner list's, and the steps that it lasts."""
-    inputs = write_water(tessera.folder, 6, spacing, stretch)
-    run = tessera.run(inputs, "--steps", 0, *settings(coulombtype="Reaction-Field", DispCorr="no"), name=name)
-    radius, steps = re.search(r"pruned to (\S+) nm every (\d+)", run.text("log")).groups()
-    return float(radius) - 0.7, int(steps)
+NO_MESH = settings(coulombtype="Reaction-Field", DispCorr="no")
+EMPTY_BOXES = {"droplet": (500, 500, 500), "slab": (1, 1, 500)}
 
 
-@pytest.mark.parametrize(
-    "shape", [{"stretch": (500, 500, 500)}, {"stretch": (1, 1, 500)}, {"spacing": 3}], ids=["droplet", "slab", "gas"]
-)
-def test_the_list_suffices_for_a_liquid_however_empty_the_box(tessera, shape):
-    """A gas may condense. In a small box of liquid, 0.1.1 too kept the drift low."""
-    buffer, steps = list_buffer(tessera, "sparse", **shape)
-    liquid_buffer, liquid_steps = list_buffer(tessera, "liquid")
-    assert steps >= liquid_steps
+@pytest.mark.parametrize("shape", EMPTY_BOXES)
+def test_a_liquid_conserves_energy_however_empty_the_box(tessera, shape, assert_within):
+    inputs = write_water(tessera.folder, 5, stretch=EMPTY_BOXES[shape])
+    settled = tessera.run(inputs, "--steps", 300, *NO_MESH, name="settled").file("gro")
+    free = settings(tcoupl="no", gen_vel="no", nstenergy=10)
+    table = tessera.run(replace(inputs, coordinates=settled), "--steps", 2000, *NO_MESH, *free).table()
+    assert_within({"drift in kJ/mol": (abs(table["total"][-20:].mean() - table["total"][:20].mean()), 3)})
+
+
+def test_the_list_of_a_gas_suffices_for_the_liquid_that_it_may_become(tessera):
+    def inner_list(name, spacing):
+        run = tessera.run(write_water(tessera.folder, 6, spacing), "--steps", 0, *NO_MESH, name=name)
+        radius, steps = re.search(r"pruned to (\S+) nm every (\d+)", run.text("log")).groups()
+        return float(radius) - 0.7, int(steps)
+
+    (buffer, steps), (liquid_buffer, liquid_steps) = inner_list("gas", 3), inner_list("liquid", LIQUID_SPACING)
+    assert steps == liquid_steps
     assert buffer > 0.95 * liquid_buffer
 
 
