@@ -11,7 +11,7 @@ namespace {
 
 using namespace hdf5;
 
-constexpr std::int64_t kFormatVersion = 2;
+constexpr std::int64_t kFormatVersion = 3;
 
 hid_t type_of(double /*value*/) { return H5T_NATIVE_DOUBLE; }
 hid_t type_of(std::int64_t /*value*/) { return H5T_NATIVE_INT64; }
