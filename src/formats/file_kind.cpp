@@ -15,7 +15,6 @@ namespace tessera {
 namespace {
 
 constexpr std::size_t kHeadSize = 1 << 16;
-constexpr std::string_view kHdf5Magic = "\x89HDF";  // which NetCDF-4 files have
 
 struct KindFacts {
   FileKind kind;
@@ -76,11 +75,27 @@ FileKind text_kind(std::string_view head) {
   return is_top ? FileKind::kTop : FileKind::kMdp;
 }
 
+std::string head_of(const std::filesystem::path& path, std::size_t size) {
+  std::string head(size, '\0');
+  head.resize(open_input(path).read(head.data(), std::ssize(head)).gcount());
+  return head;
+}
+
 }  // namespace
 
+bool begins_with(const std::filesystem::path& path, std::string_view magic) {
+  return head_of(path, magic.size()) == magic;
+}
+
+std::string_view describe(FileKind kind) {
+  const auto* const facts = std::ranges::find(kKinds, kind, &KindFacts::kind);
+  return facts == kKinds.end() ? "" : facts->description;
+}
+
 FileKind file_kind(const std::filesystem::path& path) {
-  std::string head(kHeadSize, '\0');
-  head.resize(open_input(path).read(head.data(), std::ssize(head)).gcount());
+  const std::string head = head_of(path, kHeadSize);
+  if (head.starts_with(kXtcMagic)) return FileKind::kXtc;
+  if (head.starts_with(kTrrMagic)) return FileKind::kTrr;
   const bool is_binary = head.find('\0') != std::string::npos;
   if (!is_binary) return text_kind(head);
   return head.starts_with(kClassicNetcdfMagic) || head.starts_with(kHdf5Magic) ? FileKind::kNetcdf : FileKind::kUnknown;

@@ -8,8 +8,8 @@
 
 namespace tessera::netcdf {
 
-Reader::Reader(const std::filesystem::path& path) : file_{path.string()} {
-  check_classic_layout(path);
+Reader::Reader(const std::filesystem::path& path, const std::optional<Records>& counted) : file_{path.string()} {
+  if (!counted) check_classic_layout(path);
   hdf5::silence_library();  // netCDF-C starts it
   // It would take some relative names for URLs.
   check(nc_open(std::filesystem::canonical(path).c_str(), NC_NOWRITE, &id_));
@@ -50,6 +50,24 @@ bool Reader::has(const char* variable) const {
 }
 
 std::vector<double> Reader::reals(const char* variable, std::size_t count, std::optional<std::size_t> record) const {
+  std::vector<double> values(count);
+  read(variable, values, record);
+  return values;
+}
+
+void Reader::read(const char* variable, std::span<double> values, std::optional<std::size_t> record) const {
+  read(variable, values, record, Stored::kAsReals);
+}
+
+double Reader::number(const char* variable, std::optional<std::size_t> record) const {
+  double value = 0;
+  read(variable, {&value, 1}, record, Stored::kAsAnyNumbers);
+  return value;
+}
+
+void Reader::read(const char* variable, std::span<double> values, std::optional<std::size_t> record,
+                  Stored stored) const {
+  const std::size_t count = values.size();
   int id = 0;
   nc_type type = NC_NAT;
   int rank = 0;
@@ -63,13 +81,13 @@ std::vector<double> Reader::reals(const char* variable, std::size_t count, std::
 
   double found = 1;  // which cannot wrap around
   for (const std::size_t length : lengths) found *= static_cast<double>(length);
-  if ((type != NC_FLOAT && type != NC_DOUBLE) || found != static_cast<double>(count))
+  const bool type_suits = stored == Stored::kAsReals ? type == NC_FLOAT || type == NC_DOUBLE : type != NC_NAT;
+  if (!type_suits || found != static_cast<double>(count))
     fail(fmt::format("there is no variable '{}' of {} real numbers; write the file again", variable, count));
-  std::vector<double> reals(count);
-  check(nc_get_vara_double(id_, id, start.data(), lengths.data(), reals.data()));
+  check(nc_get_vara_double(id_, id, start.data(), lengths.data(), values.data()));
   const double factor = scale(id);
-  for (double& value : reals) value *= factor;
-  return reals;
+  if (factor == 1) return;
+  for (double& value : values) value *= factor;
 }
 
 double Reader::scale(int variable) const {

@@ -26,14 +26,17 @@ struct Oddity {
   std::string detail;
 };
 
+// The atoms and the box of one frame.
 class GroReader {
  public:
-  explicit GroReader(const std::filesystem::path& path) : reader_(path) {}
+  // A run's start needs velocities and a box, and a trajectory's frame neither.
+  enum class Use { kStart, kFrame };
 
-  State read(const System& system, std::size_t file_size, Messages& messages) {
-    read_header(system.atom_count());
-    // The file's size bounds the atoms that it really has.
-    state_.positions.reserve(std::min<std::size_t>(atoms_, file_size / kPositionColumn));
+  GroReader(LineReader& reader, Use use) : reader_(reader), use_(use) {}
+
+  State read(const System& system, std::size_t most_atoms, Messages& messages) {
+    atoms_ = system.atom_count();
+    state_.positions.reserve(std::min<std::size_t>(atoms_, most_atoms));
     system.for_each_atom([&](const Atom& atom, int number) { read_atom(atom, number); });
     read_box();
     if (!state_.velocities.empty()) state_.velocities.resize(state_.positions.size());
@@ -42,25 +45,22 @@ class GroReader {
   }
 
  private:
-  void read_header(int topology_atoms) {
-    if (!reader_.advance() || !reader_.advance()) reader_.fail("the file ends before the atom count; give a .gro file");
-    const auto words = split_words(reader_.line());
-    const auto count = words.empty() ? std::nullopt : parse_integer(words.front());
-    if (!count) reader_.fail(fmt::format("{} is not an atom count; give a .gro file", excerpt(trim(reader_.line()))));
-    if (*count != topology_atoms) {
-      reader_.fail(
-          fmt::format("the file has {} atoms and the topology {}; correct [ molecules ], or give the matching file",
-                      *count, topology_atoms));
-    }
-    atoms_ = topology_atoms;
-  }
-
   void read_atom(const Atom& atom, int number) {
     if (!reader_.advance()) {
       reader_.fail(fmt::format("the file ends after {} of {} atoms; is it truncated?", number, atoms_));
     }
     if (number == 0) measure_field_width();
     state_.positions.push_back(read_vector(kPositionColumn, "position", number));
+    if (use_ == Use::kStart) read_velocity(number);
+
+    const std::string_view name = trim(reader_.line().substr(kAtomNameColumn, kLabelWidth));
+    if (!are_alike_atom_names(name, atom.name) && misnamed_.count++ == 0) {
+      misnamed_.first = reader_.where();
+      misnamed_.detail = fmt::format("atom {} is {} here and {} in the topology", number + 1, name, atom.name);
+    }
+  }
+
+  void read_velocity(int number) {
     const std::size_t velocity_column = kPositionColumn + 3 * width_;
     if (!trim(reader_.line().substr(velocity_column)).empty()) {
       state_.velocities.reserve(state_.positions.capacity());
@@ -68,12 +68,6 @@ class GroReader {
       state_.velocities.push_back(read_vector(velocity_column, "velocity", number));
     } else if (without_velocity_.count++ == 0) {
       without_velocity_.first = reader_.where();
-    }
-
-    const std::string_view name = trim(reader_.line().substr(kAtomNameColumn, kLabelWidth));
-    if (!are_alike_atom_names(name, atom.name) && misnamed_.count++ == 0) {
-      misnamed_.first = reader_.where();
-      misnamed_.detail = fmt::format("atom {} is {} here and {} in the topology", number + 1, name, atom.name);
     }
   }
 
@@ -127,6 +121,7 @@ class GroReader {
           "the box should follow the {} atoms, as 3 or 9 finite numbers; check it and the atom count", atoms_));
     }
     state_.box.vectors = {{{v[0], v[3], v[4]}, {v[5], v[1], v[6]}, {v[7], v[8], v[2]}}};
+    if (use_ == Use::kFrame && state_.box == Box{}) return;
     const auto& [a, b, c] = state_.box.vectors;
     if (std::min({v[0], v[1], v[2]}) <= 0 || state_.box.volume() <= kMinBoxFullness * norm(a) * norm(b) * norm(c)) {
       reader_.fail("the box is flat or inverted; give three independent vectors with a positive diagonal");
@@ -143,14 +138,10 @@ class GroReader {
       messages.warn(without_velocity_.first, fmt::format("only some atoms have velocities; the other {} start at rest",
                                                          without_velocity_.count));
     }
-    while (reader_.advance()) {
-      if (trim(reader_.line()).empty()) continue;
-      messages.warn(reader_.where(), "text follows the box; only the first frame is used");
-      break;
-    }
   }
 
-  LineReader reader_;
+  LineReader& reader_;
+  Use use_;
   int atoms_ = 0;
   std::size_t width_ = 0;
   State state_;
@@ -160,9 +151,34 @@ class GroReader {
 
 }  // namespace
 
+std::int64_t gro_atom_count(const LineReader& lines) {
+  const auto words = split_words(lines.line());
+  const auto count = words.empty() ? std::nullopt : parse_integer(words.front());
+  if (!count) lines.fail(fmt::format("{} is not an atom count; give a .gro file", excerpt(trim(lines.line()))));
+  return *count;
+}
+
+State read_gro_frame(LineReader& lines, const System& system, Messages& messages) {
+  return GroReader(lines, GroReader::Use::kFrame).read(system, system.atom_count(), messages);
+}
+
 State read_gro(const std::filesystem::path& path, const System& system, Messages& messages) {
-  GroReader reader(path);
-  return reader.read(system, std::filesystem::file_size(path), messages);
+  LineReader lines(path);
+  if (!lines.advance() || !lines.advance()) lines.fail("the file ends before the atom count; give a .gro file");
+  if (const std::int64_t count = gro_atom_count(lines); count != system.atom_count()) {
+    lines.fail(
+        fmt::format("the file has {} atoms and the topology {}; correct [ molecules ], or give the matching file",
+                    count, system.atom_count()));
+  }
+  // The file's size bounds the atoms that it really has.
+  const std::size_t most_atoms = std::filesystem::file_size(path) / kPositionColumn;
+  State state = GroReader(lines, GroReader::Use::kStart).read(system, most_atoms, messages);
+  while (lines.advance()) {
+    if (trim(lines.line()).empty()) continue;
+    messages.warn(lines.where(), "text follows the box; only the first frame is used");
+    break;
+  }
+  return state;
 }
 
 }  // namespace tessera

@@ -20,6 +20,10 @@ Handle text_type() {
   return type;
 }
 
+std::size_t value_count(hid_t attribute) {
+  return check(H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))));
+}
+
 }  // namespace
 
 Error::Error() : std::runtime_error(innermost_message()) {}
@@ -43,6 +47,16 @@ Handle create_group(hid_t parent, const char* name) {
 Handle open(hid_t parent, const char* name) { return Handle(H5Oopen(parent, name, H5P_DEFAULT)); }
 
 bool has(hid_t parent, const char* name) { return check(H5Lexists(parent, name, H5P_DEFAULT)) > 0; }
+
+std::vector<std::string> member_names(hid_t group) {
+  std::vector<std::string> names;
+  const auto keep = [](hid_t, const char* name, const H5L_info_t*, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return herr_t{0};
+  };
+  check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, keep, &names));
+  return names;
+}
 
 Shape shape_of(hid_t dataset) {
   const Handle space(H5Dget_space(dataset));
@@ -85,6 +99,42 @@ std::string get_text(hid_t object, const char* name) {
   std::string text = stored != nullptr ? stored : "";
   H5free_memory(stored);
   return text;
+}
+
+std::vector<std::string> get_texts_if_any(hid_t object, const char* name) {
+  std::vector<std::string> texts;
+  if (check(H5Aexists(object, name)) == 0) return texts;
+  const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+  const Handle type(H5Aget_type(attribute));
+  const std::size_t count = value_count(attribute);
+  if (H5Tget_class(type) != H5T_STRING || count == 0) return texts;
+  if (check(H5Tis_variable_str(type)) > 0) {
+    std::vector<char*> stored(count);
+    check(H5Aread(attribute, type, stored.data()));
+    for (char* text : stored) {
+      texts.emplace_back(text != nullptr ? text : "");
+      H5free_memory(text);
+    }
+    return texts;
+  }
+  // The library takes off any padding, and ends each text.
+  const std::size_t size = H5Tget_size(type) + 1;
+  const Handle ended(H5Tcopy(type));
+  check(H5Tset_size(ended, size));
+  check(H5Tset_strpad(ended, H5T_STR_NULLTERM));
+  std::string stored(count * size, '\0');
+  check(H5Aread(attribute, ended, stored.data()));
+  for (std::size_t i = 0; i < count; ++i) texts.emplace_back(&stored[i * size]);
+  return texts;
+}
+
+std::optional<double> get_number_if_any(hid_t object, const char* name) {
+  if (check(H5Aexists(object, name)) == 0) return std::nullopt;
+  const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));
+  if (value_count(attribute) != 1) return std::nullopt;
+  double value = 0;
+  check(H5Aread(attribute, H5T_NATIVE_DOUBLE, &value));
+  return value;
 }
 
 }  // namespace tessera::hdf5

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <initializer_list>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -60,6 +61,7 @@ Handle creation_properties(hid_t kind);
 Handle create_group(hid_t parent, const char* name);
 Handle open(hid_t parent, const char* name);
 bool has(hid_t parent, const char* name);
+std::vector<std::string> member_names(hid_t group);
 Shape shape_of(hid_t dataset);
 
 // The block of this shape that begins at `start`, as doubles.
@@ -73,5 +75,9 @@ void set_texts(hid_t object, const char* name, std::initializer_list<const char*
 // `count` times the same text, with a type of its length.
 void set_fixed_text(hid_t object, const char* name, const std::string& value, hsize_t count = 1);
 std::string get_text(hid_t object, const char* name);
+// Of fixed or variable length. Empty if there is no such attribute.
+std::vector<std::string> get_texts_if_any(hid_t object, const char* name);
+// Empty unless the attribute exists and has one value.
+std::optional<double> get_number_if_any(hid_t object, const char* name);
 
 }  // namespace tessera::hdf5
