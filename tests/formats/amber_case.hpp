@@ -3,11 +3,14 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 
 #include "folder_case.hpp"
 #include "formats/text.hpp"
 
 namespace tessera {
+
+inline constexpr double kPerSquareAngstrom = 2 * 418.4;
 
 inline std::string amber_sample(std::string_view name) {
   return contents_of(std::filesystem::path(TESSERA_AMBER_SAMPLE_DIR) / name);
@@ -37,6 +40,15 @@ class AmberCase : public FolderCase {
 
   void set_mdin(std::string_view settings, std::string_view tail = "") {
     mdin = fmt::format("A title\n&cntrl\n{}\n/\n{}", settings, tail);
+  }
+
+  // Of the position restraints: by atom, from 1, in AMBER's unit.
+  [[nodiscard]] std::map<int, float> weights() const {
+    std::map<int, float> weights;
+    for (const PositionRestraint& restraint : read().system.position_restraints) {
+      weights[restraint.atom + 1] = static_cast<float>(restraint.stiffness.y / kPerSquareAngstrom);
+    }
+    return weights;
   }
 
   // Cuts the section out of the prmtop, if it is there.

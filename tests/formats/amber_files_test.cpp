@@ -58,6 +58,17 @@ TEST_F(AmberFilesTest, ReadsParmEdsNetcdfCopyOfTheRestartUnderAnySuffix) {
   EXPECT_EQ(inputs.parameters.time_at_step_zero, 25);
 }
 
+TEST_F(AmberFilesTest, ReadsACompressedNetcdf4CopyToo) {
+  set_mdin("irest=1, ntx=5");
+  restart = amber_sample("a.ncrst");
+  const State classic = read().state;
+  restart = amber_sample("a.nc4");
+  const State found = read().state;
+  EXPECT_EQ(found.positions, classic.positions);
+  EXPECT_EQ(found.velocities, classic.velocities);
+  EXPECT_EQ(found.box, classic.box);
+}
+
 TEST_F(AmberFilesTest, ReadsTouchingFieldsAndBlankLastLines) {
   replace(restart, "   1.0000000   2.0000000", "-100.1234567-200.1234567");
   restart += "  \r\n\n";

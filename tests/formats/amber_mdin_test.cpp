@@ -167,12 +167,51 @@ TEST_F(MdinTest, OverridesReachBothNamelists) {
   EXPECT_TRUE(contains(error(), "--set nstlin=5: 'nstlin' is not an mdin key; did you mean nstlim?"));
 }
 
+TEST_F(MdinTest, NtweAddsRowsToTheTable) {
+  const RunParameters parameters = run("ntpr=100, ntwe=10");
+  EXPECT_EQ(parameters.output.energy, 10);
+  EXPECT_EQ(parameters.output.log, 100);
+}
+
 TEST_F(MdinTest, ListsWhatItIgnores) {
-  set_mdin("igb=0, saltcon=0.1, ntwe=10", "&ewald netfrc=0 /\n&pb epsin=1 /\nLISTOUT=POUT\ncut=12\n");
+  set_mdin("igb=0, saltcon=0.1, ntave=10", "&ewald netfrc=0 /\n&pb epsin=1 /\nLISTOUT=POUT\nThe end\n");
   const Inputs inputs = read();
-  EXPECT_TRUE(has_message(inputs.notes, "ignored mdin keys: ntwe, saltcon, netfrc, listout, &pb"));
-  EXPECT_TRUE(has_message(inputs.warnings, "a.mdin:3: ntwe is ignored"));
-  EXPECT_TRUE(has_message(inputs.warnings, "a.mdin:8: 'cut=12' is outside the namelists"));
+  EXPECT_TRUE(has_message(inputs.notes, "ignored mdin keys: ntave, saltcon, netfrc, listout, &pb"));
+  EXPECT_TRUE(has_message(inputs.warnings, "a.mdin:3: ntave is ignored"));
+  EXPECT_TRUE(has_message(inputs.warnings, "a.mdin:8: 'The end' is outside the namelists"));
+  EXPECT_TRUE(inputs.objections.empty());
+}
+
+TEST_F(MdinTest, ObjectsToInputThatWasMeantToHaveAnEffect) {
+  // With the setting that shows it to be off by choice.
+  constexpr std::array<std::array<std::string_view, 4>, 8> kCases{{
+      {"", "cut=12", "a.mdin:5: 'cut=12' is outside the namelists", "cut=12"},
+      {"idecomp=1", "", "a.mdin:3: idecomp asks for energies by residue", "idecomp=0"},
+      {"ntwr=-500", "", "a.mdin:3: a negative ntwr", "ntwr=500"},
+      {"", "DISANG=a.rest", "no effect without nmropt = 1", "nmropt=0"},
+      {"ntt=11", "&wt type='TEMP0', value1=5 /", "no effect without nmropt = 1", "nmropt=0"},
+      {"nmropt=1", "&wt type='TEMP0', value1=5 /", "no effect without a thermostat", "ntt=0"},
+      {"restraintmask='@CA', restraint_wt=1", "", "no effect without ntr = 1", "ntr=0"},
+      {"restraintmask='@CA', ntr=1", "", "no effect without restraint_wt", "restraint_wt=0"},
+  }};
+  for (const auto& [settings, tail, message, remedy] : kCases) {
+    set_mdin(settings, tail);
+    overrides = {};
+    EXPECT_TRUE(fails_only(read(), Check::kIgnoredInput, message));
+    overrides = {std::string(remedy)};
+    EXPECT_TRUE(read().objections.empty()) << remedy;
+  }
+}
+
+TEST_F(MdinTest, ReportsAllFaultsAtOnceAndNoneThatFollowsFromAnother) {
+  const std::string message =
+      error_with("ntt=2, gamma_ln=1, ifqnt=1\nnstlin=5, cut=x, fswitch=9\nntr=1, restraintmask='CA'",
+                 "&ewald order=99, nfft1=-1 /\n");
+  for (const std::string_view fault : {":3: ntt = 2", ":3: ifqnt = 1", ":4: 'nstlin'", ":4: cut = x",
+                                       ":5: the mask 'CA'", ":7: order = 99", ":7: nfft1 = -1"}) {
+    EXPECT_TRUE(contains(message, fault));
+  }
+  EXPECT_EQ(std::ranges::count(message, '\n'), 6) << message;
 }
 
 TEST_F(MdinTest, RefusesSomeThingsOnlyInARun) {
@@ -193,8 +232,8 @@ TEST_F(MdinTest, NamesTheLineOfAMistake) {
                 {
                     {"ntc=2", "gama_ln=2", "a.mdin:3: 'gama_ln' is not an mdin key; did you mean gamma_ln?"},
                     {"ntc=2", "order=4", "a.mdin:3: order belongs in &ewald"},
-                    {"ntc=2", "ntc=3", "a.mdin:3: ntc = 3 is not supported by this version; use 1 or 2"},
-                    {"ntc=2", "igb=5", "a.mdin:3: igb = 5 asks for what this version lacks (implicit solvent); use 0"},
+                    {"ntc=2", "ntc=3", "a.mdin:3: ntc = 3 is not supported by this version, which has 1, 2"},
+                    {"ntc=2", "igb=5", "a.mdin:3: igb = 5 asks for what this version lacks: implicit solvent"},
                     {"ntc=2", "ntc=2.5", "a.mdin:3: ntc = 2.5 is not valid"},
                     {"ntc=2", "cut=nan", "a.mdin:3: cut = nan is not valid"},
                     {"ntc=2", "cut=15", "a.mdin:3: cut = 15 is not below half the shortest lattice vector, 15.0000"},

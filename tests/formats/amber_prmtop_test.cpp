@@ -56,9 +56,29 @@ TEST_F(PrmtopTest, KeepsMoleculesApartThatDifferInOneMass) {
 
 TEST_F(PrmtopTest, JoinsTheMoleculesThatATermSpans) {
   set_section("EXCLUDED_ATOMS_LIST", "2 3 4 3 4 5 4 5 5 10 7 8 9 8 9 9 0 0 12 13 14 13 14 14 0");
+  overrides = {"chngmask=0"};
   const MoleculeType joined = peptide();
   EXPECT_EQ(joined.atoms.size(), 10);
   EXPECT_EQ(joined.rigid_waters.at(0).atoms, (std::array{5, 6, 7}));
+}
+
+TEST_F(PrmtopTest, RebuildsExclusionsFromTheTermsUnlessChngmaskIsZero) {
+  const Inputs clean = read();
+  EXPECT_TRUE(clean.warnings.empty());
+  set_section("EXCLUDED_ATOMS_LIST", "0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0");
+  EXPECT_EQ(peptide().exclusions, clean.system.molecule_types.at(0).exclusions);
+  EXPECT_EQ(water().exclusions, clean.system.molecule_types.at(1).exclusions);
+  EXPECT_TRUE(is_one_message(read().warnings, "differ from this list in 21 pairs"));
+  overrides = {"chngmask=0"};
+  EXPECT_TRUE(peptide().exclusions.at(1).empty());
+}
+
+TEST_F(PrmtopTest, APairThatTwoTorsionsClaimCountsOnceWithTheFirstOnesScale) {
+  set_section("DIHEDRALS_WITHOUT_HYDROGEN", "3 6 9 12 1 12 9 6 3 2 3 6 9 12 2");
+  const MoleculeType type = peptide();
+  EXPECT_EQ(type.torsions.size(), 4);
+  ASSERT_EQ(type.pairs.size(), 2);
+  EXPECT_DOUBLE_EQ(type.pairs[1].parameters.charge_scale, 0.8);
 }
 
 TEST_F(PrmtopTest, ConvertsUnitsAndHalvesNoSpring) {
@@ -186,6 +206,11 @@ TEST_F(PrmtopTest, RefusesEnergyTermsThatAreLacking) {
   EXPECT_TRUE(contains(error(), "has 12-6-4 terms"));
   overrides = {"lj1264=0"};
   EXPECT_EQ(error(), "");
+}
+
+TEST_F(PrmtopTest, NamesEachLackingFeatureOnce) {
+  for (const char* const flag : {"LES_NTYP", "LES_TYPE", "CAP_INFO", "IPOL"}) set_section(flag, "1");
+  EXPECT_EQ(std::ranges::count(error(), '\n'), 2) << error();
 }
 
 TEST_F(PrmtopTest, NamesTheLineOfAMistake) {

@@ -1,5 +1,4 @@
-// Masks, group input, &wt and &rst.
-#include <map>
+// &wt and &rst.
 #include <numbers>
 
 #include "amber_case.hpp"
@@ -7,28 +6,8 @@
 namespace tessera {
 namespace {
 
-constexpr double kPerSquareAngstrom = 2 * 418.4;
-
 class AmberRestraintTest : public AmberCase {
  public:
-  // By atom, from 1, in AMBER's unit.
-  [[nodiscard]] std::map<int, float> weights() const {
-    std::map<int, float> weights;
-    for (const PositionRestraint& restraint : read().system.position_restraints) {
-      weights[restraint.atom + 1] = static_cast<float>(restraint.stiffness.y / kPerSquareAngstrom);
-    }
-    return weights;
-  }
-
-  void set_mask(std::string_view mask) { set_mdin(fmt::format("ntr=1, restraint_wt=2, restraintmask=\"{}\"", mask)); }
-
-  std::vector<int> selection(std::string_view mask) {
-    set_mask(mask);
-    std::vector<int> atoms;
-    for (const auto& [atom, weight] : weights()) atoms.push_back(atom);
-    return atoms;
-  }
-
   // As steps and temperatures.
   std::vector<std::array<double, 2>> schedule(std::string_view records) {
     set_mdin("ntt=1, temp0=50, nmropt=1, dt=0.5, t=10", fmt::format("{}\n&wt type='END' /\n", records));
@@ -39,71 +18,6 @@ class AmberRestraintTest : public AmberCase {
     return points;
   }
 };
-
-TEST_F(AmberRestraintTest, MasksSelect) {
-  const std::map<std::string_view, std::vector<int>> cases{
-      {"@CA,C", {3, 4}},
-      {"@ca, n", {2, 3}},
-      {"@2-3,CB,14-99", {2, 3, 5, 14}},
-      {":2,Na+", {4, 5, 10}},
-      {":1-3@H=", {1, 7, 8}},
-      {"@C? | @*W", {3, 5, 9, 14}},
-      {"@%CX,OW", {3, 6, 11}},
-      {"!:WAT,Na+ & !@H=", {2, 3, 4, 5}},
-      {"@N | :2 & @CB", {2, 5}},
-      {"(@N | :2) & @CB", {5}},
-      {":1-2 & !:1@CA,N", {1, 4, 5}},
-      {"* & :* & !!@1", {1}},
-  };
-  for (const auto& [mask, atoms] : cases) EXPECT_EQ(selection(mask), atoms) << mask;
-}
-
-TEST_F(AmberRestraintTest, AMaskRestrainsToTheReferenceAndReportsItsCount) {
-  set_mask(":Na+");
-  const Inputs inputs = read();
-  const PositionRestraint restraint = inputs.system.position_restraints.at(0);
-  EXPECT_EQ(restraint.reference, inputs.state.positions[9]);
-  EXPECT_DOUBLE_EQ(restraint.stiffness.x, 2 * kPerSquareAngstrom);
-  EXPECT_TRUE(has_message(inputs.notes, "restraintmask ':Na+' matches 1 atoms"));
-  set_mask("@P");
-  EXPECT_TRUE(is_one_message(read().warnings, "a.mdin:3: restraintmask '@P' matches no atom"));
-  gives_reference = false;
-  EXPECT_TRUE(contains(error(), "a.mdin:3: ntr = 1 needs reference positions; give them with -r"));
-}
-
-TEST_F(AmberRestraintTest, RefusesBadMasks) {
-  for (const std::string& mask :
-       std::vector<std::string>{"CA", "@", "@CA,", ":3-1", ":0", ":1-", "(@CA", "@CA)", "@CA &", "@CA :1", ":1<@5",
-                                "@/H", std::string(40, '!') + "*", "@" + std::string(5000, 'C')}) {
-    set_mask(mask);
-    EXPECT_TRUE(contains(error(), "a.mdin:3: the mask '")) << mask;
-  }
-}
-
-TEST_F(AmberRestraintTest, GroupsFollowTheRedirectionsWithOrWithoutAnEndMark) {
-  constexpr std::string_view kGroups =
-      "Hold the peptide & more\n2.5\nRES 1 1 -2 2\nATOM 10\nEND\n"
-      "\n1.0\nFIND\nO * * WAT\n* C M *\nSEARCH\nRES 2 20000\nEND\n"
-      "Nothing\n9\nFIND\nP31 * * PC\nSEARCH\nRES 1 5\nEND\nEND\n";
-  const std::map<int, float> expected{{1, 2.5}, {2, 2.5}, {3, 2.5}, {4, 1}, {5, 2.5}, {6, 1}, {10, 2.5}, {11, 1}};
-  for (const std::string_view mark : {"", "&end\n"}) {
-    set_mdin("ntr=1, nmropt=1", fmt::format("&wt type='END' /\nDISANG=a.rest\nLISTIN=POUT\n{}{}", mark, kGroups));
-    EXPECT_EQ(weights(), expected);
-    EXPECT_TRUE(is_one_message(read().warnings, "restraint group 3 matches no atom"));
-  }
-}
-
-TEST_F(AmberRestraintTest, NamesTheMistakeInAGroup) {
-  set_mdin("ntr=1", "Title\n1.0\nRES 1 2\nEND\nEND\n");
-  expect_errors(mdin, {
-                          {"1.0\n", "", "a.mdin:5: 'Title' is not a group's weight"},
-                          {"RES 1 2", "RES 2 1", "a.mdin:7: 'RES 2 1' is not a list of ranges"},
-                          {"RES 1 2", "RES 1 2\nLRES 1 2", "a.mdin:8: 'LRES 1 2' is not a list of ranges"},
-                          {"RES 1 2", "FIND\nCA *", "a.mdin:8: 'CA *' is not a filter"},
-                          {"END\nEND\n", "", "a.mdin:5: this group is incomplete"},
-                          {"Title\n1.0\nRES 1 2\n", "", "a.mdin:3: ntr = 1 names no atoms"},
-                      });
-}
 
 TEST_F(AmberRestraintTest, Temp0RecordsRampAndLeaveOtherStepsAtTemp0) {
   using Points = std::vector<std::array<double, 2>>;
@@ -119,6 +33,11 @@ TEST_F(AmberRestraintTest, Temp0RecordsRampAndLeaveOtherStepsAtTemp0) {
                           {"istep2=60", "imult=1", "a.mdin:5: imult in &wt is not supported"},
                           {"'END'", "'TEMP0', istep1=30", "a.mdin:6: this TEMP0 record overlaps"},
                       });
+}
+
+TEST_F(AmberRestraintTest, RecordsAfterEndAreReported) {
+  EXPECT_TRUE(schedule("&wt type='END' /\n&wt type='TEMP0', value1=9 /").empty());
+  EXPECT_TRUE(has_message(read().warnings, "a.mdin:6: this &wt follows type = 'END'"));
 }
 
 TEST_F(AmberRestraintTest, RstValuesCarryOverButAtomsDoNot) {

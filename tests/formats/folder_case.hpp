@@ -33,6 +33,14 @@ inline testing::AssertionResult is_one_message(const std::vector<std::string>& m
   return testing::AssertionFailure() << "the messages are " << testing::PrintToString(messages);
 }
 
+inline testing::AssertionResult fails_only(const Inputs& inputs, Check check, std::string_view part) {
+  std::vector<std::string> messages;
+  for (const Objection& objection : inputs.objections) messages.push_back(objection.message);
+  if (messages.size() == 1 && inputs.objections.front().check != check)
+    return testing::AssertionFailure() << "the check is " << name_of(inputs.objections.front().check);
+  return is_one_message(messages, part);
+}
+
 inline std::string contents_of(const std::filesystem::path& path) {
   std::ifstream in(path, std::ios::binary);
   return {std::istreambuf_iterator<char>(in), {}};

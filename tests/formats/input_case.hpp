@@ -86,14 +86,6 @@ inline constexpr std::string_view kConfiguration = R"(A small case
    3.00000   4.00000   5.00000
 )";
 
-inline testing::AssertionResult fails_only(const Inputs& inputs, Check check, std::string_view part) {
-  std::vector<std::string> messages;
-  for (const Objection& objection : inputs.objections) messages.push_back(objection.message);
-  if (messages.size() == 1 && inputs.objections.front().check != check)
-    return testing::AssertionFailure() << "the check is " << name_of(inputs.objections.front().check);
-  return is_one_message(messages, part);
-}
-
 class InputCase : public FolderCase {
  public:
   [[nodiscard]] Inputs read() const override {

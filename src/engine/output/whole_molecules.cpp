@@ -1,5 +1,6 @@
 #include "engine/output/whole_molecules.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -49,13 +50,42 @@ Vec3d octahedron_centre(const Box& box, Vec3d position) {
   return nearest;
 }
 
-void wrap_centres(const CentreWrapping& wrapping, State& state) {
+// For each run of atoms, the first of those that restraints tie it to, or else itself.
+std::vector<std::size_t> leaders_of(const CentreWrapping& wrapping, const BondedInteractions& restraints) {
+  std::vector<std::size_t> leaders(wrapping.ends.size());
+  std::iota(leaders.begin(), leaders.end(), 0);
+  const auto leader_of = [&](int atom) {
+    std::size_t run = std::ranges::upper_bound(wrapping.ends, atom) - wrapping.ends.begin();
+    while (leaders[run] != run) run = leaders[run] = leaders[leaders[run]];
+    return run;
+  };
+  const auto tie = [&](const auto& terms) {
+    for (const auto& term : terms) {
+      for (const int atom : term.atoms) {
+        const auto [first, second] = std::minmax({leader_of(term.atoms.front()), leader_of(atom)});
+        leaders[second] = first;
+      }
+    }
+  };
+  tie(restraints.distance_restraints);
+  tie(restraints.angle_restraints);
+  tie(restraints.torsion_restraints);
+  for (std::size_t& leader : leaders) leader = leaders[leader];
+  return leaders;
+}
+
+// AMBER's restraints tell images apart, so what they tie moves as one, or the next stage would find them stretched.
+void wrap_centres(const CentreWrapping& wrapping, const BondedInteractions& restraints, State& state) {
+  const std::vector<std::size_t> leaders = leaders_of(wrapping, restraints);
+  std::vector<Vec3d> shifts;
   int first = 0;
   for (const int end : wrapping.ends) {
     const std::span<Vec3d> x(state.positions.data() + first, end - first);
     const Vec3d centre = (1.0 / (end - first)) * std::accumulate(x.begin(), x.end(), Vec3d{});
-    const Vec3d shift = (wrapping.into_octahedron ? octahedron_centre : cell_corner)(state.box, centre);
-    for (Vec3d& position : x) position = position - shift;
+    const std::size_t leader = leaders[shifts.size()];
+    shifts.push_back((wrapping.into_octahedron ? octahedron_centre : cell_corner)(state.box, centre));
+    shifts.back() = shifts[leader];
+    for (Vec3d& position : x) position = position - shifts.back();
     first = end;
   }
 }
@@ -80,7 +110,7 @@ void WholeMolecules::apply(State& state) const {
     // Where restraints tell images apart, as AMBER's do, a piece keeps the image that it was given.
     if (pieces.count > 1 && system_.far_terms_take_nearest_image) join_pieces(reduced, pieces.of_atom, pieces.count, x);
   });
-  if (by_centre_) wrap_centres(*by_centre_, state);
+  if (by_centre_) wrap_centres(*by_centre_, system_.between_molecules, state);
 }
 
 }  // namespace tessera

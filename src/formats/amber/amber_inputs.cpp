@@ -34,8 +34,7 @@ System system_of(const Mdin& mdin, Prmtop& prmtop, Messages& messages) {
   });
   if (prmtop.repeats_pairs)
     messages.corrected(part::kBondedTerms, "a 1-4 pair that several torsions claim now counts once, as in sander");
-  System system = build_system(prmtop, bonds);
-  return system;
+  return build_system(prmtop, bonds);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ Mdin::Mdin(const std::filesystem::path& path, std::span<const std::string> overr
     : purpose_(purpose), cntrl_{path.string()} {
   const NamelistFile file = read_namelists(path);
   std::map<std::string, Location> seen;
-  for (const Namelist& list : file.namelists) faults_.attempt([&] { take_namelist(list, seen); }, list.where.line);
+  for (const Namelist& list : file.namelists) attempt([&] { take_namelist(list, seen); });
   if (!seen.contains("cntrl")) {
     faults_.add(InputError(cntrl_, "there is no line that starts with &cntrl; give an mdin file"));
     throw_faults();
@@ -56,8 +56,7 @@ void Mdin::take_namelist(const Namelist& list, std::map<std::string, Location>& 
                      fmt::format("&{} was already given on line {}; merge the two", list.name, first->second.line));
   }
   if (list.name != "cntrl" && list.name != "ewald") return ignored_namelists_.push_back("&" + list.name);
-  for (const Assignment& assignment : list.assignments)
-    faults_.attempt([&] { assign(assignment, list.name); }, assignment.where.line);
+  for (const Assignment& assignment : list.assignments) attempt([&] { assign(assignment, list.name); });
 }
 
 // The last value wins. An override names no namelist.
@@ -65,16 +64,14 @@ void Mdin::assign(Assignment assignment, std::string_view list) {
   const MdinKey* const key = find_mdin_key(before('(', assignment.key));
   if (key == nullptr) refuse_unknown_key(assignment);
   if (!list.empty() && list != key->list) {
-    faults_.spoil(key->name);
-    throw InputError(assignment.where, fmt::format("{} belongs in &{}; move it there", key->name, key->list));
+    keep(key->name, {assignment.where, fmt::format("{} belongs in &{}; move it there", key->name, key->list)});
+  } else if (key->action != KeyAction::kIgnore && (assignment.values.size() != 1 || assignment.key != key->name)) {
+    keep(key->name,
+         {assignment.where, fmt::format("{} takes one value, not {}; quote a mask, and start a comment with '!'",
+                                        key->name, excerpt(fmt::to_string(fmt::join(assignment.values, ", "))))});
+  } else {
+    given_.insert_or_assign(std::string(key->name), std::move(assignment));
   }
-  if (key->action != KeyAction::kIgnore && (assignment.values.size() != 1 || assignment.key != key->name)) {
-    faults_.spoil(key->name);
-    throw InputError(assignment.where,
-                     fmt::format("{} takes one value, not {}; quote a mask, and start a comment with '!'", key->name,
-                                 excerpt(fmt::to_string(fmt::join(assignment.values, ", ")))));
-  }
-  given_.insert_or_assign(std::string(key->name), std::move(assignment));
 }
 
 bool Mdin::applies(const MdinKey& key) const {
@@ -97,7 +94,7 @@ void Mdin::check(const MdinKey& key) const {
 }
 
 std::string_view Mdin::text(std::string_view name) const {
-  faults_.rely_on(name);
+  if (const auto faulty = faulty_keys_.find(name); faulty != faulty_keys_.end()) throw InputError(faulty->second);
   if (const auto found = given_.find(name); found != given_.end()) return trim(found->second.values.front());
   const MdinKey* const key = find_mdin_key(name);
   if (key == nullptr) throw std::logic_error(fmt::format("{} is not in the table of mdin keys", name));
@@ -138,9 +135,9 @@ InputError Mdin::fault(std::string_view name, std::string_view complaint) const 
                                    is_given(name) ? "" : " (the default)", complaint)};
 }
 
-void Mdin::reject(std::string_view name, std::string_view complaint) const {
-  faults_.add(fault(name, complaint), where(name).line);
-  faults_.spoil(name);
+void Mdin::keep(std::string_view name, const InputError& fault) const {
+  faults_.add(fault);
+  faulty_keys_.emplace(name, fault);
 }
 
 void Mdin::fail(std::string_view name, std::string_view complaint) const { throw fault(name, complaint); }

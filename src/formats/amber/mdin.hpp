@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/amber/mdin_faults.hpp"
 #include "formats/amber/mdin_keys.hpp"
 #include "formats/amber/mdin_tail.hpp"
 #include "formats/amber/namelist.hpp"
+#include "formats/input_faults.hpp"
 #include "formats/inputs.hpp"
 #include "formats/messages.hpp"
 
@@ -59,14 +59,17 @@ class Mdin {
   void assign(Assignment assignment, std::string_view list);
   void check(const MdinKey& key) const;
   [[nodiscard]] InputError fault(std::string_view name, std::string_view complaint) const;
-  void reject(std::string_view name, std::string_view complaint) const;
+  void reject(std::string_view name, std::string_view complaint) const { keep(name, fault(name, complaint)); }
+  void keep(std::string_view name, const InputError& fault) const;
 
   Purpose purpose_;
   Location cntrl_;
   std::map<std::string, Assignment, std::less<>> given_;
   std::vector<std::string> ignored_namelists_;
   MdinTail tail_;
-  mutable MdinFaults faults_;
+  mutable InputFaults faults_;
+  // Each use of such a key throws its fault again, since what follows from its value would only mislead.
+  mutable std::map<std::string, InputError, std::less<>> faulty_keys_;
 };
 
 }  // namespace tessera::amber

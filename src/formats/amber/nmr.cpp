@@ -113,6 +113,12 @@ std::vector<Ramp> read_ramps(const Mdin& mdin) {
   return ramps;
 }
 
+void warn_of_records_after_end(const std::vector<Namelist>& weights, Messages& messages) {
+  const auto is_end = [](const Namelist& record) { return type_of(record) == "end"; };
+  const auto lost = std::find_if_not(std::ranges::find_if(weights, is_end), weights.end(), is_end);
+  if (lost != weights.end()) messages.warn(lost->where, "this &wt follows type = 'END', and has no effect");
+}
+
 // Empty for the record that ends the list.
 std::vector<int> restrained_atoms(const Namelist& record, int atom_count) {
   std::map<std::int64_t, std::int64_t> entries;
@@ -231,6 +237,7 @@ BondedInteractions nmr_restraints(const Mdin& mdin, int atoms, Messages& message
   const MdinTail& tail = mdin.tail();
   if (mdin.integer("nmropt") == 0) return {};
   read_ramps(mdin);  // refuses the records that would weight the energy
+  warn_of_records_after_end(tail.weights, messages);
   const Assignment* disang = nullptr;
   for (const Assignment& redirection : tail.redirections) {
     if (redirection.key == "disang") {

@@ -6,12 +6,14 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <tuple>
 #include <utility>
 
 #include "formats/amber/prmtop_sections.hpp"
 #include "formats/amber/prmtop_terms.hpp"
 #include "formats/amber/units.hpp"
+#include "formats/input_faults.hpp"
 #include "formats/lj_table.hpp"
 #include "formats/text.hpp"
 
@@ -40,8 +42,11 @@ bool any_nonzero(const std::vector<double>& values) {
 }
 
 void refuse_unsupported(const PrmtopSections& file) {
+  InputFaults faults;
+  std::set<std::string_view> features;
   const auto refuse = [&](std::string_view flag, std::string_view feature) {
-    throw InputError(file.where(flag), fmt::format("{} asks for {}, which this version lacks", flag, feature));
+    if (features.insert(feature).second)
+      faults.add({file.where(flag), fmt::format("{} asks for {}, which this version lacks", flag, feature)});
   };
   for (const std::string_view flag : file.flags()) {
     for (const auto& [start, feature] : kUnsupportedSections) {
@@ -49,6 +54,7 @@ void refuse_unsupported(const PrmtopSections& file) {
     }
   }
   if (file.has("IPOL") && file.integers("IPOL", 1).front() != 0) refuse("IPOL", "polarisation");
+  faults.throw_if_any();
 }
 
 PrmtopCounts read_counts(const PrmtopSections& file) {

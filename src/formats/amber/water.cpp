@@ -96,7 +96,7 @@ void check_all_placed(const MoleculeType& molecule) {
     throw InputError(
         molecule.defined_at,
         fmt::format("{} of residue {} ({}) is an extra point or has no mass, which this version supports only "
-                    "in four- and five-site water with an H-H bond; use a model without it",
+                    "in four- and five-site water with an H-H bond",
                     atom.name, atom.residue_number, atom.residue_name));
   }
 }
