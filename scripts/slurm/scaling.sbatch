@@ -8,7 +8,11 @@
 # Keep these two equal. --gpus-per-task would hide the other GPUs from a rank, which can block direct copies.
 #SBATCH --gpus-per-node=4
 #SBATCH --ntasks-per-node=4
-#SBATCH --cpus-per-task=2
+# A rank has up to four busy threads, and Slurm may count a core as two CPUs. They come from the sockets of the GPUs.
+#SBATCH --cpus-per-task=4
+#SBATCH --gres-flags=enforce-binding
+# Ranks take the GPUs in order, so they must take the sockets in order too.
+#SBATCH --distribution=block:block
 #SBATCH --time=0:30:00
 #SBATCH --no-requeue
 set -euo pipefail
@@ -48,7 +52,7 @@ failed=()
 for ranks in "${counts[@]}"; do
   echo "== Ranks: $ranks"
   nodes=$(((ranks + per_node - 1) / per_node))
-  srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="$SLURM_CPUS_PER_TASK" --kill-on-bad-exit \
+  srun --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="$SLURM_CPUS_PER_TASK" --cpu-bind=cores --kill-on-bad-exit \
     --nodes="$nodes" --ntasks="$ranks" --ntasks-per-node=$(((ranks + nodes - 1) / nodes)) \
     tessera run "${options[@]//"$placeholder"/$ranks}" -o "$folder/$kind-$ranks" || failed+=("$ranks")
 done

@@ -15,6 +15,8 @@ HERE = Path(__file__).resolve().parent
 SCRIPTS = HERE.parents[1] / "scripts" / "slurm"
 UNSHARE = ["unshare", "--net", "--uts", "--pid", "--mount-proc", "--kill-child"]
 DEADLINE_SECONDS = 180
+# The nodes' cores are make-believe.
+CANNOT_BIND = "srun: cluster configuration lacks support for cpu binding\n"
 
 # The two nodes have only the loopback device between them, which Open MPI leaves out by default.
 BETWEEN_NODES = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
@@ -66,7 +68,7 @@ class Job:
 
     def output(self):
         file = self.folder / f"slurm-{self.number}.out"
-        return file.read_text() if file.exists() else ""
+        return file.read_text().replace(CANNOT_BIND, "") if file.exists() else ""
 
     def has_ended(self):
         return self.field("JobState") not in {"PENDING", "RUNNING", "COMPLETING"}

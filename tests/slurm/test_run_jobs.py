@@ -27,6 +27,14 @@ def test_a_rank_sees_all_gpus_of_its_job_and_no_others(cluster, folder, replace_
     assert job.expect(0).split() == ["0,1"] * 4
 
 
+@pytest.mark.parametrize("script", ["one-node.sbatch", "multi-node.sbatch"])
+def test_a_rank_is_bound_to_four_cpus_beside_its_gpu(cluster, folder, replace_tessera, script):
+    replace_tessera('echo "$SLURM_CPUS_PER_TASK $SLURM_CPU_BIND_TYPE"')
+    job = cluster.submit(folder, script, sbatch=["--nodes=1", "--gpus-per-node=2", "--ntasks-per-node=2"])
+    assert job.expect(0).splitlines() == ["4 cores"] * 2
+    assert job.field("GresEnforceBind") == "Yes"
+
+
 def test_a_signalled_job_comes_back_and_ends_with_the_same_bits(cluster, folder, water):
     run = [*water, "--steps", 3000, "--seed", 1]
     straight = cluster.submit(folder, "one-node.sbatch", *run, "-o", "straight")
