@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/vec3.hpp"
@@ -28,11 +29,11 @@ struct Snapshot {
 };
 
 template <class T>
-const std::vector<T>& snapshot_entry(const std::map<std::string, std::vector<T>>& entries, const std::string& name,
+const std::vector<T>& snapshot_entry(const std::map<std::string, std::vector<T>>& entries, std::string_view name,
                                      std::size_t size) {
-  const auto entry = entries.find(name);
+  const auto entry = entries.find(std::string(name));
   if (entry == entries.end() || entry->second.size() != size)
-    throw std::runtime_error("the checkpoint lacks a valid " + name);
+    throw std::runtime_error("the checkpoint lacks a valid " + std::string(name));
   return entry->second;
 }
 
