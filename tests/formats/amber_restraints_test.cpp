@@ -73,6 +73,14 @@ TEST_F(AmberRestraintTest, DisangIsSoughtInTheWorkingDirectoryFirst) {
   std::filesystem::current_path(before);
 }
 
+TEST_F(AmberRestraintTest, ObjectsToADisangFileWithoutRecords) {
+  set_mdin("nmropt=1", "DISANG=a.rest\n");
+  disang = "";
+  EXPECT_TRUE(fails_only(read(), Check::kEmptySelection, "a.mdin:5: the DISANG file 'a.rest' has no &rst record"));
+  disang = "&rst iat=0 /";
+  EXPECT_TRUE(read().objections.empty());
+}
+
 TEST_F(AmberRestraintTest, NamesTheMistakeInDisang) {
   set_mdin("nmropt=1", "DISANG=a.rest\n");
   expect_errors(mdin, {

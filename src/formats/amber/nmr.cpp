@@ -186,7 +186,7 @@ BondedInteractions to_restraints(const Mdin& mdin, const std::vector<Namelist>& 
   return restraints;
 }
 
-std::vector<Namelist> read_disang(const Assignment& redirection) {
+std::vector<Namelist> read_disang(const Assignment& redirection, Messages& messages) {
   const std::filesystem::path name = redirection.values.front();
   for (const auto& path : {name, std::filesystem::path(redirection.where.source).parent_path() / name}) {
     if (std::error_code error; !std::filesystem::is_regular_file(path, error)) continue;
@@ -194,6 +194,10 @@ std::vector<Namelist> read_disang(const Assignment& redirection) {
     for (const TextLine& line : file.other_lines) {
       if (line.text.find('=') == std::string::npos) continue;
       throw InputError(line.where, "this line is outside any &rst record; move it into one, or start it with '#'");
+    }
+    if (file.namelists.empty()) {
+      messages.object(Check::kEmptySelection, redirection.where,
+                      fmt::format("the DISANG file {} has no &rst record", excerpt(name.string())));
     }
     return std::move(file.namelists);
   }
@@ -254,7 +258,7 @@ BondedInteractions nmr_restraints(const Mdin& mdin, int atoms, Messages& message
     throw InputError(tail.restraints.front().where, "DISANG replaces this record; move it to that file");
   }
   BondedInteractions restraints =
-      to_restraints(mdin, disang != nullptr ? read_disang(*disang) : tail.restraints, atoms);
+      to_restraints(mdin, disang != nullptr ? read_disang(*disang, messages) : tail.restraints, atoms);
   messages.notes.push_back(fmt::format("&rst restraints: {} distances, {} angles, {} torsions",
                                        restraints.distance_restraints.size(), restraints.angle_restraints.size(),
                                        restraints.torsion_restraints.size()));
