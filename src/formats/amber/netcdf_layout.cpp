@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -19,10 +20,10 @@ class Header {
         stream_(open_input(path)),
         size_(static_cast<double>(std::filesystem::file_size(path))) {}
 
-  void check() {
+  std::optional<Records> walk(bool may_lack_records) {
     std::array<char, 4> magic{};
     stream_.read(magic.data(), magic.size());
-    if (!std::string_view(magic.data(), magic.size()).starts_with(kClassicNetcdfMagic)) return;
+    if (!std::string_view(magic.data(), magic.size()).starts_with(kClassicNetcdfMagic)) return std::nullopt;
     count_bytes_ = magic[3] == 5 ? 8 : 4;
     const double records = count();
 
@@ -52,7 +53,10 @@ class Header {
         within_file(start + bytes);
       }
     });
-    within_file(first_record + records * record_bytes);
+    if (!may_lack_records) within_file(first_record + records * record_bytes);
+    if (record_bytes == 0) return Records{0, false};
+    const double whole = std::min(records, std::floor((size_ - first_record) / record_bytes));
+    return Records{static_cast<std::size_t>(whole), whole < records || first_record + whole * record_bytes < size_};
   }
 
  private:
@@ -109,6 +113,10 @@ class Header {
 
 }  // namespace
 
-void check_classic_layout(const std::filesystem::path& path) { Header(path).check(); }
+void check_classic_layout(const std::filesystem::path& path) { Header(path).walk(/*may_lack_records=*/false); }
+
+std::optional<Records> classic_records(const std::filesystem::path& path) {
+  return Header(path).walk(/*may_lack_records=*/true);
+}
 
 }  // namespace tessera::netcdf

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <netcdf.h>
 
-#include "formats/amber/netcdf_layout.hpp"
 #include "formats/hdf5/objects.hpp"
 
 namespace tessera::netcdf {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/error.hpp"
-#include "formats/amber/netcdf_records.hpp"
+#include "formats/amber/netcdf_layout.hpp"
 
 namespace tessera::netcdf {
 

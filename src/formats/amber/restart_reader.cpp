@@ -5,6 +5,7 @@
 #include <cmath>
 #include <span>
 
+#include "formats/amber/cell_box.hpp"
 #include "formats/amber/netcdf_reader.hpp"
 #include "formats/amber/restart.hpp"
 #include "formats/amber/units.hpp"
@@ -32,26 +33,6 @@ std::vector<Vec3d> to_vectors(std::span<const double> values, double unit) {
     vectors[i] = unit * Vec3d{values[3 * i], values[3 * i + 1], values[3 * i + 2]};
   }
   return vectors;
-}
-
-Box to_box(Vec3d lengths, Vec3d degrees, const Location& where) {
-  constexpr double kMinLength = 1e-3;
-  constexpr double kMinSquaredHeight = 1e-6;
-  if (lengths == Vec3d{}) return {};
-  // The sine of the complement is exactly 0 for a right angle.
-  const auto cosine = [](double angle) { return std::sin((kRightAngle - angle) * amber::kDegree); };
-  const Vec3d b{cosine(degrees.z), std::sin(degrees.z * amber::kDegree), 0};
-  Vec3d c{cosine(degrees.y), b.y > 0 ? (cosine(degrees.x) - cosine(degrees.y) * b.x) / b.y : 1, 0};
-  const double squared_height = 1 - norm2(c);
-  if (std::min({lengths.x, lengths.y, lengths.z}) < kMinLength || std::min({degrees.x, degrees.y, degrees.z}) <= 0 ||
-      std::max({degrees.x, degrees.y, degrees.z}) >= 2 * kRightAngle ||
-      b.y * b.y * squared_height < kMinSquaredHeight) {
-    throw InputError(where, fmt::format("lengths {} {} {} and angles {} {} {} make no box; correct them", lengths.x,
-                                        lengths.y, lengths.z, degrees.x, degrees.y, degrees.z));
-  }
-  c.z = std::sqrt(squared_height);
-  const Vec3d edges = amber::kAngstrom * lengths;
-  return {{Vec3d{edges.x, 0, 0}, edges.y * b, edges.z * c}};
 }
 
 // Nothing in the file says whether velocities or a box follow the positions: only the count of lines does.
@@ -145,7 +126,7 @@ class TextRestart {
       throw InputError(last_numbers(), "the box should be three lengths and three angles; is the file truncated?");
     }
     const std::vector<Vec3d> halves = to_vectors(cell, 1);
-    return to_box(halves[0], halves[1], last_numbers());
+    return amber::box_of(halves[0], halves[1], last_numbers());
   }
 
   LineReader reader_;
@@ -179,7 +160,7 @@ Restart read_netcdf(const std::filesystem::path& path, int atoms) {
   if (file.has("velocities")) restart.state.velocities = read_vectors(file, "velocities", atoms, amber::kAngstrom);
   if (file.has("cell_lengths")) {
     const Vec3d lengths = read_vectors(file, "cell_lengths", 1, 1).front();
-    restart.state.box = to_box(lengths, read_vectors(file, "cell_angles", 1, 1).front(), where);
+    restart.state.box = amber::box_of(lengths, read_vectors(file, "cell_angles", 1, 1).front(), where);
   }
   if (file.has("time")) restart.time = file.reals("time", 1).front();
   if (!std::isfinite(restart.time) || std::abs(restart.time) > kMaxInputMagnitude) {

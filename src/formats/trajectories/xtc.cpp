@@ -1,46 +1,18 @@
 #include <chemfiles.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <stdexcept>
 #include <string>
-#include <system_error>
 
+#include "formats/files/memory_file.hpp"
+#include "formats/trajectories/chemfiles_owned.hpp"
 #include "formats/trajectories/selection.hpp"
 #include "formats/trajectories/trajectory.hpp"
 
 namespace tessera {
 namespace {
 
-// A file that exists only in memory.
-class ScratchFile {
- public:
-  ScratchFile() : descriptor_(memfd_create("xtc-frame", MFD_CLOEXEC)) {
-    if (descriptor_ < 0) throw std::system_error(errno, std::generic_category(), "cannot make a file in memory");
-  }
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
-  ~ScratchFile() { close(descriptor_); }
-
-  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", descriptor_); }
-
-  [[nodiscard]] std::string contents() const {
-    const OutputFile file(path(), OutputFile::Contents::kKeep);
-    return file.read_at(0, file.size());
-  }
-
- private:
-  int descriptor_;
-};
-
-struct Free {
-  void operator()(const void* object) const { chfl_free(object); }
-};
-
-template <class T>
-using Owned = std::unique_ptr<T, Free>;
+using chemfiles::Owned;
 
 // The big-endian word after the magic number, or 0 for an empty file.
 std::size_t atoms_in(const OutputFile& file) {
@@ -112,11 +84,12 @@ class Xtc : public Trajectory {
   }
 
   [[nodiscard]] std::string compress() const {
-    const ScratchFile scratch;
+    const MemoryFile scratch;
     Owned<CHFL_TRAJECTORY> writer = own(chfl_trajectory_with_format(scratch.path().c_str(), 'w', "XTC"));
     check(chfl_trajectory_write(writer.get(), frame_.get()));
     writer.reset();  // which cuts the file to its length
-    return scratch.contents();
+    const OutputFile written(scratch.path(), OutputFile::Contents::kOnlyRead);
+    return written.read_at(0, written.size());
   }
 
   CompressedOutput output_;
