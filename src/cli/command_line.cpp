@@ -154,12 +154,24 @@ void add_energy_options(CLI::App& app, EnergyRequest& energy) {
       ->needs("--plugin");
 }
 
+void add_frames_options(CLI::App& app, FramesRequest& frames) {
+  CLI::Option* trajectory =
+      app.add_option("--trajectory", frames.trajectory, "Compute each frame of an XTC, TRR, NetCDF, H5MD or .gro file")
+          ->type_name("FILE");
+  trajectory->excludes("--json")->excludes("--forces")->excludes("--check-gradient");
+  trajectory->needs(app.add_option("-o", frames.prefix, "Writes their rows to PREFIX.energy.csv and .edr")
+                        ->type_name("PREFIX")
+                        ->needs(trajectory));
+  app.add_flag("--overwrite", frames.overwrite, "Move existing outputs aside")->needs(trajectory);
+}
+
 }  // namespace
 
 Command parse_command_line(int argc, const char* const* argv) {
   Command command;
   RunRequest run;
   EnergyRequest energy;
+  FramesRequest frames;
   CLI::App app("Tessera: molecular dynamics on GPUs, from GROMACS or AMBER input files.", "tessera");
   app.set_version_flag("--version", version_report);
   app.require_subcommand(1);
@@ -168,9 +180,10 @@ Command parse_command_line(int argc, const char* const* argv) {
   CLI::App& run_app = *app.add_subcommand("run", "Run dynamics or a minimisation, as the parameter file says");
   add_job_options(run_app, command);
   add_run_options(run_app, run);
-  CLI::App& energy_app = *app.add_subcommand("energy", "Print the energies and virial of one configuration");
+  CLI::App& energy_app = *app.add_subcommand("energy", "Compute the energies of a configuration or a trajectory");
   add_job_options(energy_app, command);
   add_energy_options(energy_app, energy);
+  add_frames_options(energy_app, frames);
   CLI::App& doctor_app = *app.add_subcommand("doctor", "Report on the GPUs, drivers and libraries, and test them");
   add_watchdog_option(doctor_app, command, fmt::format("{}", kDoctorsSeconds));
 
@@ -178,6 +191,7 @@ Command parse_command_line(int argc, const char* const* argv) {
     app.parse(argc, argv);
     if (run_app.parsed()) command.action = run;
     if (energy_app.parsed()) command.action = energy;
+    if (energy_app.count("--trajectory") > 0) command.action = frames;
     if (doctor_app.parsed()) {
       command.action = DoctorRequest{};
       command.watchdog_seconds = command.watchdog_seconds.value_or(kDoctorsSeconds);

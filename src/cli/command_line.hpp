@@ -17,7 +17,7 @@ struct Text {
 struct Command {
   JobRequest job;
   std::optional<double> watchdog_seconds;
-  std::variant<Text, RunRequest, EnergyRequest, DoctorRequest> action;
+  std::variant<Text, RunRequest, EnergyRequest, FramesRequest, DoctorRequest> action;
 };
 
 // Throws InputError.

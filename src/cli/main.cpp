@@ -5,6 +5,7 @@
 #include "cli/standard_streams.hpp"
 #include "comm/mpi_session.hpp"
 #include "engine/doctor/doctor.hpp"
+#include "engine/jobs/frame_energies.hpp"
 #include "engine/jobs/run.hpp"
 #include "engine/jobs/single_point.hpp"
 #include "engine/jobs/stop_requests.hpp"
@@ -13,10 +14,10 @@ namespace tessera {
 namespace {
 
 void execute(const World& world, Watchdog& watchdog, const Command& command) {
-  if (const auto* run = std::get_if<RunRequest>(&command.action)) {
-    // Its results are its files, so it does not fail for what it prints.
-    return run_job(world, watchdog, command.job, *run);
-  }
+  // The results of these two are their files, so they do not fail for what they print.
+  if (const auto* run = std::get_if<RunRequest>(&command.action)) return run_job(world, watchdog, command.job, *run);
+  if (const auto* frames = std::get_if<FramesRequest>(&command.action))
+    return compute_frame_energies(world, watchdog, command.job, *frames);
   if (const auto* energy = std::get_if<EnergyRequest>(&command.action)) {
     const SinglePoint result = compute_single_point(world, watchdog, command.job, *energy);
     watchdog.progress("writing the results");

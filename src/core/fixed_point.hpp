@@ -122,6 +122,9 @@ struct ScalarSums {
 
   HOST_DEVICE explicit operator bool() const { return words != nullptr; }
 
+  // The same sums, numbered from this one.
+  [[nodiscard]] ScalarSums from(int quantity) const { return {words + quantity * kWords, quantities, wide_scale}; }
+
   template <class Real>
   HOST_DEVICE void add(int quantity, Real value, int work_item) const {
     constexpr int kItemsPerWarp = 32;

@@ -138,7 +138,6 @@ class LocalSimulation final : public Simulation {
     resume(state);
   }
 
-  [[nodiscard]] const Report& report() override { return system().declared().report(); }
   Profile profile() override { return gather_profile(job().world, system()); }
   [[nodiscard]] std::size_t peak_gpu_bytes() const override { return Platform::peak_gpu_bytes(); }
 

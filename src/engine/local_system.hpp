@@ -19,7 +19,7 @@ class LocalSystem {
   using B = typename Platform::Backend;
   using P = typename B::Precision;
 
-  // The sums have room for `quantities`, besides those that the providers declare.
+  // The sums have room for `quantities`, and after them for those that the forces report.
   LocalSystem(const Job& job, int quantities)
       : job_(job),
         context_{job.inputs.system, job.plan.pairs.parameters, {}},
@@ -27,8 +27,9 @@ class LocalSystem {
         uniform_terms_(job.inputs.system, job.plan),
         domain_(job.world, job.transport, job.plan.domains.box, job.inputs.system),
         virtual_sites_(context_),
-        calculation_(job, domain_, stream_, timer_, quantities),
-        sums_(job.world, job.transport, declared().end_of_sums()),
+        calculation_(job, domain_, stream_, timer_),
+        first_reported_(quantities),
+        sums_(job.world, job.transport, quantities + reported()),
         gather_(job.world, stream_, domain_) {
     if (job.plan.pairs.parameters.electrostatics == Electrostatics::kVacuum) vacuum_.emplace(job, stream_, domain_);
   }
@@ -73,9 +74,9 @@ class LocalSystem {
 
   void compute_forces(const ForceWork& work, bool energies) {
     const ScalarSums sums = energies ? sums_.sums() : ScalarSums{};
-    calculation_.compute(work, forces(), sums);
+    calculation_.compute(work, forces(), sums, work.reports ? sums_.sums().from(first_reported_) : ScalarSums{});
     if (work.only.empty()) virtual_sites_.spread(stream_, domain_.atoms(), forces(), sums);
-    if (work.reports && reported() > 0) sums_.reduce(stream_, declared().first_sum(), reported());
+    if (work.reports && reported() > 0) sums_.reduce(stream_, first_reported_, reported());
   }
 
   void build_virtual_sites() { virtual_sites_.build(stream_, domain_.atoms()); }
@@ -123,7 +124,7 @@ class LocalSystem {
   // From the totals of a computation that reports.
   Observables observables(const Box& box) {
     Observables observables = sums_.read(stream_);
-    if (reported() > 0) observables.reported = sums_.values(stream_, declared().first_sum(), reported());
+    if (reported() > 0) observables.reported = sums_.values(stream_, first_reported_, reported());
     observables.volume = box.volume();
     uniform_terms_.add_to(observables);
     return observables;
@@ -144,7 +145,7 @@ class LocalSystem {
   [[nodiscard]] const UniformTerms& uniform_terms() const { return uniform_terms_; }
 
  private:
-  [[nodiscard]] int reported() { return declared().end_of_sums() - declared().first_sum(); }
+  [[nodiscard]] int reported() const { return calculation_.reported(); }
 
   void count_pairs() {
     std::int64_t pairs = 0;
@@ -166,6 +167,7 @@ class LocalSystem {
   Domain<B> domain_;
   VirtualSites<B> virtual_sites_;
   ForceCalculation<B> calculation_;
+  int first_reported_;
   SystemSums<B> sums_;
   Gather<B> gather_;
   std::optional<Vacuum<B>> vacuum_;

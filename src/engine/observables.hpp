@@ -15,7 +15,7 @@ struct Observables {
   double kinetic = 0;            // the mean of the half steps before and after
   double coupling_work = 0;      // what thermostat, barostat and motion removal have added since the start
   double volume = 0;             // zero in vacuum
-  std::vector<double> reported;  // the quantities of the simulation's Report
+  std::vector<double> reported;  // the quantities of the inputs' Report
 
   [[nodiscard]] double& energy(EnergyTerm term) { return energies[quantity::energy(term)]; }
   [[nodiscard]] double energy(EnergyTerm term) const { return energies[quantity::energy(term)]; }

@@ -1,4 +1,4 @@
-// What the forces of a simulation report besides their energy.
+// What the forces of a simulation report besides their energy. The outputs follow from it.
 #pragma once
 
 #include <cstdint>
@@ -9,22 +9,42 @@ namespace tessera {
 
 // A number that is summed over the system for output.
 struct Quantity {
-  std::string column;  // of the energy table; empty if it has none
-  std::string label;   // in the .edr file or a plot
+  std::string column;  // of the energy table; empty if it is only plotted
+  std::string label;   // in the .edr file and in a plot
   std::string unit;
 };
 
-// An xvg file with the time and some quantities.
+// An xvg file with the time and a run of quantities.
 struct Plot {
   std::string suffix;
   std::string title;
   std::int64_t interval;
-  std::vector<int> quantities;  // their places in the report
+  int first;
+  int count;
 };
 
 struct Report {
   std::vector<Quantity> quantities;
   std::vector<Plot> plots;
+
+  [[nodiscard]] int size() const { return static_cast<int>(quantities.size()); }
+
+  // Returns the place of the first; the others follow.
+  int add(const std::vector<Quantity>& more) {
+    quantities.insert(quantities.end(), more.begin(), more.end());
+    return size() - static_cast<int>(more.size());
+  }
+
+  // The same, and a file of their own with a line every `interval` steps.
+  int plot(std::string suffix, std::string title, std::int64_t interval, const std::vector<Quantity>& curves) {
+    plots.push_back({std::move(suffix), std::move(title), interval, size(), static_cast<int>(curves.size())});
+    return add(curves);
+  }
 };
+
+struct Inputs;
+
+// Of all the forces that the inputs ask for.
+Report report_of(const Inputs& inputs);
 
 }  // namespace tessera

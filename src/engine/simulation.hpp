@@ -8,7 +8,6 @@
 #include "engine/minimisation/landscape.hpp"
 #include "engine/observables.hpp"
 #include "engine/profile.hpp"
-#include "engine/report.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
@@ -63,8 +62,6 @@ class Simulation {
   // For the same atoms and starting box. Both must outlive the simulation, or the next such call.
   virtual void set_parameters(const Inputs& inputs, const Plan& plan) = 0;
 
-  // What Observables::reported holds.
-  [[nodiscard]] virtual const Report& report() = 0;
   // Of the steps so far.
   virtual Profile profile() = 0;
   [[nodiscard]] virtual std::size_t peak_gpu_bytes() const = 0;

@@ -26,6 +26,12 @@ std::string edr_header(std::span<const EdrValue> values) {
   return out.bytes();
 }
 
+std::size_t edr_terms(std::string_view start) {
+  std::size_t terms = 0;
+  for (const char byte : start.substr(kEdrCountEnd - 4, 4)) terms = terms << 8U | static_cast<unsigned char>(byte);
+  return terms;
+}
+
 std::string edr_frame(std::int64_t step, std::int64_t steps_covered, double time, double time_step,
                       std::span<const EdrValue> values) {
   constexpr int kSummedSteps = 0;

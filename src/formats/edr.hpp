@@ -17,6 +17,10 @@ struct EdrValue {
 // The file starts with the names and units that every frame then has.
 std::string edr_header(std::span<const EdrValue> values);
 
+// Their number, from this many bytes at the start of a file.
+inline constexpr std::size_t kEdrCountEnd = 12;
+std::size_t edr_terms(std::string_view start);
+
 // `steps_covered` counts from the frame before.
 std::string edr_frame(std::int64_t step, std::int64_t steps_covered, double time, double time_step,
                       std::span<const EdrValue> values);

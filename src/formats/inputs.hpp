@@ -15,7 +15,8 @@
 namespace tessera {
 
 // A single point has no use for integrator, coupling or output keys, so it does not refuse them.
-enum class Purpose { kSinglePoint, kRun };
+// The frames of a trajectory are single points that also have energies by group.
+enum class Purpose { kSinglePoint, kFrames, kRun };
 
 struct InputFiles {
   std::filesystem::path topology;

@@ -143,12 +143,19 @@ struct VelocityGeneration {
   std::optional<std::uint64_t> seed;  // empty: draw one
 };
 
-// Along one axis.
-struct ElectricField {
+// amplitude cos(frequency t - phase), within a Gaussian pulse if that has a width.
+struct FieldComponent {
   double amplitude = 0;  // kJ/mol/nm/e
   double frequency = 0;  // radians/ps
+  double phase = 0;
   double peak_time = 0;
-  double width = 0;  // of a Gaussian pulse; 0 for none
+  double width = 0;
+};
+
+struct ElectricField {
+  std::array<FieldComponent, 3> along{};
+  bool is_voltage = false;     // each amplitude is to be divided by the box's length, in nm
+  bool counts_energy = false;  // in the potential. A minimiser always counts it
 };
 
 // In steps. 0 asks for none, beyond the first and last step of the energy table and the log.
@@ -191,8 +198,8 @@ struct RunParameters {
   std::optional<VelocityGeneration> velocity_generation;
   std::uint64_t start_digest = 0;    // of the starting state; with a seed, it makes the key of the coupling's noise
   std::vector<std::string> plugins;  // LIBRARY[:ARGUMENTS]
-  std::array<ElectricField, 3> electric_field{};  // along x, y and z
-  std::optional<AtomGroups> energy_groups;        // whose pair energies are reported apart
+  std::optional<ElectricField> electric_field;
+  std::optional<AtomGroups> energy_groups;  // whose pair energies are reported apart
   OutputIntervals output;
   CompressedOutput compressed;
   bool wrap_output = true;                        // if not, molecules are written wherever they have diffused to

@@ -260,18 +260,18 @@ TEST_F(MdpFile, TakesOverridesAndEchoesWhatIsInEffect) {
 
 TEST_F(MdpFile, AcceptsFeaturesThatAreOffAndListsIgnoredKeysOnce) {
   set("pull = no\npull_coord1_k = 1000\nfree_energy = No\nsc-alpha = 0.5\nannealing = no no\ncolvars-active = false\n"
-      "electric-field-x = 0 0 0 0\nmass-repartition-factor = 1.0\nns_type = grid\ntitle = a = b\nenergygrps = Protein");
+      "electric-field-x = 0 0 0 0\nmass-repartition-factor = 1.0\nns_type = grid\ntitle = a = b");
   const Inputs inputs = read();
   EXPECT_EQ(inputs.notes, (Names{"comm-grps: System has 12 atoms",
-                                 "ignored mdp keys: energygrps, ns-type, pull_coord1_k, sc-alpha, title"}));
-  EXPECT_TRUE(is_one_message(inputs.warnings, "a.mdp:12: energygrps is ignored"));
+                                 "ignored mdp keys: ns-type, pull_coord1_k, sc-alpha, title"}));
+  EXPECT_TRUE(inputs.warnings.empty());
 }
 
 TEST_F(MdpFile, RefusesWhatThisVersionLacks) {
   for (const std::string line :
        {"integrator = bd", "integrator = md-vv", "tcoupl = andersen", "pcoupl = MTTK", "vdwtype = PME",
         "constraints = all-bonds", "cutoff-scheme = group", "pbc = xy", "nwall = 2", "comm-mode = angular",
-        "freezegrps = Protein", "electric-field-z = 1 0 0 0", "free-energy = yes", "colvars-active = true",
+        "freezegrps = Protein", "E-z = 1 1 0", "free-energy = yes", "colvars-active = true",
         "ewald-geometry = 3dc"}) {
     set(line);
     EXPECT_TRUE(contains(error(), "a.mdp:2: " + line + " is not supported by this version"));

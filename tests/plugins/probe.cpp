@@ -15,6 +15,7 @@ class Probe {
     if (flaw == "slope") force_factor_ = 1.01;
     setup.choose({flaw == "range" ? setup.atom_count : 0});
     setup.use_state(1);
+    setup.use_sums(TESSERA_MAX_SUMS);
   }
 
   void compute(tessera::plugin::Step step) const {
@@ -23,11 +24,15 @@ class Probe {
       const double stiffness = 10 + atom.state(0);
       atom.add_force(-force_factor * stiffness * atom.position());
       atom.add_energy(stiffness / 2 * dot(atom.position(), atom.position()));
+      for (int i = 0; i < TESSERA_MAX_SUMS; ++i) atom.add_to_sum(i, 1);
     });
+    const double* sums = step.sum();
     const bool advances = step.advances();
     step.once([=] TESSERA_ANYWHERE(Context system) {
       // Zero as long as the count and the engine's step agree.
       system.add_energy(1e6 * (system.state(0) - static_cast<double>(system.conditions().step)));
+      // And as long as each sum starts afresh.
+      for (int i = 0; i < TESSERA_MAX_SUMS; ++i) system.add_energy(1e6 * (sums[i] - 1));
       if (advances) system.state(0) += 1;
     });
   }

@@ -13,13 +13,11 @@ class ForceCalculation {
   using P = typename B::Precision;
   using Stream = typename B::Stream;
 
-  // The providers' sums start at `first_sum`.
-  ForceCalculation(const Job& job, Domain<B>& domain, Stream& local, PhaseTimer<B>& timer, int first_sum)
-      : domain_(domain),
-        timer_(timer),
-        streams_{local, job.world.size() > 1},
-        declared_(first_sum),
-        providers_(make_providers<B>({job, domain, streams_, timer, declared_})) {
+  ForceCalculation(const Job& job, Domain<B>& domain, Stream& local, PhaseTimer<B>& timer)
+      : domain_(domain), timer_(timer), streams_{local, job.world.size() > 1} {
+    const Forces<B> forces = forces_of<B>(job.inputs);
+    reported_ = forces.report.size();
+    for (const auto& make : forces.makers) providers_.push_back(make({job, domain, streams_, timer, declared_}));
     timer.name_streams({&local, &streams_.nonlocal, &streams_.mesh});
   }
 
@@ -31,10 +29,10 @@ class ForceCalculation {
   }
 
   // A transport may block the host, so the work that can overlap a transfer is issued before it.
-  void compute(const ForceWork& work, const ForceSums<P>& forces, const ScalarSums& sums) {
+  void compute(const ForceWork& work, const ForceSums<P>& forces, const ScalarSums& sums, const ScalarSums& reported) {
     Stream& nonlocal = streams_.nonlocal;
     Halo<B>& halo = domain_.halo();
-    const ForceRequest<P> request{work, now(), forces, sums};
+    const ForceRequest<P> request{work, now(), forces, sums, reported};
     nonlocal.wait_for(streams_.local);
     streams_.mesh.wait_for(streams_.local);
 
@@ -60,6 +58,7 @@ class ForceCalculation {
   }
 
   [[nodiscard]] const Providers<B>& providers() const { return providers_; }
+  [[nodiscard]] int reported() const { return reported_; }
   [[nodiscard]] Declarations<B>& declared() { return declared_; }
 
  private:
@@ -77,6 +76,7 @@ class ForceCalculation {
   ForceStreams<B> streams_;
   typename B::template Buffer<Clock> clock_{std::vector<Clock>(1)};
   int steps_later_ = 0;
+  int reported_;
   Declarations<B> declared_;
   Providers<B> providers_;
 };

@@ -1,6 +1,7 @@
 // The seam between the engine and a force. docs/architecture.md shows how to add one.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "engine/forces/force_work.hpp"
 #include "engine/job.hpp"
 #include "engine/profile.hpp"
+#include "engine/report.hpp"
 #include "model/quantities.hpp"
 
 namespace tessera {
@@ -55,7 +57,8 @@ struct ForceRequest {
   const ForceWork& work;
   Moment now;  // for those that have declared that they read the clock
   ForceSums<P> forces;
-  ScalarSums sums;  // null unless energies are wanted
+  ScalarSums sums;      // null unless energies are wanted
+  ScalarSums reported;  // by the places in the Report; null unless the work reports
 };
 
 template <class B>
@@ -107,12 +110,25 @@ class ForceProvider {
 template <class B>
 using Providers = std::vector<std::unique_ptr<ForceProvider<B>>>;
 
-// Appends a force's providers, if the inputs ask for any. Each folder's provider.cpp defines this for its own name.
-template <class Name, class B>
-void provide(const ForceContext<B>& context, Providers<B>& providers);
-
-// Those of the list in providers.cpp. It does not communicate.
+// The forces that some inputs ask for, before any of them is on a device.
 template <class B>
-Providers<B> make_providers(const ForceContext<B>& context);
+struct Forces {
+  Report report;
+  std::vector<std::function<std::unique_ptr<ForceProvider<B>>(const ForceContext<B>&)>> makers;
+
+  // The provider will be made from the context and these arguments, without communicating.
+  template <class Provider, class... Arguments>
+  void add(Arguments... arguments) {
+    makers.push_back([=](const ForceContext<B>& context) { return std::make_unique<Provider>(context, arguments...); });
+  }
+};
+
+// Adds a force, if the inputs ask for it. Each folder's provider.cpp defines this for its own name.
+template <class Name, class B>
+void declare(const Inputs& inputs, Forces<B>& forces);
+
+// Those of the list in providers.cpp.
+template <class B>
+Forces<B> forces_of(const Inputs& inputs);
 
 }  // namespace tessera

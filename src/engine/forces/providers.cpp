@@ -11,15 +11,21 @@ using AllForces = KindList<
     struct FarTermForce,
     struct BondedForce,
     struct PositionRestraintForce,
+    struct ElectricFieldForce,
+    struct GroupEnergies,
     struct PluginForce,
     struct MeshForce>;
 // clang-format on
 
 template <>
-Providers<ThisBackend> make_providers(const ForceContext<ThisBackend>& context) {
-  Providers<ThisBackend> providers;
-  [&]<class... Names>(KindList<Names...>) { (provide<Names>(context, providers), ...); }(AllForces{});
-  return providers;
+Forces<ThisBackend> forces_of(const Inputs& inputs) {
+  Forces<ThisBackend> forces;
+  [&]<class... Names>(KindList<Names...>) { (declare<Names>(inputs, forces), ...); }(AllForces{});
+  return forces;
 }
+
+#ifndef __CUDACC__
+Report report_of(const Inputs& inputs) { return forces_of<ThisBackend>(inputs).report; }
+#endif
 
 }  // namespace tessera

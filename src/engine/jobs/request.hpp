@@ -41,4 +41,11 @@ struct EnergyRequest {
   std::optional<std::filesystem::path> forces;
 };
 
+// The energies of a trajectory's frames.
+struct FramesRequest {
+  std::filesystem::path trajectory;
+  std::string prefix;
+  bool overwrite = false;
+};
+
 }  // namespace tessera

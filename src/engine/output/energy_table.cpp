@@ -2,21 +2,39 @@
 
 #include <fmt/format.h>
 
+#include <iomanip>
+#include <sstream>
+
 #include "engine/integration/degrees_of_freedom.hpp"
 
 namespace tessera {
+namespace {
+
+std::string csv_cell(const std::string& text) {
+  if (text.find_first_of(",\"") == std::string::npos) return text;
+  std::ostringstream quoted;
+  quoted << std::quoted(text, '"', '"');
+  return quoted.str();
+}
+
+}  // namespace
 
 Thermodynamics::Thermodynamics(const Inputs& inputs) : parameters_(inputs.parameters) {
   for (const double degrees : degrees_of_freedom(inputs.system, parameters_)) degrees_of_freedom_ += degrees;
   inputs.system.for_each_atom([&](const Atom& atom, int /*number*/) { mass_ += atom.mass; });
 }
 
-EnergyRow Thermodynamics::row(std::int64_t step, const Observables& observables) const {
+EnergyRow Thermodynamics::row_at_rest(std::int64_t step, const Observables& observables) const {
   EnergyRow row{step, observables};
   if (observables.volume > 0) {
     row.volume = observables.volume;
     row.density = mass_ / observables.volume * kSiDensityPerAmuDensity;
   }
+  return row;
+}
+
+EnergyRow Thermodynamics::row(std::int64_t step, const Observables& observables) const {
+  EnergyRow row = row_at_rest(step, observables);
   if (parameters_.minimisation) return row;
 
   row.time = parameters_.time_at(step);
@@ -33,20 +51,30 @@ EnergyRow Thermodynamics::row(std::int64_t step, const Observables& observables)
   return row;
 }
 
-EnergyTable::EnergyTable(const std::filesystem::path& path, const FileMark& mark) : file_(path, mark) {
-  if (file_.size() > 0) return;
-  file_.append(fmt::format("step,time,{},potential,kinetic,total,conserved,temperature,pressure,volume,density\n",
-                           fmt::join(kEnergyTermNames, ",")));
+EnergyTable::EnergyTable(const std::filesystem::path& path, const Report& report, const FileMark& mark)
+    : file_(path, mark) {
+  std::string header = fmt::format("step,time,{},potential,kinetic,total,conserved,temperature,pressure,volume,density",
+                                   fmt::join(kEnergyTermNames, ","));
+  for (int place = 0; place < report.size(); ++place) {
+    if (report.quantities[place].column.empty()) continue;
+    header += ',' + csv_cell(report.quantities[place].column);
+    reported_.push_back(place);
+  }
+  header += '\n';
+  if (file_.size() == 0) file_.append(header);
+  if (file_.read_at(0, header.size()) != header) reported_.clear();
 }
 
 // fmt prints the shortest text that reads back as the same double.
 void EnergyTable::write(const EnergyRow& row) {
   const Observables& observables = row.observables;
   const auto cell = [](std::optional<double> value) { return value ? fmt::to_string(*value) : ""; };
-  file_.append(fmt::format("{},{},{},{},{},{},{},{},{},{},{}\n", row.step, cell(row.time),
+  std::string last_cells;
+  for (const int place : reported_) last_cells += fmt::format(",{}", observables.reported[place]);
+  file_.append(fmt::format("{},{},{},{},{},{},{},{},{},{},{}{}\n", row.step, cell(row.time),
                            fmt::join(observables.energies, ","), observables.potential(), cell(row.kinetic),
                            cell(row.total), cell(row.conserved), cell(row.temperature), cell(row.pressure),
-                           cell(row.volume), cell(row.density)));
+                           cell(row.volume), cell(row.density), last_cells));
 }
 
 FileMark EnergyTable::sync() {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/observables.hpp"
+#include "engine/report.hpp"
 #include "formats/files/output_file.hpp"
 #include "formats/inputs.hpp"
 
@@ -28,6 +29,8 @@ class Thermodynamics {
   explicit Thermodynamics(const Inputs& inputs);
 
   [[nodiscard]] EnergyRow row(std::int64_t step, const Observables& observables) const;
+  // Of a configuration without velocities.
+  [[nodiscard]] EnergyRow row_at_rest(std::int64_t step, const Observables& observables) const;
 
  private:
   const RunParameters& parameters_;
@@ -35,16 +38,17 @@ class Thermodynamics {
   double mass_ = 0;
 };
 
-// PREFIX.energy.csv
+// PREFIX.energy.csv. A table that goes on keeps the columns that it has.
 class EnergyTable {
  public:
-  EnergyTable(const std::filesystem::path& path, const FileMark& mark);
+  EnergyTable(const std::filesystem::path& path, const Report& report, const FileMark& mark);
 
   void write(const EnergyRow& row);
   FileMark sync();
 
  private:
   OutputFile file_;
+  std::vector<int> reported_;  // the places of its last columns in the report
 };
 
 }  // namespace tessera

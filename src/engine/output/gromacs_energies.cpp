@@ -11,7 +11,7 @@ constexpr auto kTermNames =
 static_assert(kTermNames.size() == kEnergyTermCount);
 
 // All rows of a run define the same values.
-std::vector<EdrValue> values_of(const EnergyRow& row) {
+std::vector<EdrValue> values_of(const EnergyRow& row, const Report& report) {
   constexpr std::string_view kEnergy = "kJ/mol";
   std::vector<EdrValue> values;
   const auto add = [&](std::string_view name, std::string_view unit, std::optional<double> value) {
@@ -26,18 +26,24 @@ std::vector<EdrValue> values_of(const EnergyRow& row) {
   add("Pressure", "bar", row.pressure);
   add("Volume", "nm^3", row.volume);
   add("Density", "kg/m^3", row.density);
+  for (int place = 0; place < report.size(); ++place) {
+    const Quantity& quantity = report.quantities[place];
+    if (!quantity.column.empty()) add(quantity.label, quantity.unit, row.observables.reported[place]);
+  }
   return values;
 }
 
 }  // namespace
 
 void GromacsEnergies::write(const EnergyRow& row) {
-  const std::vector<EdrValue> values = values_of(row);
+  std::vector<EdrValue> values = values_of(row, report_);
   const bool is_first = file_.size() == 0;
+  if (!is_first) values.resize(edr_terms(file_.read_at(0, kEdrCountEnd)));
   // As in GROMACS, a minimisation's time is its step.
   const double time = row.time.value_or(static_cast<double>(row.step));
-  file_.append((is_first ? edr_header(values) : "") +
-               edr_frame(row.step, is_first ? 1 : row.step - last_step_, time, time_step_, values));
+  file_.append(
+      (is_first ? edr_header(values) : "") +
+      edr_frame(row.step, is_first ? 1 : std::max<std::int64_t>(row.step - last_step_, 1), time, time_step_, values));
   last_step_ = row.step;
 }
 

@@ -46,4 +46,11 @@ void check_output_file(const fs::path& output, std::span<const fs::path> inputs,
   if (cause != 0) throw std::system_error(cause, std::generic_category(), where.text() + ": cannot write");
 }
 
+fs::path backup_of(const fs::path& path) {
+  for (int number = 1;; ++number) {
+    fs::path backup = path.parent_path() / fmt::format("#{}.{}#", path.filename().string(), number);
+    if (!fs::exists(fs::symlink_status(backup))) return backup;
+  }
+}
+
 }  // namespace tessera

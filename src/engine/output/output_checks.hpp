@@ -17,4 +17,7 @@ void protect_inputs(const std::filesystem::path& output, std::span<const std::fi
 void check_output_file(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs,
                        const std::string& option);
 
+// A free name, of GROMACS's form, so that no backup replaces another.
+std::filesystem::path backup_of(const std::filesystem::path& path);
+
 }  // namespace tessera

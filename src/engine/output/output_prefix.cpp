@@ -43,14 +43,6 @@ std::optional<Checkpoint> readable_checkpoint(CheckpointStore checkpoints) {
   }
 }
 
-// As GROMACS names them, so that no backup replaces another.
-fs::path backup_of(const fs::path& path) {
-  for (int number = 1;; ++number) {
-    fs::path backup = path.parent_path() / fmt::format("#{}.{}#", path.filename().string(), number);
-    if (!fs::exists(fs::symlink_status(backup))) return backup;
-  }
-}
-
 // The files that a job which goes on from the checkpoint writes from their start.
 std::vector<std::string> begun_anew(const OutputNames& names, const Checkpoint& checkpoint) {
   std::vector<std::string> suffixes{names.configuration()};

@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include "engine/output/gromacs_energies.hpp"
 #include "engine/output/series_writers.hpp"
+#include "formats/xvg.hpp"
 
 namespace tessera {
 namespace {
@@ -14,18 +17,31 @@ Cadence frames(const Inputs& inputs, Needs needs, std::int64_t interval) {
   return {needs, interval, has_first ? Ends::kLikeOtherSteps : Ends::kNeverTheFirst};
 }
 
-Series energy_table(const Inputs& inputs) {
-  const auto open = [](const Path& path, const Inputs& /*run*/, const FileMark& mark) {
-    return std::make_unique<RowWriter<EnergyTable>>(path, mark);
+Series energy_table(const Inputs& inputs, const Report& report) {
+  const auto open = [report](const Path& path, const Inputs& /*run*/, const FileMark& mark) {
+    return std::make_unique<RowWriter<EnergyTable>>(path, report, mark);
   };
   return {".energy.csv", {rows(inputs)}, open};
 }
 
-Series gromacs_energies(const Inputs& inputs) {
-  const auto open = [](const Path& path, const Inputs& run, const FileMark& mark) {
-    return std::make_unique<RowWriter<GromacsEnergies>>(path, run.parameters.time_step, mark);
+Series gromacs_energies(const Inputs& inputs, const Report& report) {
+  const auto open = [report](const Path& path, const Inputs& run, const FileMark& mark) {
+    return std::make_unique<RowWriter<GromacsEnergies>>(path, report, run.parameters.time_step, mark);
   };
   return {".edr", {rows(inputs)}, open};
+}
+
+Series plotted(const Inputs& inputs, const Report& report, const Plot& plot) {
+  std::vector<std::string> legends;
+  for (int i = 0; i < plot.count; ++i) legends.push_back(report.quantities[plot.first + i].label);
+  const auto line = [plot](const StepOutput& step) {
+    const std::span values = std::span(step.row.observables.reported).subspan(plot.first, plot.count);
+    return fmt::format("{:.12g}\t{:.9g}\n", step.row.time.value_or(step.row.step), fmt::join(values, "\t"));
+  };
+  return text_series(plot.suffix, {{.row = true}, plot.interval, Ends::kAlways},
+                     xvg_header(plot.title, inputs.parameters.minimisation ? "Step" : "Time (ps)",
+                                "(" + report.quantities[plot.first].unit + ")", legends),
+                     line);
 }
 
 Series full_trajectory(const Inputs& inputs) {
@@ -51,13 +67,15 @@ Series compressed_trajectory(const Inputs& inputs, const char* suffix, decltype(
 }  // namespace
 
 std::vector<Series> declared_series(const Inputs& inputs) {
-  std::vector<Series> series{energy_table(inputs), full_trajectory(inputs)};
+  const Report report = report_of(inputs);
+  std::vector<Series> series{energy_table(inputs, report), full_trajectory(inputs)};
   if (inputs.configuration_format == ConfigurationFormat::kGro) {
-    series.push_back(gromacs_energies(inputs));
+    series.push_back(gromacs_energies(inputs, report));
     series.push_back(compressed_trajectory(inputs, ".xtc", open_xtc));
   } else {
     series.push_back(compressed_trajectory(inputs, ".nc", open_amber_netcdf));
   }
+  for (const Plot& plot : report.plots) series.push_back(plotted(inputs, report, plot));
   return series;
 }
 

@@ -42,7 +42,7 @@ ListSchedule choose_lists(const Inputs& inputs, const Plan& plan) {
   const double cutoff = plan.pairs.parameters.cutoff;
   if (inputs.parameters.minimisation)
     return {{cutoff, cutoff + std::min(kMinimisersBuffer * cutoff, kMinimisersLargestBuffer)}};
-  if (plan.purpose == Purpose::kSinglePoint) return {{cutoff, cutoff}};
+  if (plan.purpose != Purpose::kRun) return {{cutoff, cutoff}};
   return choose_list_schedule(inputs.system, inputs.parameters, plan.pairs,
                               {plan.domains.box, plan.domains.density, plan.temperature, plan.domains.grid.size()});
 }

@@ -108,6 +108,21 @@ void add_dynamics(const Mdin& mdin, std::size_t atoms, double restart_time, RunP
   if (run.motion_removal) run.motion_removal->angular = !is_periodic(mdin);
 }
 
+// Its clock starts with the run.
+std::optional<ElectricField> electric_field(const Mdin& mdin, double starting_time) {
+  const Vec3d strength{mdin.real("efx"), mdin.real("efy"), mdin.real("efz")};
+  if (strength == Vec3d{}) return std::nullopt;
+  ElectricField field{.is_voltage = mdin.integer("efn") == 1, .counts_energy = true};
+  if (field.is_voltage && !is_periodic(mdin)) mdin.fail("efn", "needs a box; make it 0 in vacuum");
+  const double frequency = 2 * kPi * mdin.real("effreq") / 1000;
+  for (int axis = 0; axis < 3; ++axis) {
+    field.along[axis] = {.amplitude = strength[axis] * kKilocalorie / (field.is_voltage ? 1 : kAngstrom),
+                         .frequency = frequency,
+                         .phase = mdin.real("efphase") * kPi / 180 + frequency * starting_time};
+  }
+  return field;
+}
+
 void add_minimisation(const Mdin& mdin, RunParameters& run) {
   constexpr std::array kByNtmin{MinimiserKind::kConjugateGradient, MinimiserKind::kConjugateGradient,
                                 MinimiserKind::kSteepestDescent, MinimiserKind::kLBfgs};
@@ -150,12 +165,15 @@ RunParameters run_parameters(const Mdin& mdin, const Prmtop& prmtop, const Box& 
   RunParameters run;
   mdin.attempt([&] { run.nonbonded = nonbonded_parameters(mdin, prmtop, box); });
   mdin.attempt([&] { run.pme = pme_parameters(mdin); });
-  if (mdin.purpose() != Purpose::kRun) return run;
-  mdin.attempt([&] {
-    mdin.integer("imin") == 1 ? add_minimisation(mdin, run)
-                              : add_dynamics(mdin, prmtop.atoms.size(), restart_time, run, messages);
-  });
-  mdin.attempt([&] { add_output(mdin, static_cast<int>(prmtop.atoms.size()), run, messages); });
+  if (mdin.purpose() == Purpose::kRun) {
+    mdin.attempt([&] {
+      mdin.integer("imin") == 1 ? add_minimisation(mdin, run)
+                                : add_dynamics(mdin, prmtop.atoms.size(), restart_time, run, messages);
+    });
+    mdin.attempt([&] { add_output(mdin, static_cast<int>(prmtop.atoms.size()), run, messages); });
+  }
+  const double starting_time = mdin.purpose() == Purpose::kFrames ? restart_time : run.time_at_step_zero;
+  mdin.attempt([&] { run.electric_field = electric_field(mdin, starting_time); });
   return run;
 }
 

@@ -223,8 +223,6 @@ void Mdp::report_ignored(Messages& messages) const {
     if (!applies(*setting.key)) ignored.emplace_back(name);
   }
   if (!ignored.empty()) messages.notes.push_back(fmt::format("ignored mdp keys: {}", fmt::join(ignored, ", ")));
-  if (is_given("energygrps"))
-    messages.warn(where("energygrps"), "energygrps is ignored; there are no energies by group");
 }
 
 }  // namespace tessera

@@ -42,6 +42,13 @@ constexpr std::array kKeysWithEffect{
     choose(kForces, "refcoord-scaling", "no all com",
            "What of the `-r` positions follows the box: nothing, each (from their own box on), or the centre of each "
            "`comm-grps` group"),
+    use(kForces, "electric-field-x", kReals, "0 0 0 0",
+        "A [field](physics.md#electric-fields): its strength in V/nm, its angular frequency, and a pulse's time and "
+        "width"),
+    use(kForces, "electric-field-y", kReals, "0 0 0 0", ""),
+    use(kForces, "electric-field-z", kReals, "0 0 0 0", ""),
+    use(kForces, "energygrps", kText, "",
+        "Groups whose [energies](running.md#energies-by-group) are given pair by pair"),
 
     choose(kForces, "cutoff-scheme", "Verlet"),
     choose(kForces, "pbc", "xyz"),
@@ -135,9 +142,6 @@ constexpr std::array kKeysWithEffect{
     refuse(kForces, "rotation", "no"),
     refuse(kForces, "free-energy", "no"),
     refuse(kForces, "adress", "no"),
-    refuse(kForces, "electric-field-x", "0"),
-    refuse(kForces, "electric-field-y", "0"),
-    refuse(kForces, "electric-field-z", "0"),
     refuse(kForces, "E-x", "0"),
     refuse(kForces, "E-y", "0"),
     refuse(kForces, "E-z", "0"),
@@ -159,7 +163,7 @@ constexpr std::array kKeysWithEffect{
 constexpr std::string_view kIgnoredKeys =
     // Choices that Tessera makes for itself, and output that it does not write.
     "nstlist nstcalcenergy constraint-algorithm lincs-order lincs-iter lincs-warnangle shake-tol Shake-SOR "
-    "simulation-part energygrps IMD-group user1-grps user2-grps userint1 "
+    "simulation-part IMD-group user1-grps user2-grps userint1 "
     "userint2 userint3 userint4 userreal1 userreal2 userreal3 userreal4 "
     // Obsolete in GROMACS.
     "title cpp ns-type optimize-fft rlistlong nstcalclr domain-decomposition andersen-seed nstcheckpoint dihre "

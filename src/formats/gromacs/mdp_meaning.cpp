@@ -7,6 +7,7 @@
 
 #include "formats/cutoff.hpp"
 #include "formats/gromacs/mdp_coupling.hpp"
+#include "formats/gromacs/mdp_electric_field.hpp"
 #include "formats/gromacs/mdp_inert_keys.hpp"
 #include "formats/gromacs/search_path.hpp"
 #include "formats/text.hpp"
@@ -191,6 +192,24 @@ void add_run(const Mdp& mdp, IndexGroups& groups, RunParameters& run, Messages& 
       [&] { add_output(mdp, groups, run); });
 }
 
+// In a run, one group would only repeat the totals.
+void add_energy_groups(const Mdp& mdp, IndexGroups& groups, RunParameters& run, Messages& messages) {
+  const GroupNames named = named_groups(mdp, "energygrps");
+  if (named.names.empty() || mdp.purpose() == Purpose::kSinglePoint) return;
+  try {
+    AtomGroups partition = groups.partition(named, Leftovers::kFormRestGroup);
+    if (partition.names.size() > 1 || mdp.purpose() == Purpose::kFrames) run.energy_groups = std::move(partition);
+  } catch (const InputError& error) {
+    messages.objections.push_back({Check::kIgnoredInput, error.what()});
+  }
+}
+
+void add_field(const Mdp& mdp, RunParameters& run) {
+  run.electric_field = electric_field(mdp);
+  if (run.electric_field && mdp.purpose() == Purpose::kSinglePoint)
+    run.time_at_step_zero = mdp.real("tinit") + static_cast<double>(mdp.count("init-step")) * mdp.real("dt");
+}
+
 bool is_off(const Mdp& mdp, std::string_view name) { return !mdp.is_given(name) || mdp.is(name, "no"); }
 
 }  // namespace
@@ -216,7 +235,8 @@ RunParameters run_parameters(const Mdp& mdp, const Box& box, IndexGroups& groups
                        [&] { check_screening(mdp, messages); },
                        [&] { set_lennard_jones(mdp, run.nonbonded, messages); },
                        [&] { run.pme = mdp.is("coulombtype", "PME") ? pme_parameters(mdp) : run.pme; },
-                       [&] { run.list = list_tolerances(mdp, box); });
+                       [&] { run.list = list_tolerances(mdp, box); }, [&] { add_field(mdp, run); },
+                       [&] { add_energy_groups(mdp, groups, run, messages); });
   check_forgotten_switches(mdp, messages);
   if (mdp.purpose() == Purpose::kRun) add_run(mdp, groups, run, messages);
   return run;

@@ -1,9 +1,9 @@
 // The bonded terms whose atoms the halo is sure to hold.
+#include "engine/forces/provider.hpp"
 #include "core/this_backend.hpp"
 #include "decomposition/local_terms.hpp"
 #include "engine/forces/bonded/bonded_forces.hpp"
 #include "engine/forces/bonded/cmap_tables.hpp"
-#include "engine/forces/provider.hpp"
 #include "physics/bonded_terms.hpp"
 
 #ifdef __CUDACC__
@@ -50,8 +50,8 @@ class BondedProvider final : public ForceProvider<ThisBackend> {
 }  // namespace
 
 template <>
-void provide<struct BondedForce>(const ForceContext<ThisBackend>& context, Providers<ThisBackend>& providers) {
-  providers.push_back(std::make_unique<BondedProvider>(context));
+void declare<struct BondedForce>(const Inputs& /*inputs*/, Forces<ThisBackend>& forces) {
+  forces.add<BondedProvider>();
 }
 
 }  // namespace tessera

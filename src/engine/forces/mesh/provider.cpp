@@ -1,8 +1,8 @@
 // The smooth part of Coulomb. Its last transfer ends the chain, so it is the last provider.
+#include "engine/forces/provider.hpp"
 #include "core/this_backend.hpp"
 #include "decomposition/long_range.hpp"
 #include "engine/forces/mesh/mesh_platform.hpp"
-#include "engine/forces/provider.hpp"
 
 namespace tessera {
 namespace {
@@ -42,8 +42,8 @@ class MeshProvider final : public ForceProvider<ThisBackend> {
 }  // namespace
 
 template <>
-void provide<struct MeshForce>(const ForceContext<ThisBackend>& context, Providers<ThisBackend>& providers) {
-  if (context.job.plan.mesh) providers.push_back(std::make_unique<MeshProvider>(context));
+void declare<struct MeshForce>(const Inputs& inputs, Forces<ThisBackend>& forces) {
+  if (inputs.parameters.nonbonded.electrostatics == Electrostatics::kPme) forces.add<MeshProvider>();
 }
 
 }  // namespace tessera

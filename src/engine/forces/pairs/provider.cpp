@@ -1,6 +1,6 @@
 // Lennard-Jones, and the part of Coulomb that ends at the cut-off.
-#include "core/this_backend.hpp"
 #include "engine/forces/provider.hpp"
+#include "core/this_backend.hpp"
 
 #ifdef __CUDACC__
 #include "cuda/gpu_pairs.cuh"
@@ -52,8 +52,8 @@ class PairProvider final : public ForceProvider<ThisBackend> {
 }  // namespace
 
 template <>
-void provide<struct PairForce>(const ForceContext<ThisBackend>& context, Providers<ThisBackend>& providers) {
-  providers.push_back(std::make_unique<PairProvider>(context));
+void declare<struct PairForce>(const Inputs& /*inputs*/, Forces<ThisBackend>& forces) {
+  forces.add<PairProvider>();
 }
 
 }  // namespace tessera

@@ -159,10 +159,9 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
 }  // namespace
 
 template <>
-void provide<struct PluginForce>(const ForceContext<ThisBackend>& context, Providers<ThisBackend>& providers) {
+void declare<struct PluginForce>(const Inputs& inputs, Forces<ThisBackend>& forces) {
   int number = 0;
-  for (const std::string& plugin : context.job.inputs.parameters.plugins)
-    providers.push_back(std::make_unique<PluginProvider>(context, plugin, ++number));
+  for (const std::string& plugin : inputs.parameters.plugins) forces.add<PluginProvider>(plugin, ++number);
 }
 
 }  // namespace tessera

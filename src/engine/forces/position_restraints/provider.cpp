@@ -61,12 +61,10 @@ class PositionRestraintProvider final : public ForceProvider<ThisBackend> {
 }  // namespace
 
 template <>
-void provide<struct PositionRestraintForce>(const ForceContext<ThisBackend>& context,
-                                            Providers<ThisBackend>& providers) {
+void declare<struct PositionRestraintForce>(const Inputs& inputs, Forces<ThisBackend>& forces) {
   std::vector<int> atoms;
-  for (const PositionRestraint& restraint : context.job.inputs.system.position_restraints)
-    atoms.push_back(restraint.atom);
-  if (!atoms.empty()) providers.push_back(std::make_unique<PositionRestraintProvider>(context, atoms));
+  for (const PositionRestraint& restraint : inputs.system.position_restraints) atoms.push_back(restraint.atom);
+  if (!atoms.empty()) forces.add<PositionRestraintProvider>(atoms);
 }
 
 }  // namespace tessera
