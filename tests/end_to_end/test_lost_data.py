@@ -267,7 +267,8 @@ def test_other_signals_that_end_a_job_stop_it_cleanly(tessera, number):
     assert f"Stopped at step {out(tessera).summary()['steps']} for {number.name}" in result.stdout
 
 
-def test_nohup_keeps_a_run_going(tessera):
+def test_nohup_keeps_a_run_going(tessera, monkeypatch):
+    monkeypatch.chdir(tessera.folder)  # for nohup.out
     with tessera.using(launcher=("nohup",)).start(endless_run(tessera)) as job:
         wait_for_rows(job, out(tessera), 2)
         os.kill(job.living_ranks()[0], signal.SIGHUP)
