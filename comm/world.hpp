@@ -64,8 +64,9 @@ class World {
   }
 
   template <class T>
-  [[nodiscard]] T from_root(const T& value) const {
-    return from_each(value).front();
+  [[nodiscard]] T from_root(T value) const {
+    ranks_->broadcast(std::as_writable_bytes(std::span(&value, 1)));
+    return value;
   }
 
   // Replaces the other ranks' values with the root's.

@@ -1,12 +1,10 @@
 // The short-ranged and 1-4 energies of each pair of energy groups. It adds no force, and works only for output.
-#include <fmt/core.h>
-
+#include "engine/forces/provider.hpp"
 #include "core/this_backend.hpp"
 #include "decomposition/local_terms.hpp"
 #include "engine/forces/bonded/bonded_forces.hpp"
 #include "engine/forces/far_terms/far_terms.hpp"
 #include "engine/forces/group_energies/group_pairs.hpp"
-#include "engine/forces/provider.hpp"
 #include "physics/one_four_pair.hpp"
 
 namespace tessera {
@@ -113,10 +111,9 @@ void declare<struct GroupEnergies>(const Inputs& inputs, Forces<ThisBackend>& fo
   std::vector<Quantity> energies;
   for (auto one = names.begin(); one != names.end(); ++one) {
     for (auto other = one; other != names.end(); ++other) {
-      for (const char* part : {"Coul-SR", "LJ-SR", "Coul-14", "LJ-14"}) {
-        const std::string name = fmt::format("{}:{}-{}", part, *one, *other);
-        energies.push_back({name, name, "kJ/mol"});
-      }
+      const std::string pair = *one + "-" + *other;
+      for (const char* part : {"Coul-SR:", "LJ-SR:", "Coul-14:", "LJ-14:"})
+        energies.push_back({part + pair, part + pair, "kJ/mol"});
     }
   }
   forces.add<GroupEnergyProvider>(forces.report.add(energies));

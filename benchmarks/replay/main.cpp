@@ -1,0 +1,162 @@
+// Predicts a step's time on several GPUs with one. All ranks run on the GPU that they share, and the busiest records
+// what it receives. It then takes the same steps alone, with the links' delays, and must end with the same bits.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "benchmarks/replay/recorded_transport.hpp"
+#include "benchmarks/replay/recorded_world.hpp"
+#include "comm/mpi_session.hpp"
+#include "engine/integration/initial_velocities.hpp"
+#include "engine/jobs/job_inputs.hpp"
+#include "engine/planning/shared_plan.hpp"
+
+namespace tessera {
+namespace {
+
+struct Options {
+  JobRequest job;
+  int ranks_per_node = 8;
+  std::optional<int> rank;
+  int warm_searches = 1;
+  int searches = 2;
+  Links links;
+  std::vector<double> latency_factors{1, 0.5, 2};
+};
+
+void add_options(CLI::App& app, Options& options) {
+  JobRequest& job = options.job;
+  app.add_option("-p", job.files.topology)->required();
+  app.add_option("-c", job.files.coordinates)->required();
+  app.add_option("-f", job.files.parameters)->required();
+  app.add_option("--set", job.files.overrides);
+  app.add_flag_callback(
+      "--cpu", [&] { job.device = DeviceChoice::kCpu; }, "Checks the bits; the times mean nothing");
+  const std::map<std::string, PmePlacement> meshes{{"whole", PmePlacement::kWholeOnEveryRank},
+                                                   {"slabs", PmePlacement::kSlabOnEveryRank}};
+  app.add_option_function<std::string>("--pme-exchange",
+                                       [&job, meshes](const std::string& name) { job.pme_exchange = meshes.at(name); })
+      ->check(CLI::IsMember(meshes));
+  app.add_option_function<std::array<int, 3>>("--grid", [&](const std::array<int, 3>& n) {
+    job.grid = {n[0], n[1], n[2]};
+  });
+  app.add_option("--ranks-per-node", options.ranks_per_node)->check(CLI::PositiveNumber)->capture_default_str();
+  app.add_option("--rank", options.rank, "In place of the busiest");
+  app.add_option("--warm-searches", options.warm_searches, "Intervals before the clock starts")->capture_default_str();
+  app.add_option("--searches", options.searches, "Intervals that are timed")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  app.add_option("--latency-factors", options.latency_factors)->capture_default_str();
+  app.add_option_function<std::array<double, 6>>(
+      "--links", [&](const std::array<double, 6>& v) { options.links = {v[0], v[1], v[2], v[3], v[4], v[5]}; },
+      "The latencies direct, near, far and all-to-all in microseconds, then GB/s near and far");
+}
+
+class Experiment {
+ public:
+  Experiment(const World& world, const Options& options)
+      : world_(world),
+        options_(options),
+        hardware_(world, options.job.device, TransportChoice::kMpi),
+        inputs_(read_job_inputs(world, options.job, Purpose::kRun)),
+        recording_{world.rank(), Nodes::of(world, options.ranks_per_node), hardware_.on_gpu()} {
+    if (const auto& generation = inputs_.parameters.velocity_generation)
+      inputs_.state.velocities = generate_velocities(inputs_.system, generation->temperature, 1);
+    // A PME rank's answers cannot be timed from this rank's sends.
+    RankLayout layout = options.job.layout(world.size());
+    layout.pme_rank = false;
+    plan_ = make_plan(inputs_, layout, Purpose::kRun);
+    share_plan(world, plan_);
+  }
+
+  // Returns whether this is the rank to replay.
+  bool record() {
+    const World world = recording_world(world_, recording_);
+    const std::unique_ptr<Transport> transport = recording_transport(world_, recording_);
+    const std::unique_ptr<Simulation> simulation = start(world, *transport);
+    recording_.is_on = false;
+    const std::vector<RankProfile> ranks = simulation->profile().ranks;
+    const auto busiest = std::ranges::max_element(ranks, {}, &RankProfile::pairs) - ranks.begin();
+    recording_.is_on = world.rank() == options_.rank.value_or(busiest);
+    advance(*simulation, options_.warm_searches + options_.searches);
+    static_cast<void>(simulation->state(true));
+    return recording_.is_on;
+  }
+
+  nlohmann::ordered_json replay(double latency_factor) {
+    Playing playing{recording_, options_.links.with_latencies_times(latency_factor)};
+    const World world = replayed_world(world_, playing);
+    const std::unique_ptr<Transport> transport = replayed_transport(playing);
+    const std::unique_ptr<Simulation> simulation = start(world, *transport);
+    advance(*simulation, options_.warm_searches);
+    const double began = microseconds(true);
+    playing.captures = 0;
+    advance(*simulation, options_.searches);
+    const double time = (microseconds(false) - began) / (options_.searches * plan_.calendar.search_interval);
+    static_cast<void>(simulation->state(true));
+    return {{"latency_factor", latency_factor}, {"microseconds", time}, {"captures", playing.captures}};
+  }
+
+  [[nodiscard]] nlohmann::ordered_json description() const {
+    const Vec3i grid = plan_.domains.grid.shape;
+    return {{"atoms", plan_.domains.atom_count},   {"ranks", world_.size()},
+            {"nodes", recording_.nodes.count()},   {"grid", {grid.x, grid.y, grid.z}},
+            {"mesh", static_cast<int>(plan_.pme)}, {"rank", world_.rank()},
+            {"device", hardware_.description()}};
+  }
+
+ private:
+  std::unique_ptr<Simulation> start(const World& world, Transport& transport) {
+    const Job job{inputs_, plan_, world, transport};
+    std::unique_ptr<Simulation> simulation;
+    if constexpr (TESSERA_HAS_CUDA) {
+      if (hardware_.on_gpu()) simulation = make_gpu_simulation(job);
+    }
+    if (!simulation) simulation = make_cpu_simulation(job);
+    simulation->start_dynamics();
+    return simulation;
+  }
+
+  void advance(Simulation& simulation, int searches) const {
+    for (int i = 0; i < searches; ++i)
+      simulation.advance_to(next_multiple(simulation.step(), plan_.calendar.search_interval));
+  }
+
+  [[nodiscard]] double microseconds([[maybe_unused]] bool profile_from_here) const {
+    if constexpr (TESSERA_HAS_CUDA) {
+      if (hardware_.on_gpu()) finish_gpu_work(profile_from_here);
+    }
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  }
+
+  const World& world_;
+  const Options& options_;
+  Hardware hardware_;
+  Inputs inputs_;
+  Plan plan_;
+  Recording recording_;
+};
+
+}  // namespace
+}  // namespace tessera
+
+int main(int argc, char** argv) {
+  using namespace tessera;
+  const MpiSession mpi;
+  try {
+    Options options;
+    CLI::App app("Replays one rank of a run on several GPUs. docs/performance.md has the method.");
+    add_options(app, options);
+    CLI11_PARSE(app, argc, argv);
+    Experiment experiment(mpi.world(), options);
+    if (!experiment.record()) return 0;
+    nlohmann::ordered_json report = experiment.description();
+    for (const double factor : options.latency_factors) report["replays"].push_back(experiment.replay(factor));
+    fmt::print("{}\n", report.dump());
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    MpiSession::abort(1);
+  }
+}
