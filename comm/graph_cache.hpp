@@ -3,17 +3,17 @@
 #include <map>
 
 #include "comm/transport.hpp"
-#include "core/memory_watch.hpp"
+#include "core/graph_watch.hpp"
 
 namespace tessera {
 
 // Captures a piece of work as a graph the first time its key comes up, and launches that from then on. The work must
-// issue the same launches for the same key, and its buffers may move only in a search. NCCL needs all ranks to capture
-// together, so all make the same calls, and nothing that differs between ranks decides what is dropped.
+// issue the same launches for the same key, unless a search has reported a change. NCCL needs all ranks to capture
+// together, so all make the same calls, and a change on one drops the graphs of all.
 template <class Graph, class Key>
 class GraphCache {
  public:
-  GraphCache(const World& world, Transport& transport) : is_alone_(world.size() == 1), transport_(transport) {}
+  GraphCache(const World& world, Transport& transport) : world_(world), transport_(transport) {}
   GraphCache(const GraphCache&) = delete;
   GraphCache& operator=(const GraphCache&) = delete;
   ~GraphCache() { clear(); }
@@ -32,13 +32,17 @@ class GraphCache {
     transport_.note(GraphEvent::kDrop, &graph);
   }
 
-  // Runs a search, and drops the graphs if it outdates them. Between ranks each does, since it changes the counts.
   template <class Search>
   void across_search(Search search) {
     constexpr std::size_t kMaxGraphs = 1000;
-    if (!is_alone_ || graphs_.size() > kMaxGraphs) clear();
-    const MemoryWatch watch([this](std::span<const std::byte> /*moved*/) { clear(); });
+    bool are_outdated = graphs_.size() > kMaxGraphs;
+    const auto drop = [&](std::span<const std::byte> /*memory*/) {
+      clear();
+      are_outdated = true;
+    };
+    const GraphWatch watch(drop, world_.size() > 1);
     search();
+    if (world_.size() > 1 ? world_.any_of(are_outdated ? 1 : 0) != 0 : are_outdated) clear();
   }
 
   // For when the launches have changed.
@@ -63,7 +67,7 @@ class GraphCache {
     }
   }
 
-  bool is_alone_;
+  const World& world_;
   Transport& transport_;
   std::map<Key, Graph> graphs_;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "comm/transport.hpp"
+#include "comm/network.hpp"
 #include "core/cuda_check.hpp"
 
 namespace tessera {

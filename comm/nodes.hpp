@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -21,6 +22,17 @@ struct Nodes {
 
   [[nodiscard]] bool are_near(int a, int b) const { return of_rank[a] == of_rank[b]; }
   [[nodiscard]] int count() const { return static_cast<int>(std::set(of_rank.begin(), of_rank.end()).size()); }
+
+  // The ranks of each node, in order.
+  [[nodiscard]] std::vector<std::vector<int>> members() const {
+    std::map<int, std::vector<int>> by_node;
+    for (int rank = 0; rank < std::ssize(of_rank); ++rank) by_node[of_rank[rank]].push_back(rank);
+    std::vector<std::vector<int>> lists;
+    lists.reserve(by_node.size());
+    for (const auto& [node, ranks] : by_node) lists.push_back(ranks);
+    return lists;
+  }
+
   [[nodiscard]] int ranks_beside(int rank) const {
     return static_cast<int>(std::ranges::count(of_rank, of_rank[rank]));
   }

@@ -1,127 +1,201 @@
-#include "comm/peer_mailbox.cuh"
-
-#include <cuda/atomic>
-#include <cuda/std/chrono>
 #include <exception>
+#include <map>
+#include <string>
 
+#include "comm/mailbox.hpp"
+#include "comm/peer_reach.hpp"
+#include "core/device_buffer.hpp"
 #include "core/math.hpp"
 
 namespace tessera {
 namespace {
 
-using Count = PeerMailbox::Count;
-using Counter = cuda::atomic_ref<Count, cuda::thread_scope_system>;
-constexpr int kLinksAtOnce = 32;
+struct Neighbourhood {
+  const World& world;
+  Nodes nodes;
+  SpinDeadline deadline;
+  int most_waiting_blocks;
+};
 
-__device__ void await(Count& counter, Count turn, int rank, SpinDeadline deadline) {
-  using Clock = cuda::std::chrono::system_clock;
-  // Reading the host's memory is slow, so only a long wait looks whether an earlier one has given up.
-  constexpr cuda::std::chrono::milliseconds kLongWait(10);
-  const cuda::atomic_ref<int, cuda::thread_scope_system> late_rank(*deadline.late_rank);
-  const Clock::time_point start = Clock::now();
-  while (Counter(counter).load(cuda::memory_order_acquire) < turn) {
-    const auto waited = Clock::now() - start;
-    if (waited < kLongWait) continue;
-    if (late_rank.load(cuda::memory_order_relaxed) >= 0) return;
-    if (waited > cuda::std::chrono::nanoseconds(deadline.nanoseconds))
-      return late_rank.store(rank, cuda::memory_order_relaxed);
+template <class Task>
+void reaching_out(Task task) {
+  try {
+    task();
+  } catch (const SharedError& error) {
+    throw OutOfReach(error.what());
   }
 }
 
-// Every signal goes out before any wait begins, or two ranks could wait for each other.
-__global__ void deliver_kernel(const PeerMailbox::Link* links, int ranks, Count* turns, SpinDeadline deadline) {
-  const Count turn = *turns + 1;
-  for (int rank = static_cast<int>(threadIdx.x); rank < ranks; rank += kLinksAtOnce) {
-    if (links[rank].to_raise != nullptr) Counter(*links[rank].to_raise).store(turn, cuda::memory_order_release);
+// GPU memory that the other ranks of a node map through CUDA IPC. It starts with each sender's turn and this rank's
+// progress, and the parcels follow.
+class PeerMailbox final : public Mailbox {
+ public:
+  explicit PeerMailbox(const Neighbourhood& around) : around_(around), world_(around.world) {}
+  PeerMailbox(const PeerMailbox&) = delete;
+  PeerMailbox& operator=(const PeerMailbox&) = delete;
+
+  ~PeerMailbox() override {
+    mappings_.clear();
+    if (memory_ == nullptr) return;
+    // Memory must outlive its mappings. After an error there is no waiting for the other ranks, and the process ends.
+    if (std::uncaught_exceptions() == 0) {
+      static_cast<void>(world_.any_of(0));
+    } else {
+      static_cast<void>(memory_.release());
+      static_cast<void>(outgrown_.release());
+    }
   }
-  __syncthreads();
-  if (threadIdx.x == 0) *turns = turn;
-  for (int rank = static_cast<int>(threadIdx.x); rank < ranks; rank += kLinksAtOnce) {
-    if (links[rank].to_await != nullptr) await(*links[rank].to_await, turn, rank, deadline);
+
+  [[nodiscard]] bool reaches(int other_rank) const override {
+    return other_rank != world_.rank() && around_.nodes.are_near(other_rank, world_.rank());
   }
-}
+
+  Channel::Addresses connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) override {
+    const DeviceMemory unmapped = std::move(outgrown_);
+    // Only then have all ranks' kernels stopped writing here.
+    static_cast<void>(world_.any_of(0));
+    reaching_out([&] { world_.together([&] { make_room(receives); }); });
+    const std::vector<Listing> listings = world_.from_each(listing_);
+    std::vector<std::vector<Parcel>> awaited = world_.all_gather(receives);
+    std::erase_if(mappings_,
+                  [&](const auto& entry) { return entry.second.capacity != listings[entry.first].capacity; });
+
+    Channel::Addresses addresses{std::vector<void*>(sends.size()),
+                                 static_cast<std::byte*>(memory_.get()) + header_bytes()};
+    std::set<Turn*> receivers;
+    const auto map_receivers = [&] {
+      for (std::size_t i = 0; i < sends.size(); ++i) {
+        const int peer = sends[i].peer;
+        if (!reaches(peer)) continue;
+        void* memory = memory_of(peer, listings[peer]);
+        receivers.insert(static_cast<Turn*>(memory) + world_.rank());
+        addresses.outgoing[i] = static_cast<std::byte*>(memory) + header_bytes() + take_place(awaited[peer]);
+      }
+    };
+    reaching_out([&] { world_.together(map_receivers); });
+    std::set<int> senders;
+    for (const Parcel& parcel : receives) {
+      if (reaches(parcel.peer)) senders.insert(parcel.peer);
+    }
+    receivers_ = DeviceBuffer<Turn*>(std::vector(receivers.begin(), receivers.end()));
+    senders_ = DeviceBuffer<int>(std::vector(senders.begin(), senders.end()));
+    return addresses;
+  }
+
+  Signals signals(void* /*stream*/, std::size_t /*used*/) override {
+    if (receivers_.size() + senders_.size() == 0) return {};
+    return {progress(), receivers_.data(), static_cast<int>(receivers_.size())};
+  }
+
+  Arrivals arrivals(void* /*stream*/) override {
+    if (senders_.size() == 0) return {};
+    return {progress(),       turns(),
+            senders_.data(),  static_cast<int>(senders_.size()),
+            around_.deadline, around_.most_waiting_blocks};
+  }
+
+ private:
+  struct Listing {
+    cudaIpcMemHandle_t handle;
+    std::size_t capacity;  // it only grows, so it also tells one allocation from the next
+  };
+  struct Mapping {
+    std::unique_ptr<void, decltype(&cudaIpcCloseMemHandle)> memory{nullptr, cudaIpcCloseMemHandle};
+    std::size_t capacity = 0;
+  };
+
+  [[nodiscard]] Turn* turns() const { return static_cast<Turn*>(memory_.get()); }
+  [[nodiscard]] SendProgress* progress() const { return reinterpret_cast<SendProgress*>(turns() + world_.size()); }
+
+  // Padded as cudaMalloc aligns.
+  [[nodiscard]] std::size_t header_bytes() const {
+    return divide_up<std::size_t>(sizeof(Turn) * world_.size() + sizeof(SendProgress), 256) * 256;
+  }
+
+  void make_room(const std::vector<Parcel>& receives) {
+    const std::size_t bytes = header_bytes() + bytes_in(receives);
+    if (bytes > listing_.capacity) {
+      // A smaller allocation shares its block with others, and all of the block would be exported.
+      constexpr std::size_t kBlock = 2 << 20;
+      listing_.capacity = divide_up(bytes + bytes / 8, kBlock) * kBlock;
+      outgrown_ = std::exchange(memory_, allocate_on_device(listing_.capacity, nullptr));
+      check(cudaIpcGetMemHandle(&listing_.handle, memory_.get()), "sharing GPU memory");
+    }
+    check(cudaMemset(memory_.get(), 0, header_bytes()), "clearing a mailbox");
+    check(cudaStreamSynchronize(nullptr), "clearing a mailbox");
+  }
+
+  // Where this rank's next parcel lies among those that another awaits.
+  std::size_t take_place(std::vector<Parcel>& awaited) const {
+    std::size_t place = 0;
+    auto match = awaited.begin();
+    for (; match->peer != world_.rank(); ++match) place += match->size;
+    match->peer = -1;
+    return place;
+  }
+
+  void* memory_of(int rank, const Listing& listing) {
+    Mapping& mapping = mappings_[rank];
+    if (mapping.memory == nullptr) {
+      void* memory = nullptr;
+      check(cudaIpcOpenMemHandle(&memory, listing.handle, cudaIpcMemLazyEnablePeerAccess),
+            "mapping another rank's GPU memory");
+      mapping.memory.reset(memory);
+      mapping.capacity = listing.capacity;
+    }
+    return mapping.memory.get();
+  }
+
+  const Neighbourhood& around_;
+  const World& world_;
+  DeviceMemory memory_;
+  DeviceMemory outgrown_;  // kept until the other ranks have unmapped it
+  Listing listing_{};
+  std::map<int, Mapping> mappings_;  // by rank
+  DeviceBuffer<Turn*> receivers_;
+  DeviceBuffer<int> senders_;
+};
+
+class PeerMailboxes final : public Mailboxes {
+ public:
+  // On a shared GPU, waiting blocks take the room of the ranks that they wait for.
+  PeerMailboxes(const World& world, const Nodes& nodes, bool ranks_share_gpus)
+      : around_{world,
+                nodes,
+                {std::numeric_limits<std::int64_t>::max(), late_rank_.get()},
+                ranks_share_gpus ? kWaitingBlocksIfShared : kWaitingBlocks} {
+    reaching_out([&] { require_atomics_between_gpus(world, nodes); });
+  }
+
+  std::unique_ptr<Mailbox> make() override { return std::make_unique<PeerMailbox>(around_); }
+
+  void check_health() override {
+    if (const int late = *static_cast<volatile int*>(late_rank_.get()); late >= 0)
+      throw std::runtime_error("the GPU gave up waiting for rank " + std::to_string(late));
+  }
+
+  void limit_waits(double seconds) override {
+    around_.deadline.nanoseconds = static_cast<std::uint64_t>(1e9 * seconds);
+  }
+
+ private:
+  static constexpr int kWaitingBlocksIfShared = 8;
+
+  static int* new_pinned(int value) {
+    int* memory = nullptr;
+    check(cudaMallocHost(&memory, sizeof(int)), "allocating pinned memory");
+    *memory = value;
+    return memory;
+  }
+
+  std::unique_ptr<int, decltype(&cudaFreeHost)> late_rank_{new_pinned(-1), cudaFreeHost};
+  Neighbourhood around_;
+};
 
 }  // namespace
 
-PeerMailbox::~PeerMailbox() {
-  mappings_.clear();
-  if (memory_ == nullptr) return;
-  // Memory must outlive its mappings. After an error there is no waiting for the other ranks, and the process ends.
-  if (std::uncaught_exceptions() == 0) {
-    static_cast<void>(world_.all_gather(std::vector{0}));
-  } else {
-    static_cast<void>(memory_.release());
-    static_cast<void>(outgrown_.release());
-  }
-}
-
-Mailbox::Addresses PeerMailbox::connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) {
-  std::size_t bytes = 0;
-  for (const Parcel& parcel : receives) bytes += parcel.size;
-  check(cudaDeviceSynchronize(), "running kernels");
-  const DeviceMemory unmapped = std::move(outgrown_);
-  reserve(bytes);
-  check(cudaMemset(memory_.get(), 0, header_bytes()), "clearing a mailbox");
-  check(cudaStreamSynchronize(nullptr), "clearing a mailbox");
-
-  const std::vector<std::vector<Listing>> listings = world_.all_gather(std::vector{listing_});
-  std::vector<std::vector<Parcel>> awaited = world_.all_gather(receives);
-  std::erase_if(mappings_,
-                [&](const auto& entry) { return entry.second.capacity != listings[entry.first][0].capacity; });
-
-  Addresses addresses{{}, static_cast<std::byte*>(memory_.get()) + header_bytes()};
-  std::vector<Link> links(world_.size());
-  for (const Parcel& parcel : sends) {
-    void* memory = memory_of(parcel.peer, listings[parcel.peer][0]);
-    links[parcel.peer].to_raise = static_cast<Count*>(memory) + world_.rank();
-    std::byte* place = static_cast<std::byte*>(memory) + header_bytes();
-    auto match = awaited[parcel.peer].begin();
-    for (; match->peer != world_.rank(); ++match) place += match->size;
-    match->peer = -1;
-    addresses.outgoing.push_back(place);
-  }
-  for (const Parcel& parcel : receives) links[parcel.peer].to_await = static_cast<Count*>(memory_.get()) + parcel.peer;
-
-  links_.resize(links.size());
-  check(cudaMemcpy(links_.data(), links.data(), links.size() * sizeof(Link), cudaMemcpyHostToDevice), "uploading");
-  check(cudaStreamSynchronize(nullptr), "uploading");
-  idle_ = sends.empty() && receives.empty();
-  return addresses;
-}
-
-void PeerMailbox::deliver(void* stream) {
-  if (idle_) return;
-  deliver_kernel<<<1, kLinksAtOnce, 0, static_cast<cudaStream_t>(stream)>>>(
-      links_.data(), world_.size(), static_cast<Count*>(memory_.get()) + world_.size(), deadline_);
-  check_launch();
-}
-
-// The senders' counts and this rank's own, padded as cudaMalloc aligns.
-std::size_t PeerMailbox::header_bytes() const {
-  return divide_up<std::size_t>(sizeof(Count) * (world_.size() + 1), 256) * 256;
-}
-
-void PeerMailbox::reserve(std::size_t parcel_bytes) {
-  const std::size_t bytes = header_bytes() + parcel_bytes;
-  if (bytes <= listing_.capacity) return;
-  // A smaller allocation shares its block with others, and all of the block would be exported.
-  constexpr std::size_t kBlock = 2 << 20;
-  listing_.capacity = divide_up(bytes + bytes / 8, kBlock) * kBlock;
-  outgrown_ = std::exchange(memory_, allocate_on_device(listing_.capacity, nullptr));
-  check(cudaIpcGetMemHandle(&listing_.handle, memory_.get()), "sharing GPU memory");
-}
-
-void* PeerMailbox::memory_of(int rank, const Listing& listing) {
-  if (rank == world_.rank()) return memory_.get();
-  Mapping& mapping = mappings_[rank];
-  if (mapping.memory == nullptr) {
-    void* memory = nullptr;
-    check(cudaIpcOpenMemHandle(&memory, listing.handle, cudaIpcMemLazyEnablePeerAccess),
-          "mapping another rank's GPU memory");
-    mapping.memory.reset(memory);
-    mapping.capacity = listing.capacity;
-  }
-  return mapping.memory.get();
+std::unique_ptr<Mailboxes> make_peer_mailboxes(const World& world, const Nodes& nodes, bool ranks_share_gpus) {
+  return std::make_unique<PeerMailboxes>(world, nodes, ranks_share_gpus);
 }
 
 }  // namespace tessera

@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-void require_atomics_between_gpus(const World& world) {
+void require_atomics_between_gpus(const World& world, const Nodes& nodes) {
   // Ranks may number the GPUs differently.
   std::array<char, 32> own_address{};
   int own = 0;
@@ -17,7 +17,7 @@ void require_atomics_between_gpus(const World& world) {
   const auto addresses = world.from_each(own_address);
   world.together([&] {
     for (int rank = 0; rank < world.size(); ++rank) {
-      if (addresses[rank] == own_address) continue;
+      if (addresses[rank] == own_address || !nodes.are_near(rank, world.rank())) continue;
       int other = 0;
       int has_atomics = 0;
       check(cudaDeviceGetByPCIBusId(&other, addresses[rank].data()), "looking for another rank's GPU");

@@ -1,133 +1,141 @@
-#include <limits>
-#include <string>
+#include <optional>
 
+#include "comm/channel_transport.hpp"
 #include "comm/local_copies.hpp"
-#include "comm/peer_mailbox.cuh"
-#include "comm/peer_reach.hpp"
-#include "core/device_backend.cuh"
-#include "core/error.hpp"
+#include "comm/node_sum.cuh"
 
 namespace tessera {
 namespace {
 
-template <class Body>
-void for_each(int count, void* stream, Body body) {
-  for_each_kernel<<<divide_up(count, kLoopBlockSize), kLoopBlockSize, 0, static_cast<cudaStream_t>(stream)>>>(count,
-                                                                                                              body);
-  check_launch();
-}
-
-// A place of fixed size at every rank for every rank.
-struct AllToAll {
-  static constexpr int kPlaceBytes = 1 << 19;
-
-  PeerMailbox mailbox;
-  DeviceBuffer<void*> outgoing;
-  const void* incoming = nullptr;
-
-  AllToAll(const World& world, const SpinDeadline& deadline) : mailbox(world, deadline) {
-    std::vector<Parcel> parcels;
-    for (int rank = 0; rank < world.size(); ++rank) parcels.push_back({rank, kPlaceBytes});
-    world.together([&] { mailbox.reserve(parcels.size() * kPlaceBytes); });
-    Mailbox::Addresses addresses;
-    // This is where it shows if a GPU cannot be reached, after the ranks have talked.
-    world.together([&] { addresses = mailbox.connect(parcels, parcels); });
-    outgoing = DeviceBuffer<void*>(addresses.outgoing);
-    incoming = addresses.incoming;
-  }
-};
-
-// Each rank adds up one share of the words and hands the totals to all. Either stage answers the other.
-template <class Word>
-void sum_in_shares(Word* words, int count, int ranks, AllToAll& terms, AllToAll& totals, void* stream) {
-  constexpr int kPlace = AllToAll::kPlaceBytes / sizeof(Word);
-  const int share = divide_up(count, ranks);
-  void* const* terms_out = terms.outgoing.data();
-  void* const* totals_out = totals.outgoing.data();
-  const auto* terms_in = static_cast<const Word*>(terms.incoming);
-  const auto* totals_in = static_cast<const Word*>(totals.incoming);
-
-  for_each(count, stream, [=] __device__(int i) { static_cast<Word*>(terms_out[i / share])[i % share] = words[i]; });
-  terms.mailbox.deliver(stream);
-  for_each(share, stream, [=] __device__(int i) {
-    Word total = 0;
-    for (int rank = 0; rank < ranks; ++rank) total += terms_in[rank * kPlace + i];
-    for (int rank = 0; rank < ranks; ++rank) static_cast<Word*>(totals_out[rank])[i] = total;
-  });
-  totals.mailbox.deliver(stream);
-  for_each(count, stream, [=] __device__(int i) { words[i] = totals_in[i / share * kPlace + i % share]; });
-}
-
-class PeerTransport final : public Transport {
+class PeerTransport final : public ChannelTransport {
  public:
-  explicit PeerTransport(const World& world)
-      : world_(world), exchanges_(world, deadline_), terms_(world, deadline_), totals_(world, deadline_) {}
+  PeerTransport(const World& world, const Nodes& nodes, std::unique_ptr<Mailboxes> mailboxes,
+                std::unique_ptr<Network> network)
+      : ChannelTransport(world, std::move(network), true),
+        nodes_(nodes),
+        mailboxes_(std::move(mailboxes)),
+        occasional_(make_channel()) {
+    constexpr std::size_t kFirstRoom = 1 << 16;
+    for (int rank = 0; rank < world.size(); ++rank) {
+      if (rank != world.rank() && is_near(rank)) room_out_.push_back({rank, kFirstRoom});
+    }
+    room_in_ = room_out_;
+    occasional_->connect(room_out_, room_in_);
 
-  // This is for searches: it waits for the device. A step has mailboxes of its own.
+    // With more counterparts than this for each rank, NCCL's own sum does better.
+    constexpr int kMostNodes = 16;
+    const auto is_like_this_one = [&](const std::vector<int>& ranks) { return ranks.size() == room_in_.size() + 1; };
+    if (std::ranges::all_of(nodes.members(), is_like_this_one) && !room_in_.empty() && nodes.count() <= kMostNodes)
+      sum_.emplace(*this, nodes, world.rank());
+  }
+
+  // This is for searches: it waits for the stream.
   void exchange(const Exchange& all_messages, void* stream) override {
     const Exchange messages = copy_own_messages(all_messages, world_.rank(), stream);
-    const Mailbox::Addresses addresses = exchanges_.connect(parcels_of(messages.sends), parcels_of(messages.receives));
-    for (std::size_t i = 0; i < messages.sends.size(); ++i)
-      copy_on_gpu(addresses.outgoing[i], messages.sends[i].data.data(), messages.sends[i].data.size(), stream);
-    exchanges_.deliver(stream);
-    const auto* next = static_cast<const std::byte*>(addresses.incoming);
-    for (const auto& [peer, data] : messages.receives) {
-      copy_on_gpu(data.data(), next, data.size(), stream);
-      next += data.size();
-    }
+    Exchange near;
+    Exchange far;
+    for (const auto& message : messages.sends) (is_near(message.peer) ? near : far).sends.push_back(message);
+    for (const auto& message : messages.receives) (is_near(message.peer) ? near : far).receives.push_back(message);
+    exchange_within_node(near, stream);
+    ChannelTransport::exchange(far, stream);
   }
 
-  void sum(std::span<std::int32_t> values, void* stream) override { sum_in_rounds(values, stream); }
-  void sum(std::span<std::int64_t> values, void* stream) override { sum_in_rounds(values, stream); }
+  void sum(std::span<std::int32_t> values, void* stream) override { add(values, stream); }
+  void sum(std::span<std::int64_t> values, void* stream) override { add(values, stream); }
 
-  std::unique_ptr<Mailbox> make_mailbox() override { return std::make_unique<PeerMailbox>(world_, deadline_); }
-  [[nodiscard]] bool needs_host() const override { return false; }
+  void note_join() override {
+    sum_order_->forget_milestones();
+    ChannelTransport::note_join();
+  }
 
   void check_health() override {
-    if (const int late = *static_cast<volatile int*>(late_rank_.get()); late >= 0)
-      throw std::runtime_error("the GPU gave up waiting for rank " + std::to_string(late));
+    mailboxes_->check_health();
+    ChannelTransport::check_health();
   }
 
-  void limit_waits(double seconds) override { deadline_.nanoseconds = static_cast<std::uint64_t>(1e9 * seconds); }
+  void limit_waits(double seconds) override {
+    mailboxes_->limit_waits(seconds);
+    ChannelTransport::limit_waits(seconds);
+  }
 
   void await(void* stream) override {
+    ChannelTransport::await(stream);
     check(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)), "running kernels");
     check_health();
   }
 
  private:
-  static int* new_pinned(int value) {
-    int* memory = nullptr;
-    check(cudaMallocHost(&memory, sizeof(int)), "allocating pinned memory");
-    *memory = value;
-    return memory;
+  std::unique_ptr<Mailbox> make_mailbox() override { return mailboxes_->make(); }
+  [[nodiscard]] bool is_near(int rank) const { return nodes_.are_near(rank, world_.rank()); }
+
+  // Both ends of a parcel grow it alike. Returns the most bytes for one peer.
+  static std::size_t make_room(std::vector<Parcel>& room, const std::vector<Parcel>& messages) {
+    std::size_t most = 0;
+    for (Parcel& parcel : room) {
+      std::size_t bytes = 0;
+      for (const Parcel& message : messages) bytes += message.peer == parcel.peer ? message.size : 0;
+      if (bytes > parcel.size) parcel.size = divide_up<std::size_t>(bytes + bytes / 2, 256) * 256;
+      most = std::max(most, bytes);
+    }
+    return most;
   }
 
-  template <class Int>
-  void sum_in_rounds(std::span<Int> values, void* stream) {
-    const std::size_t round = AllToAll::kPlaceBytes / sizeof(Int) * world_.size();
-    for (std::size_t done = 0; done < values.size(); done += round) {
-      sum_in_shares(reinterpret_cast<std::make_unsigned_t<Int>*>(values.data() + done),
-                    static_cast<int>(std::min(round, values.size() - done)), world_.size(), terms_, totals_, stream);
+  void exchange_within_node(const Exchange& messages, void* stream) {
+    const std::size_t used =
+        std::max(make_room(room_out_, parcels_of(messages.sends)), make_room(room_in_, parcels_of(messages.receives)));
+    // Once the hosts have met to connect, all ranks have read the parcels before these.
+    check(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)), "running kernels");
+    const Channel::Addresses& addresses = occasional_->connect(room_out_, room_in_);
+
+    const Signals signals = occasional_->before_send(stream, used);
+    for (std::size_t i = 0; i < room_out_.size(); ++i) {
+      auto* next = static_cast<std::byte*>(addresses.outgoing[i]);
+      for (const auto& [peer, data] : messages.sends) {
+        if (peer == room_out_[i].peer)
+          copy_on_gpu(std::exchange(next, next + data.size()), data.data(), data.size(), stream);
+      }
+    }
+    signal_on_stream(signals, stream);
+    occasional_->after_send(stream);
+
+    await_on_stream(occasional_->before_receive(stream), stream);
+    const auto* start = static_cast<const std::byte*>(addresses.incoming);
+    for (const Parcel& room : room_in_) {
+      const std::byte* next = std::exchange(start, start + room.size);
+      for (const auto& [peer, data] : messages.receives) {
+        if (peer == room.peer) copy_on_gpu(data.data(), std::exchange(next, next + data.size()), data.size(), stream);
+      }
     }
   }
 
-  const World& world_;
-  std::unique_ptr<int, decltype(&cudaFreeHost)> late_rank_{new_pinned(-1), cudaFreeHost};
-  SpinDeadline deadline_{std::numeric_limits<std::int64_t>::max(), late_rank_.get()};
-  PeerMailbox exchanges_;
-  AllToAll terms_, totals_;
+  template <class Int>
+  void add(std::span<Int> values, void* stream) {
+    if (!sum_ || (nodes_.count() > 1 && values.size_bytes() > sum_->most_bytes()))
+      return ChannelTransport::sum(values, stream);
+    // The last sum may have been on another stream, and has the same mailboxes.
+    sum_order_->follow_milestones(stream);
+    const std::size_t round = sum_->most_bytes() / sizeof(Int);
+    for (std::size_t done = 0; done < values.size(); done += round) {
+      sum_->add(reinterpret_cast<std::make_unsigned_t<Int>*>(values.data() + done),
+                static_cast<int>(std::min(round, values.size() - done)), stream,
+                [&](const Exchange& messages) { ChannelTransport::exchange(messages, stream); });
+    }
+    sum_order_->set_milestone(stream);
+  }
+
+  Nodes nodes_;
+  std::unique_ptr<Mailboxes> mailboxes_;
+  std::unique_ptr<Channel> occasional_;
+  std::vector<Parcel> room_out_, room_in_;  // for each other rank of the node
+  std::optional<NodeSum> sum_;
+  std::unique_ptr<TransferDevice> sum_order_ = make_gpu_transfer_device();
 };
 
 }  // namespace
 
-std::unique_ptr<Transport> make_peer_transport(const World& world) {
-  try {
-    require_atomics_between_gpus(world);
-    return std::make_unique<PeerTransport>(world);
-  } catch (const SharedError& error) {
-    throw SharedError(std::string("the GPUs cannot reach each other: ") + error.what(), SharedError::kBadInput);
-  }
+std::unique_ptr<Transport> make_peer_transport(const World& world, const Nodes& nodes,
+                                               std::unique_ptr<Mailboxes> mailboxes, std::unique_ptr<Network> network) {
+  return std::make_unique<PeerTransport>(world, nodes, std::move(mailboxes), std::move(network));
 }
 
 }  // namespace tessera

@@ -1,81 +1,37 @@
 // How a step's data moves between ranks.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <memory>
-#include <span>
-#include <utility>
-#include <vector>
+#include <limits>
 
-#include "comm/world.hpp"
+#include "comm/network.hpp"
+#include "comm/nodes.hpp"
+#include "comm/signals.hpp"
 
 namespace tessera {
 
-// A message without its contents.
-struct Parcel {
-  int peer;
-  std::size_t size;
-
-  bool operator==(const Parcel&) const = default;
-};
-
-// Messages between two ranks are matched in the order in which each lists them. A rank may be its own peer.
-struct Exchange {
-  template <class Byte>
-  struct Message {
-    int peer;
-    std::span<Byte> data;
-  };
-
-  std::vector<Message<const std::byte>> sends;
-  std::vector<Message<std::byte>> receives;
-
-  // For parcels that lie one after another. Their sizes count elements.
-  template <class T>
-  static Exchange of(const std::vector<Parcel>& sends, const T* outgoing, const std::vector<Parcel>& receives,
-                     T* incoming) {
-    Exchange exchange;
-    for (const auto [peer, size] : sends) exchange.send(peer, std::exchange(outgoing, outgoing + size), size);
-    for (const auto [peer, size] : receives) exchange.receive(peer, std::exchange(incoming, incoming + size), size);
-    return exchange;
-  }
-
-  template <class T>
-  void send(int peer, const T* data, std::size_t count) {
-    if (count > 0) sends.push_back({peer, std::as_bytes(std::span(data, count))});
-  }
-
-  template <class T>
-  void receive(int peer, T* data, std::size_t count) {
-    if (count > 0) receives.push_back({peer, std::as_writable_bytes(std::span(data, count))});
-  }
-};
-
-// In bytes.
-template <class Byte>
-std::vector<Parcel> parcels_of(const std::vector<Exchange::Message<Byte>>& messages) {
-  std::vector<Parcel> parcels;
-  parcels.reserve(messages.size());
-  for (const auto& [peer, data] : messages) parcels.push_back({peer, data.size()});
-  return parcels;
-}
-
-// A rank's memory that other ranks' kernels write into. Nothing tells a sender when the contents have been read, so
-// some answer must come back before it writes again.
-class Mailbox {
+// An exchange that every step repeats: a kernel writes the parcels, and a later one reads those that have come. Parcels
+// may be written straight into the receiver's memory, and nothing tells the sender when they have been read. So some
+// answer must come back before it writes again.
+class Channel {
  public:
+  static constexpr std::size_t kWhole = std::numeric_limits<std::size_t>::max();
+
   struct Addresses {
     std::vector<void*> outgoing;  // where to write each parcel
-    void* incoming;               // the parcels received, one after another
+    void* incoming = nullptr;     // the parcels received, one after another
   };
 
-  virtual ~Mailbox() = default;
+  virtual ~Channel() = default;
 
-  // All ranks call this. It waits for the device. Sizes are in bytes, and not zero.
-  virtual Addresses connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) = 0;
-  // Announces what has been written, and then holds the stream until the parcels for this rank are there.
-  virtual void deliver(void* stream) = 0;
+  // All ranks call this. It outdates the graphs, unless every rank's parcels are as they were. Sizes are in bytes, and
+  // not zero.
+  virtual const Addresses& connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) = 0;
+
+  // Around the kernel that writes, which is to give these signals. It fills at most `used` bytes of a parcel.
+  virtual Signals before_send(void* stream, std::size_t used) = 0;
+  virtual void after_send(void* stream) = 0;
+  // Before the kernel that reads, which is to wait for these.
+  virtual Arrivals before_receive(void* stream) = 0;
 };
 
 // What happens to a graph. The first three last until kEnd.
@@ -87,46 +43,29 @@ enum class GraphEvent {
   kDrop,
 };
 
-// Each operation is ordered on a backend's stream. All ranks must issue all operations in one common order, and make
-// each wait for the one before if that is on another stream.
-class Transport {
+// A network with channels, for any number of streams. Whatever waits for another rank comes after all that this rank
+// has sent before, on any stream, so no ranks can wait for each other in a circle. Parcels for the network travel
+// together when the first of them is needed.
+class Transport : public Network {
  public:
-  virtual ~Transport() = default;
+  // It does not communicate.
+  virtual std::unique_ptr<Channel> make_channel() = 0;
 
-  virtual void exchange(const Exchange& messages, void* stream) = 0;
-  // In place, over all ranks, wrapping on overflow.
-  virtual void sum(std::span<std::int32_t> values, void* stream) = 0;
-  virtual void sum(std::span<std::int64_t> values, void* stream) = 0;
-
-  // Null unless the ranks can write into each other's memory. It does not communicate.
-  virtual std::unique_ptr<Mailbox> make_mailbox() { return nullptr; }
-  // If not, what a step needs can be captured in a graph.
-  [[nodiscard]] virtual bool needs_host() const { return true; }
-
-  // Throws if an operation has failed since it was issued. Any thread may call it at any time.
-  virtual void check_health() {}
-  // From now on an operation fails if it waits this long for another rank. MPI leaves that to the watchdog.
-  virtual void limit_waits(double /*seconds*/) {}
-  // Throws unless the operations on the stream complete. After it, synchronising the stream cannot hang for them.
-  virtual void await(void* /*stream*/) {}
-  // Ends the operations that will never complete. All ranks call it, and then use the transport no more.
-  virtual void abort() {}
-
-  // A transport that checks or models another needs to know of these two.
-  // All ranks call it when they plan a Route. Sizes are in bytes, and not zero.
-  virtual void note_route(const std::vector<Parcel>& /*sends*/, const std::vector<Parcel>& /*receives*/) {}
+  // What the stream has been given so far counts as sent.
+  virtual void put_before_transfers(void* stream) = 0;
+  // Each stream that is used from here on comes after all the transfers so far.
+  virtual void note_join() = 0;
   // The address tells a graph from the others that live. A drop does not throw.
   virtual void note(GraphEvent /*event*/, const void* /*graph*/) {}
 };
 
-// For host memory.
-std::unique_ptr<Transport> make_mpi_transport(const World& world);
-// For GPU memory. Unless MPI is to read that itself, the data passes through pinned host memory.
-std::unique_ptr<Transport> make_gpu_mpi_transport(const World& world, bool mpi_reads_gpu_memory);
-// For GPU memory. It throws SharedError if NCCL fails to start, or has not within the time.
-std::unique_ptr<Transport> make_nccl_transport(const World& world, bool ranks_share_gpus, double seconds);
-// For GPU memory on one node. If some GPU cannot reach another, it throws SharedError as for bad input.
-std::unique_ptr<Transport> make_peer_transport(const World& world);
+class Mailboxes;
+
+// Everything goes through the network.
+std::unique_ptr<Transport> make_transport(const World& world, std::unique_ptr<Network> network, bool on_gpu);
+// For GPU memory. Within a node, ranks write into each other's mailboxes.
+std::unique_ptr<Transport> make_peer_transport(const World& world, const Nodes& nodes,
+                                               std::unique_ptr<Mailboxes> mailboxes, std::unique_ptr<Network> network);
 // Passes all on to `real`, and throws if the ranks break a rule that NCCL or CUDA's graphs would punish with a hang.
 std::unique_ptr<Transport> make_checked_transport(const World& world, std::unique_ptr<Transport> real);
 

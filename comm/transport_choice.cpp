@@ -25,13 +25,16 @@ const char* name_of(TransportChoice choice) {
   return kNames.at(static_cast<int>(choice));
 }
 
-ChosenTransport choose_transport(TransportChoice wanted, TransportChoice best, const TransportStarter& start) {
+ChosenTransport choose_transport(TransportChoice wanted, const std::vector<TransportChoice>& preferred,
+                                 const TransportStarter& start) {
   if (wanted != TransportChoice::kAuto) return insist_on(wanted, start);
   std::string reason;
-  try {
-    if (best != TransportChoice::kMpi) return {best, start(best), ""};
-  } catch (const SharedError& error) {
-    reason = fmt::format("{} would be faster, but {}", name_of(best), error.what());
+  for (const TransportChoice choice : preferred) {
+    try {
+      return {choice, start(choice), reason};
+    } catch (const SharedError& error) {
+      reason += fmt::format("{}{} would be faster, but {}", reason.empty() ? "" : ". ", name_of(choice), error.what());
+    }
   }
   ChosenTransport chosen = insist_on(TransportChoice::kMpi, start);
   chosen.fallback_reason = reason;

@@ -21,7 +21,8 @@ struct ChosenTransport {
 // build cannot have it.
 using TransportStarter = std::function<std::unique_ptr<Transport>(TransportChoice)>;
 
-// `auto` takes `best`, or MPI if that does not start. Any other failure is an error.
-ChosenTransport choose_transport(TransportChoice wanted, TransportChoice best, const TransportStarter& start);
+// `auto` takes the first of `preferred` that starts, or else MPI. Any other failure is an error.
+ChosenTransport choose_transport(TransportChoice wanted, const std::vector<TransportChoice>& preferred,
+                                 const TransportStarter& start);
 
 }  // namespace tessera

@@ -181,8 +181,7 @@ void PairList::search(DeviceStream& stream, const GpuClusters& clusters, const P
     if (read[1] == 0 && read[2] == 0) return inner_.resize(static_cast<std::size_t>(read[0]) * kWarpSize);
 
     capacity_ = {with_headroom(read[1], capacity_.masked), with_headroom(read[2], capacity_.plain)};
-    // Allocating afresh also tells the graphs, which hold the old capacity, to be captured again.
-    outer_ = {};
+    outdate_graphs();
   }
 }
 

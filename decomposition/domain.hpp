@@ -39,8 +39,10 @@ class Domain {
       if (std::exchange(arranged_, true)) migration_.migrate(stream, layout_, atoms_, prototypes(), faults);
       local = halo_.select(stream, layout_, records());
     });
-    timer.time_occasional(Phase::kSearch, stream,
-                          [&] { atoms_.arrange(stream, layout_.cell_grid(rank_), local, prototypes()); });
+    timer.time_occasional(Phase::kSearch, stream, [&] {
+      atoms_.arrange(stream, layout_.cell_grid(rank_), local, prototypes());
+      halo_.bind(stream, atoms_);
+    });
     if (tracks_places_) sort_images(stream);
   }
 

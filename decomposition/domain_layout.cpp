@@ -9,7 +9,7 @@ namespace tessera {
 namespace {
 
 // How many slices further on an atom may lie that is within `span` of some slice.
-int halo_depth(const Slices& slices, int axis, int span) {
+int slices_in_reach(const Slices& slices, int axis, int span) {
   int depth = 0;
   for (int slice = 0; slice < slices.grid.shape[axis]; ++slice) {
     while (slices.start(axis, slice + depth) - slices.start(axis, slice) <= span) ++depth;
@@ -40,12 +40,15 @@ HaloDirection halo_direction(const Slices& planes, Vec3i cell, Vec3i offset, Vec
 
 }  // namespace
 
-std::vector<HaloDirection> DomainLayout::halo_directions(int rank) const {
-  if (rank >= grid.size()) return {};
+Vec3i DomainLayout::halo_depth() const {
   // The receiver's atoms overhang towards the sender, and the sender's towards the receiver.
   const Vec3i span = coarse_reach(box, list_radius + 2 * overhang);
-  const Vec3i depth{halo_depth(slices, 0, span.x), halo_depth(slices, 1, span.y), halo_depth(slices, 2, span.z)};
+  return {slices_in_reach(slices, 0, span.x), slices_in_reach(slices, 1, span.y), slices_in_reach(slices, 2, span.z)};
+}
 
+std::vector<HaloDirection> DomainLayout::halo_directions(int rank) const {
+  if (rank >= grid.size()) return {};
+  const Vec3i depth = halo_depth();
   const Vec3i reach = coarse_reach(box, list_radius + overhang);
   std::vector<HaloDirection> directions;
   for (int x = 0; x <= depth.x; ++x) {

@@ -49,6 +49,8 @@ struct DomainLayout {
   // The rest of the layout is planned, and these follow the work.
   Slices slices{grid};
 
+  // How many domains along each axis a halo reaches into.
+  [[nodiscard]] Vec3i halo_depth() const;
   // Empty for the PME rank.
   [[nodiscard]] std::vector<HaloDirection> halo_directions(int rank) const;
   [[nodiscard]] CellGrid cell_grid(int rank) const;

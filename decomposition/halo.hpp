@@ -5,6 +5,7 @@
 #include "core/compaction.hpp"
 #include "core/fixed_point.hpp"
 #include "decomposition/domain_layout.hpp"
+#include "decomposition/halo_parcels.hpp"
 #include "decomposition/local_atoms.hpp"
 #include "decomposition/route.hpp"
 
@@ -18,6 +19,8 @@ class Halo {
   using Stream = typename B::Stream;
   using Force = Vec3<typename P::Real>;
 
+  static constexpr std::uint32_t kSpare = ~0U;  // no atom has this slot
+
   Halo(const World& world, Transport& transport)
       : world_(world), transport_(transport), positions_(transport), forces_(transport) {}
 
@@ -27,6 +30,10 @@ class Halo {
   AtomRecords<P> select(Stream& stream, const DomainLayout& layout, AtomRecords<P> home) {
     if (layout.grid.size() == 1) return home;
     directions_ = layout.halo_directions(world_.rank());
+    if (const Vec3i depth = layout.halo_depth(); std::exchange(depth_, depth) != depth) {
+      export_parcels_.forget();
+      import_parcels_.forget();
+    }
     stream.upload(directions_, direction_buffer_);
     choose_exports(stream, home);
     home_count_ = home.home_count;
@@ -41,36 +48,73 @@ class Halo {
       exports.push_back({directions_[d].send_to, size(export_starts_)});
       imports.push_back({directions_[d].receive_from, size(all_starts[directions_[d].receive_from])});
     }
-    positions_.plan(stream, exports, imports);
-    forces_.plan(stream, imports, exports);
-    imported_.resize(import_count());
+    export_parcels_.hold(stream, exports);
+    import_parcels_.hold(stream, imports);
+    positions_.plan(stream, export_parcels_.room(), import_parcels_.room());
+    forces_.plan(stream, import_parcels_.room(), export_parcels_.room());
+    std::size_t import_count = 0;
+    for (const Parcel& parcel : imports) import_count += parcel.size;
+    imported_.resize(import_count);
     transport_.exchange(Exchange::of(exports, exported_.data(), imports, imported_.data()), stream.handle());
-    return {home.home, home.home_count, imported_.data(), import_count()};
+    return {home.home, home.home_count, imported_.data(), static_cast<int>(import_count)};
   }
 
-  void share_positions(Stream& stream, LocalAtoms<B>& atoms) {
-    Particle<P>* particles = atoms.particles();
+  // Once the atoms that `select` returned have their slots.
+  void bind(Stream& stream, const LocalAtoms<B>& atoms) {
+    if (!exists()) return;
+    export_slots_.resize(positions_.outgoing_size());
+    import_slots_.resize(positions_.incoming_size());
     const int* slots = atoms.slots_of_records();
-    const int* import_slots = slots + home_count_;
+    const int* imported = slots + home_count_;
     const SlotImage* exports = exports_.data();
-    const Outbox<Position<P>> outgoing = positions_.outgoing();
-    const Position<P>* incoming = positions_.incoming();
-    stream.for_each(export_count(), [=] HOST_DEVICE(int i) {
-      outgoing[i] = particles[slots[exports[i].slot()]].position + whole_boxes<P>(exports[i].boxes());
+    const PaddedList out = export_parcels_.list();
+    const PaddedList in = import_parcels_.list();
+    SlotImage* export_slots = export_slots_.data();
+    SlotImage* import_slots = import_slots_.data();
+    stream.for_each(positions_.outgoing_size(), [=] HOST_DEVICE(int i) {
+      const int atom = out.atom_at(i);
+      export_slots[i] = atom == PaddedList::kSpare ? SlotImage{kSpare}
+                                                   : SlotImage::of(slots[exports[atom].slot()], exports[atom].boxes());
     });
-    positions_.deliver(stream);
-    stream.for_each(import_count(), [=] HOST_DEVICE(int i) { particles[import_slots[i]].position = incoming[i]; });
+    stream.for_each(positions_.incoming_size(), [=] HOST_DEVICE(int i) {
+      const int atom = in.atom_at(i);
+      import_slots[i] = atom == PaddedList::kSpare ? SlotImage{kSpare} : SlotImage::of(imported[atom], {});
+    });
   }
 
-  void return_forces(Stream& stream, const LocalAtoms<B>& atoms, const ForceSums<P> forces) {
-    const int* slots = atoms.slots_of_records();
-    const int* import_slots = slots + home_count_;
-    const SlotImage* exports = exports_.data();
+  // A step has these four, in this order.
+
+  void send_positions(Stream& stream, const Particle<P>* particles) {
+    const SlotImage* slots = export_slots_.data();
+    const Outbox<Position<P>> outgoing = positions_.outgoing();
+    positions_.send(stream, positions_.outgoing_size(), [=] HOST_DEVICE(int i) {
+      const SlotImage image = slots[i];
+      if (image.bits != kSpare) outgoing[i] = particles[image.slot()].position + whole_boxes<P>(image.boxes());
+    });
+  }
+
+  void receive_positions(Stream& stream, Particle<P>* particles) {
+    const SlotImage* slots = import_slots_.data();
+    const Position<P>* incoming = positions_.incoming();
+    positions_.receive(stream, positions_.incoming_size(), [=] HOST_DEVICE(int i) {
+      if (slots[i].bits != kSpare) particles[slots[i].slot()].position = incoming[i];
+    });
+  }
+
+  void send_forces(Stream& stream, const ForceSums<P> forces) {
+    const SlotImage* slots = import_slots_.data();
     const Outbox<Force> outgoing = forces_.outgoing();
+    forces_.send(stream, forces_.outgoing_size(), [=] HOST_DEVICE(int i) {
+      if (slots[i].bits != kSpare) outgoing[i] = forces.take(slots[i].slot());
+    });
+  }
+
+  void receive_forces(Stream& stream, const ForceSums<P> forces) {
+    const SlotImage* slots = export_slots_.data();
     const Force* incoming = forces_.incoming();
-    stream.for_each(import_count(), [=] HOST_DEVICE(int i) { outgoing[i] = forces.take(import_slots[i]); });
-    forces_.deliver(stream);
-    stream.for_each(export_count(), [=] HOST_DEVICE(int i) { forces.add(slots[exports[i].slot()], incoming[i]); });
+    forces_.receive(stream, forces_.incoming_size(), [=] HOST_DEVICE(int i) {
+      if (slots[i].bits != kSpare) forces.add(slots[i].slot(), incoming[i]);
+    });
   }
 
   // A stage of select. nvcc allows a kernel's lambda only in a public function.
@@ -96,11 +140,11 @@ class Halo {
   using Buffer = typename B::template Buffer<T>;
 
   [[nodiscard]] int export_count() const { return export_starts_.back(); }
-  [[nodiscard]] int import_count() const { return positions_.incoming_size(); }
 
   const World& world_;
   Transport& transport_;
 
+  Vec3i depth_;
   std::vector<HaloDirection> directions_;
   Buffer<HaloDirection> direction_buffer_;
   Compaction<B> compaction_;
@@ -108,6 +152,8 @@ class Halo {
   std::vector<int> export_starts_{0};  // by direction
   Buffer<SlotImage> exports_;          // these number records, not slots
   Buffer<AtomRecord<P>> exported_, imported_;
+  HaloParcels<B> export_parcels_, import_parcels_;
+  Buffer<SlotImage> export_slots_, import_slots_;  // by place in the parcels
   Route<B, Position<P>> positions_;
   Route<B, Force> forces_;
 };

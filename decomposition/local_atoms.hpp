@@ -4,6 +4,7 @@
 #include <bit>
 #include <stdexcept>
 
+#include "core/graph_watch.hpp"
 #include "decomposition/atom_record.hpp"
 #include "decomposition/slot_index.hpp"
 
@@ -131,13 +132,20 @@ class LocalAtoms {
     // The home slots are an upper bound, so that on one rank their number never changes and needs no reading back.
     const int home_columns = keying.grid.columns();
     const int most_fillers = (kClusterSize - 1) * std::min(home_columns, records.home_count);
-    home_slots_ = (records.home_count + most_fillers) / kClusterSize * kClusterSize;
-    int slots = home_slots_;
+    int home_clusters = (records.home_count + most_fillers) / kClusterSize;
+    int halo_clusters = 0;
     if (records.halo_count > 0) {
       const std::vector<int> halo_starts = stream.download(padded + home_columns, columns + 1 - home_columns);
-      slots += halo_starts.back() - halo_starts.front();
+      halo_clusters = (halo_starts.back() - halo_starts.front()) / kClusterSize;
     }
-    if (slots > 1 << SlotImage::kSlotBits) throw std::length_error("over 67 million atoms on one rank; use more ranks");
+    if (keying.grid.zones > 1) {
+      home_clusters = home_room_.hold(home_clusters * kClusterSize) / kClusterSize;
+      halo_clusters = halo_room_.hold(halo_clusters * kClusterSize) / kClusterSize;
+    }
+    set_captured(home_slots_, home_clusters * kClusterSize);
+    const int slots = (home_clusters + halo_clusters) * kClusterSize;
+    if (slots >= 1 << SlotImage::kSlotBits)
+      throw std::length_error("over 67 million atoms on one rank; use more ranks");
     atoms_.resize(slots);
   }
 
@@ -220,6 +228,7 @@ class LocalAtoms {
   const Lattice<P>* lattice_;
   SortKeys keying_;
   int home_slots_ = 0;
+  Capacity home_room_, halo_room_;
   Buffer<Particle<P>> particles_;
   Buffer<Velocity> velocities_;
   Buffer<int> atoms_, prototypes_, lj_types_, cell_slots_, slots_of_records_, buckets_;

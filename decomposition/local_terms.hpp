@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compaction.hpp"
+#include "core/graph_watch.hpp"
 #include "decomposition/slot_index.hpp"
 #include "decomposition/term_library.hpp"
 
@@ -63,24 +64,47 @@ class LocalTerms {
     compaction_.plan(stream, all.segments(), clusters.count * kClusterSize,
                      [=] HOST_DEVICE(int segment, int slot) { return binder.bind(segment, slot, nullptr); });
     // An undivided system keeps its counts, and not reading them lets the host run ahead.
-    if (clusters.grid.zones > 1 || segment_starts_.size() == 1) segment_starts_ = compaction_.segment_starts(stream);
-    terms_.resize(size());
+    const bool is_divided = clusters.grid.zones > 1;
+    if (is_divided || segment_starts_.size() == 1) make_room(stream, is_divided);
     Term* terms = terms_.data();
-    compaction_.fill(stream,
-                     [=] HOST_DEVICE(int segment, int slot, int first) { binder.bind(segment, slot, terms + first); });
+    const int* shifts = shifts_.data();
+    if (is_divided) stream.for_each(size(), [=] HOST_DEVICE(int i) { terms[i].parameters = Term::kNone; });
+    compaction_.fill(stream, [=] HOST_DEVICE(int segment, int slot, int first) {
+      binder.bind(segment, slot, terms + first + shifts[segment]);
+    });
   }
 
+  // With the places between the terms, which a list passes over.
   [[nodiscard]] int size() const { return segment_starts_.back(); }
+  [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] std::int64_t size_in_system() const { return library_.templates().count_in_system; }
   [[nodiscard]] List list() const { return library_.list(terms_.data(), segment_starts_); }
 
  private:
+  void make_room(typename B::Stream& stream, bool to_spare) {
+    const std::vector<int> starts = compaction_.segment_starts(stream);
+    count_ = starts.back();
+    capacities_.resize(starts.size() - 1);
+    segment_starts_ = {0};
+    std::vector<int> shifts;
+    for (std::size_t segment = 0; segment < capacities_.size(); ++segment) {
+      const int count = starts[segment + 1] - starts[segment];
+      shifts.push_back(size() - starts[segment]);
+      segment_starts_.push_back(size() + (to_spare ? capacities_[segment].hold(count) : count));
+    }
+    stream.upload(shifts, shifts_);
+    terms_.resize(size());
+  }
+
   TermLibrary<B, Kinds> library_;
   typename B::template Buffer<Term> templates_;
   typename B::template Buffer<int> starts_;
   Compaction<B> compaction_;
   typename B::template Buffer<Term> terms_;
   std::vector<int> segment_starts_{0};
+  std::vector<Capacity> capacities_;
+  typename B::template Buffer<int> shifts_;  // from the compaction's places to the terms'
+  int count_ = 0;
 };
 
 }  // namespace tessera

@@ -5,6 +5,10 @@
 #include "comm/transport.hpp"
 #include "core/math.hpp"
 
+#ifdef __CUDACC__
+#include "comm/transfer_kernel.cuh"
+#endif
+
 namespace tessera {
 
 // The elements of several parcels, numbered as one array.
@@ -20,23 +24,20 @@ struct Outbox {
   }
 };
 
-// An exchange that every step repeats until the next search. Where the transport allows it, the outbox is the
-// receivers' own memory; so between two deliveries, another route must bring their answer.
+// A channel for elements of one type. Between two sends, some answer must come back from each receiver.
 template <class B, class T>
 class Route {
  public:
   using Stream = typename B::Stream;
 
-  explicit Route(Transport& transport) : transport_(transport), mailbox_(transport.make_mailbox()) {}
+  explicit Route(Transport& transport) : channel_(transport.make_channel()) {}
 
-  // All ranks call this. Sizes count elements.
+  // All ranks call this. Sizes count elements. It outdates the graphs if any rank's have changed.
   void plan(Stream& stream, std::vector<Parcel> sends, std::vector<Parcel> receives) {
     const std::vector<int> starts = drop_empty(sends);
     outgoing_size_ = starts.back();
     incoming_size_ = drop_empty(receives).back();
-    transport_.note_route(in_bytes(sends), in_bytes(receives));
-    const Mailbox::Addresses addresses =
-        mailbox_ ? mailbox_->connect(in_bytes(sends), in_bytes(receives)) : use_own_buffers(sends, receives);
+    const Channel::Addresses& addresses = channel_->connect(in_bytes(sends), in_bytes(receives));
     stream.upload(addresses.outgoing, parcels_);
     stream.upload(starts, starts_);
     incoming_ = static_cast<const T*>(addresses.incoming);
@@ -49,9 +50,25 @@ class Route {
   }
   [[nodiscard]] const T* incoming() const { return incoming_; }
 
-  void deliver(Stream& stream) {
-    mailbox_ ? mailbox_->deliver(stream.handle()) : transport_.exchange(messages_, stream.handle());
+  // The loop fills the outbox, and its kernel signals the receivers.
+  template <class Body>
+  void send(Stream& stream, int items, Body body) {
+    launch(stream, items, body, {}, channel_->before_send(stream.handle(), Channel::kWhole));
+    channel_->after_send(stream.handle());
   }
+
+  // The loop's kernel waits for the parcels. It must follow this rank's own send, even of nothing.
+  template <class Body>
+  void receive(Stream& stream, int items, Body body) {
+    launch(stream, items, body, channel_->before_receive(stream.handle()), {});
+  }
+
+  // For parcels that later kernels read where they are.
+  void await(Stream& stream) { receive(stream, 0, Nothing{}); }
+
+  struct Nothing {
+    HOST_DEVICE void operator()(int /*item*/) const {}
+  };
 
  private:
   template <class Element>
@@ -70,25 +87,22 @@ class Route {
     return parcels;
   }
 
-  Mailbox::Addresses use_own_buffers(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) {
-    sent_.resize(outgoing_size_);
-    received_.resize(incoming_size_);
-    messages_ = Exchange::of(sends, sent_.data(), receives, received_.data());
-    Mailbox::Addresses addresses{{}, received_.data()};
-    T* next = sent_.data();
-    for (const Parcel& parcel : sends) addresses.outgoing.push_back(std::exchange(next, next + parcel.size));
-    return addresses;
+  template <class Body>
+  static void launch(Stream& stream, int items, Body body, [[maybe_unused]] const Arrivals& arrivals,
+                     [[maybe_unused]] const Signals& signals) {
+    if constexpr (B::kOnGpu) {
+      launch_transfer(items, body, arrivals, signals, stream.handle());
+    } else {
+      stream.for_each(items, body);
+    }
   }
 
-  Transport& transport_;
-  std::unique_ptr<Mailbox> mailbox_;
+  std::unique_ptr<Channel> channel_;
   int outgoing_size_ = 0;
   int incoming_size_ = 0;
   Buffer<void*> parcels_;
   Buffer<int> starts_;
   const T* incoming_ = nullptr;
-  Buffer<T> sent_, received_;
-  Exchange messages_;
 };
 
 }  // namespace tessera

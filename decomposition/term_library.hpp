@@ -23,6 +23,7 @@ struct TermList {
     }
     using Kind = std::tuple_element_t<kKind, std::tuple<Kinds...>>;
     const Term term = terms[i];
+    if (term.parameters == Term::kNone) return;
     std::array<int, Kind::kAtoms> slots;
     UNROLL for (int atom = 0; atom < Kind::kAtoms; ++atom) slots[atom] = term.atoms[atom];
     body(std::get<kKind>(parameters)[term.parameters], slots);

@@ -14,8 +14,10 @@ inline constexpr int kMaxTermAtoms = 5;
 // A bonded term, a fragment or a virtual site. As a template of a molecule type, its atoms are offsets from the
 // first atom's number; on a rank they are slots. Unused places repeat the first.
 struct alignas(8) Term {
+  static constexpr int kNone = -1;
+
   std::array<int, kMaxTermAtoms> atoms;
-  int parameters;
+  int parameters;  // kNone in a spare place
 };
 
 // The terms of all molecule types: a segment for each kind that has any, and within it by the prototype of the first

@@ -1,13 +1,10 @@
 #pragma once
 
-#include "benchmarks/kernels/echo_transport.cuh"
 #include "core/force_buffers.hpp"
 #include "cuda/force_cache.cuh"
 #include "cuda/gpu_pairs.cuh"
 #include "decomposition/local_terms.hpp"
-#include "decomposition/mesh_slab.hpp"
 #include "decomposition/migration.hpp"
-#include "decomposition/patch_exchange.hpp"
 #include "engine/forces/bonded/bonded_forces.hpp"
 #include "engine/forces/mesh/mesh_platform.hpp"
 #include "engine/gpu_platform.cuh"
@@ -37,19 +34,12 @@ class LoneRank {
         bonded_(context_),
         fragments_(context_),
         mesh_(mesh_setup_, lattice_.data()),
-        patches_(plan.domains.mesh_patches(mesh_setup_, plan.stray_distance())),
-        slab_(stream_, 0, plan.domains.grid.size(), transport_, mesh_setup_, lattice_.data()),
-        patch_exchange_(0, transport_) {
+        patches_(plan.domains.mesh_patches(mesh_setup_, plan.stray_distance())) {
     populate(inputs.state);
     search();
     prune();
     forces_.resize(atoms_.slots());
     no_forces_.resize(atoms_.slots());
-
-    patch_exchange_.plan(stream_, patches_, slab_.planes());
-    GpuInterpolation::spread(stream_, mesh_setup_, mesh_atoms(), patch_exchange_.own_charges(), scale_.faults);
-    pme_slab();
-    transport_.fall_silent();
   }
 
   void search() {
@@ -74,13 +64,6 @@ class LoneRank {
     GpuInterpolation::spread(stream_, mesh_setup_, mesh_atoms(), mesh_.charge_grid().data(), scale_.faults);
   }
   void pme_fft() { mesh_.solve(stream_, {}, scale_.faults); }
-  // In place of pme_fft: all from the spread patch to the potential on it, with the packing and unpacking.
-  void pme_slab() {
-    patch_exchange_.send_charges(stream_, slab_.charges());
-    slab_.convolve(stream_, {}, scale_.faults, timer_);
-    slab_.find_potential(stream_);
-    patch_exchange_.return_potential(stream_, slab_.potential());
-  }
   void pme_gather() {
     GpuInterpolation::gather(stream_, mesh_setup_, mesh_atoms(), mesh_.potential(), lattice_.data(), forces());
   }
@@ -155,10 +138,6 @@ class LoneRank {
   Fragments fragments_;
   GpuMesh mesh_;
   std::vector<MeshPatch> patches_;
-  EchoTransport transport_;
-  PhaseTimer<B> timer_{TimingLevel::kOff};
-  MeshSlab<MeshPlatform> slab_;
-  PatchExchange<B> patch_exchange_;
 };
 
 }  // namespace tessera

@@ -20,7 +20,6 @@ constexpr std::array<std::pair<const char*, Kernel>, 10> kKernels{{{"search", &L
                                                                    {"bonded", &LoneRank::bonded},
                                                                    {"pme_spread", &LoneRank::pme_spread},
                                                                    {"pme_fft", &LoneRank::pme_fft},
-                                                                   {"pme_slab", &LoneRank::pme_slab},
                                                                    {"pme_gather", &LoneRank::pme_gather},
                                                                    {"update", &LoneRank::update}}};
 

@@ -1,12 +1,11 @@
 #include <cuda_profiler_api.h>
 
 #include <array>
-#include <cuda/ptx>
 #include <stdexcept>
 
 #include "benchmarks/replay/tape.hpp"
 #include "comm/local_copies.hpp"
-#include "core/math.hpp"
+#include "comm/transfer_kernel.cuh"
 
 namespace tessera {
 namespace {
@@ -55,7 +54,7 @@ __device__ void copy(std::byte* to, const std::byte* from, std::size_t bytes) {
 }
 
 __global__ void play_kernel(const __grid_constant__ Pieces pieces, Head* head, std::uint64_t nanoseconds) {
-  const std::uint64_t start = cuda::ptx::get_sreg_globaltimer();
+  const std::uint64_t start = gpu_nanoseconds();
   const std::byte* from = head->place;
   for (int i = 0; i < pieces.count; from += padded(pieces.sizes[i++])) {
     std::byte* to = pieces.starts[i];
@@ -67,7 +66,7 @@ __global__ void play_kernel(const __grid_constant__ Pieces pieces, Head* head, s
   __syncthreads();
   if (threadIdx.x != 0) return;
   if (atomicInc(&head->blocks_done, gridDim.x - 1) == gridDim.x - 1) head->place = from;
-  while (blockIdx.x == 0 && cuda::ptx::get_sreg_globaltimer() - start < nanoseconds) continue;
+  while (blockIdx.x == 0 && gpu_nanoseconds() - start < nanoseconds) continue;
 }
 
 class GpuTape final : public Tape {

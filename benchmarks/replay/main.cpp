@@ -18,7 +18,7 @@ namespace {
 
 struct Options {
   JobRequest job;
-  int ranks_per_node = 8;
+  bool only_nccl = false;
   std::optional<int> rank;
   int warm_searches = 1;
   int searches = 2;
@@ -33,7 +33,7 @@ void add_options(CLI::App& app, Options& options) {
   app.add_option("-f", job.files.parameters)->required();
   app.add_option("--set", job.files.overrides);
   app.add_flag_callback(
-      "--cpu", [&] { job.device = DeviceChoice::kCpu; }, "Checks the bits; the times mean nothing");
+      "--cpu", [&] { job.hardware.device = DeviceChoice::kCpu; }, "Checks the bits; the times mean nothing");
   const std::map<std::string, PmePlacement> meshes{{"whole", PmePlacement::kWholeOnEveryRank},
                                                    {"slabs", PmePlacement::kSlabOnEveryRank}};
   app.add_option_function<std::string>("--pme-exchange",
@@ -42,7 +42,10 @@ void add_options(CLI::App& app, Options& options) {
   app.add_option_function<std::array<int, 3>>("--grid", [&](const std::array<int, 3>& n) {
     job.grid = {n[0], n[1], n[2]};
   });
-  app.add_option("--ranks-per-node", options.ranks_per_node)->check(CLI::PositiveNumber)->capture_default_str();
+  app.add_flag("--only-nccl", options.only_nccl, "As with --transport nccl");
+  app.add_option("--ranks-per-node", job.hardware.ranks_per_node = 8)
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
   app.add_option("--rank", options.rank, "In place of the busiest");
   app.add_option("--warm-searches", options.warm_searches, "Intervals before the clock starts")->capture_default_str();
   app.add_option("--searches", options.searches, "Intervals that are timed")
@@ -59,13 +62,13 @@ class Experiment {
   Experiment(const World& world, const Options& options)
       : world_(world),
         options_(options),
-        hardware_(world, options.job.device, TransportChoice::kMpi),
+        hardware_(world, {options.job.hardware.device, TransportChoice::kMpi, options.job.hardware.ranks_per_node}),
         inputs_(read_job_inputs(world, options.job, Purpose::kRun)),
-        recording_{world.rank(), Nodes::of(world, options.ranks_per_node), hardware_.on_gpu()} {
+        recording_{world.rank(), hardware_.nodes(), hardware_.on_gpu()} {
     if (const auto& generation = inputs_.parameters.velocity_generation)
       inputs_.state.velocities = generate_velocities(inputs_.system, generation->temperature, 1);
     // A PME rank's answers cannot be timed from this rank's sends.
-    RankLayout layout = options.job.layout(world.size());
+    RankLayout layout = options.job.layout(world);
     layout.pme_rank = false;
     plan_ = make_plan(inputs_, layout, Purpose::kRun);
     share_plan(world, plan_);
@@ -74,7 +77,7 @@ class Experiment {
   // Returns whether this is the rank to replay.
   bool record() {
     const World world = recording_world(world_, recording_);
-    const std::unique_ptr<Transport> transport = recording_transport(world_, recording_);
+    const std::unique_ptr<Transport> transport = recording_transport(world);
     const std::unique_ptr<Simulation> simulation = start(world, *transport);
     recording_.is_on = false;
     const std::vector<RankProfile> ranks = simulation->profile().ranks;
@@ -88,15 +91,14 @@ class Experiment {
   nlohmann::ordered_json replay(double latency_factor) {
     Playing playing{recording_, options_.links.with_latencies_times(latency_factor)};
     const World world = replayed_world(world_, playing);
-    const std::unique_ptr<Transport> transport = replayed_transport(playing);
+    const std::unique_ptr<Transport> transport = replayed_transport(world, playing);
     const std::unique_ptr<Simulation> simulation = start(world, *transport);
     advance(*simulation, options_.warm_searches);
     const double began = microseconds(true);
-    playing.captures = 0;
     advance(*simulation, options_.searches);
     const double time = (microseconds(false) - began) / (options_.searches * plan_.calendar.search_interval);
     static_cast<void>(simulation->state(true));
-    return {{"latency_factor", latency_factor}, {"microseconds", time}, {"captures", playing.captures}};
+    return {{"latency_factor", latency_factor}, {"microseconds", time}};
   }
 
   [[nodiscard]] nlohmann::ordered_json description() const {
@@ -108,6 +110,29 @@ class Experiment {
   }
 
  private:
+  [[nodiscard]] bool has_mailboxes() const { return hardware_.on_gpu() && !options_.only_nccl; }
+
+  // MPI stands in for NCCL, with the same bits.
+  std::unique_ptr<Transport> recording_transport(const World& world) {
+    if constexpr (TESSERA_HAS_CUDA) {
+      const auto network = [&] { return recording_network(make_gpu_mpi_network(world_, false), recording_); };
+      if (has_mailboxes()) {
+        auto mailboxes = recording_mailboxes(make_peer_mailboxes(world_, recording_.nodes, true), recording_);
+        return make_peer_transport(world, recording_.nodes, std::move(mailboxes), network());
+      }
+      if (hardware_.on_gpu()) return make_transport(world, network(), true);
+    }
+    return make_transport(world, recording_network(make_mpi_network(world_), recording_), false);
+  }
+
+  std::unique_ptr<Transport> replayed_transport(const World& world, Playing& playing) const {
+    if constexpr (TESSERA_HAS_CUDA) {
+      if (has_mailboxes())
+        return make_peer_transport(world, recording_.nodes, replayed_mailboxes(playing), replayed_network(playing));
+    }
+    return make_transport(world, replayed_network(playing), hardware_.on_gpu());
+  }
+
   std::unique_ptr<Simulation> start(const World& world, Transport& transport) {
     const Job job{inputs_, plan_, world, transport};
     std::unique_ptr<Simulation> simulation;

@@ -1,13 +1,16 @@
+// A replayed transport is the real one, over a network and mailboxes that hand over each recorded message after its
+// link's delay, counted from this rank's matching send.
 #pragma once
 
 #include "benchmarks/replay/recording.hpp"
-#include "comm/transport.hpp"
+#include "comm/mailbox.hpp"
 
 namespace tessera {
 
-std::unique_ptr<Transport> recording_transport(const World& real, Recording& recording);
+std::unique_ptr<Network> recording_network(std::unique_ptr<Network> real, Recording& recording);
+std::unique_ptr<Network> replayed_network(Playing& playing);
 
-// It hands over each message after its link's delay, counted from this rank's matching send.
-std::unique_ptr<Transport> replayed_transport(Playing& playing);
+std::unique_ptr<Mailboxes> recording_mailboxes(std::unique_ptr<Mailboxes> real, Recording& recording);
+std::unique_ptr<Mailboxes> replayed_mailboxes(Playing& playing);
 
 }  // namespace tessera

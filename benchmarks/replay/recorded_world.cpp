@@ -1,7 +1,5 @@
 #include "benchmarks/replay/recorded_world.hpp"
 
-#include <chrono>
-#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -52,10 +50,7 @@ class Recorder final : public StandIn {
 
 class Player final : public StandIn {
  public:
-  Player(const World& real, Playing& playing)
-      : StandIn(real),
-        playing_(playing),
-        latency_(playing.recording.nodes.count() > 1 ? playing.links.far_latency : playing.links.near_latency) {}
+  Player(const World& real, Playing& playing) : StandIn(real), playing_(playing) {}
 
   void join(const Records& records) override { play(records.own, records.joined); }
   void broadcast(std::span<std::byte> bytes) override { play({}, bytes); }
@@ -68,18 +63,16 @@ class Player final : public StandIn {
 
  private:
   void play(std::span<const std::byte> said, std::span<std::byte> heard) {
-    const auto end = std::chrono::steady_clock::now() + latency_;
     const Recording::Talk& talk = playing_.recording.talks.at(playing_.next_talk++);
     if (!std::ranges::equal(said, talk.said) || heard.size() != talk.heard.size()) {
       throw std::runtime_error("the replay differs from the run at message " + std::to_string(playing_.next_talk) +
                                " of " + std::to_string(playing_.recording.talks.size()));
     }
     std::ranges::copy(talk.heard, heard.begin());
-    while (std::chrono::steady_clock::now() < end) continue;
+    playing_.wait_for_hosts();
   }
 
   Playing& playing_;
-  std::chrono::duration<double, std::micro> latency_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 
 #include "benchmarks/replay/tape.hpp"
@@ -37,7 +38,13 @@ struct Playing {
   Links links;
   std::size_t next_talk = 0;
   std::size_t next_tape = 0;
-  int captures = 0;
+
+  // An operation of the hosts is taken to last as long as one of NCCL's.
+  void wait_for_hosts() const {
+    const std::chrono::duration<double, std::micro> latency(recording.nodes.count() > 1 ? links.far_latency
+                                                                                        : links.near_latency);
+    for (const auto end = std::chrono::steady_clock::now() + latency; std::chrono::steady_clock::now() < end;) continue;
+  }
 
   Tape& take_tape() {
     Tape& tape = *recording.tapes.at(next_tape++);

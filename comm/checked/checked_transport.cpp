@@ -18,7 +18,7 @@ class Referee {
   }
 
   void see(GraphEvent event, const void* graph) {
-    if (event == GraphEvent::kDrop) return unchecked_.push_back({Kind::kDrop, graphs_.drop(graph)});
+    if (event == GraphEvent::kDrop) return graphs_.drop(graph);
     if (event == GraphEvent::kEnd) {
       const bool was_capture = graphs_.current() == GraphEvent::kCapture;
       graphs_.end();
@@ -42,33 +42,46 @@ class Referee {
   Operations unchecked_;
 };
 
-class CheckedMailbox final : public Mailbox {
+class CheckedChannel final : public Channel {
  public:
-  CheckedMailbox(std::unique_ptr<Mailbox> real, Referee& referee, std::size_t number)
-      : real_(std::move(real)), referee_(referee), delivery_{Kind::kDelivery, number} {}
-  CheckedMailbox(const CheckedMailbox&) = delete;
-  CheckedMailbox& operator=(const CheckedMailbox&) = delete;
-  ~CheckedMailbox() override { referee_.release(memory()); }
+  CheckedChannel(std::unique_ptr<Channel> real, Referee& referee, std::size_t number)
+      : real_(std::move(real)), referee_(referee), parcels_{Kind::kConnection, number} {}
+  CheckedChannel(const CheckedChannel&) = delete;
+  CheckedChannel& operator=(const CheckedChannel&) = delete;
+  ~CheckedChannel() override { referee_.release(memory()); }
 
-  Addresses connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) override {
-    referee_.release(memory());
-    delivery_.sends = sends;
-    delivery_.receives = receives;
-    return real_->connect(sends, receives);
+  const Addresses& connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) override {
+    const Operation connection{Kind::kConnection, parcels_.number, 0, sends, receives};
+    referee_.see(connection);
+    const Addresses& addresses = real_->connect(sends, receives);
+    const bool has_moved = addresses.outgoing != addresses_.outgoing || addresses.incoming != addresses_.incoming;
+    if (has_moved || connection != parcels_) referee_.release(memory());
+    parcels_ = connection;
+    return addresses_ = addresses;
   }
 
-  void deliver(void* stream) override {
-    referee_.see(delivery_, {memory()});
-    real_->deliver(stream);
+  Signals before_send(void* stream, std::size_t used) override {
+    see(Kind::kSend);
+    return real_->before_send(stream, used);
+  }
+
+  void after_send(void* stream) override { real_->after_send(stream); }
+
+  Arrivals before_receive(void* stream) override {
+    see(Kind::kReceipt);
+    return real_->before_receive(stream);
   }
 
  private:
-  // Stands for the real mailbox's, here and on the other ranks.
-  [[nodiscard]] std::span<const std::byte> memory() const { return std::as_bytes(std::span(&delivery_, 1)); }
+  // Stands for the real channel's, here and on the other ranks.
+  [[nodiscard]] std::span<const std::byte> memory() const { return std::as_bytes(std::span(&parcels_, 1)); }
 
-  std::unique_ptr<Mailbox> real_;
+  void see(Kind kind) { referee_.see({kind, parcels_.number, 0, parcels_.sends, parcels_.receives}, {memory()}); }
+
+  std::unique_ptr<Channel> real_;
   Referee& referee_;
-  Operation delivery_;
+  Operation parcels_;
+  Addresses addresses_;
 };
 
 class CheckedTransport final : public Transport {
@@ -86,15 +99,12 @@ class CheckedTransport final : public Transport {
   void sum(std::span<std::int32_t> values, void* stream) override { checked_sum(values, stream); }
   void sum(std::span<std::int64_t> values, void* stream) override { checked_sum(values, stream); }
 
-  std::unique_ptr<Mailbox> make_mailbox() override {
-    std::unique_ptr<Mailbox> real = real_->make_mailbox();
-    return real ? std::make_unique<CheckedMailbox>(std::move(real), referee_, ++mailboxes_) : nullptr;
+  std::unique_ptr<Channel> make_channel() override {
+    return std::make_unique<CheckedChannel>(real_->make_channel(), referee_, ++channels_);
   }
 
-  void note_route(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) override {
-    referee_.see({Kind::kRoute, 0, 0, sends, receives});
-    real_->note_route(sends, receives);
-  }
+  void put_before_transfers(void* stream) override { real_->put_before_transfers(stream); }
+  void note_join() override { real_->note_join(); }
 
   void note(GraphEvent event, const void* graph) override {
     referee_.see(event, graph);
@@ -116,7 +126,7 @@ class CheckedTransport final : public Transport {
 
   Referee referee_;
   std::unique_ptr<Transport> real_;
-  std::size_t mailboxes_ = 0;
+  std::size_t channels_ = 0;
 };
 
 }  // namespace

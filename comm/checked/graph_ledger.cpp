@@ -28,10 +28,9 @@ std::size_t GraphLedger::begin(GraphEvent event, const void* graph) {
   return graph_->number;
 }
 
-std::size_t GraphLedger::drop(const void* graph) {
+void GraphLedger::drop(const void* graph) {
   event_ = GraphEvent::kEnd;  // an exception may have left it open
-  const auto entry = live_.extract(graph);
-  return entry ? entry.mapped().number : 0;
+  live_.erase(graph);
 }
 
 void GraphLedger::add(const Operation& operation, const Buffers& buffers) {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "comm/checked/operation.hpp"
-#include "core/memory_watch.hpp"
+#include "core/graph_watch.hpp"
 
 namespace tessera {
 
@@ -12,9 +12,9 @@ class GraphLedger {
  public:
   using Buffers = std::vector<std::span<const std::byte>>;
 
-  // These two return the graph's number, which counts captures.
+  // Returns the graph's number, which counts captures.
   std::size_t begin(GraphEvent event, const void* graph);
-  std::size_t drop(const void* graph);
+  void drop(const void* graph);
   void add(const Operation& operation, const Buffers& buffers);
   void end();
 
@@ -42,7 +42,7 @@ class GraphLedger {
   Graph* graph_ = nullptr;
   std::size_t repeated_ = 0;  // of its entries
   std::string bad_release_;
-  MemoryWatch watch_{[this](std::span<const std::byte> memory) { release(memory); }};
+  GraphWatch watch_{[this](std::span<const std::byte> memory) { release(memory); }};
 };
 
 }  // namespace tessera

@@ -11,18 +11,18 @@ std::string Operation::text() const {
   switch (kind) {
     case Kind::kExchange:
       return "exchanges" + parcels;
-    case Kind::kDelivery:
-      return fmt::format("delivers through mailbox {}{}", number, parcels);
+    case Kind::kSend:
+      return fmt::format("sends on channel {}{}", number, parcels);
+    case Kind::kReceipt:
+      return fmt::format("receives on channel {}{}", number, parcels);
     case Kind::kSum:
       return fmt::format("sums {} words of {} bytes", words, number);
-    case Kind::kRoute:
-      return "connects a route" + parcels;
+    case Kind::kConnection:
+      return fmt::format("connects channel {}{}", number, parcels);
     case Kind::kCapture:
       return fmt::format("captures graph {}", number);
     case Kind::kLaunch:
       return fmt::format("launches graph {}", number);
-    case Kind::kDrop:
-      return fmt::format("drops graph {}", number);
   }
   return "";
 }

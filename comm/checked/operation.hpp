@@ -9,16 +9,16 @@
 namespace tessera {
 
 struct Operation {
-  enum class Kind { kExchange, kDelivery, kSum, kRoute, kCapture, kLaunch, kDrop };
+  enum class Kind { kExchange, kSend, kReceipt, kSum, kConnection, kCapture, kLaunch };
 
   Kind kind = Kind::kExchange;
-  std::size_t number = 0;  // of the mailbox or graph, or the width of a sum's words
+  std::size_t number = 0;  // of the channel or graph, or the width of a sum's words
   std::size_t words = 0;   // of a sum
   std::vector<Parcel> sends = {};
   std::vector<Parcel> receives = {};
 
   // The others are for all ranks.
-  [[nodiscard]] bool is_between_neighbours() const { return kind <= Kind::kDelivery; }
+  [[nodiscard]] bool is_between_neighbours() const { return kind <= Kind::kReceipt; }
   [[nodiscard]] std::string text() const;
   bool operator==(const Operation&) const = default;
 };

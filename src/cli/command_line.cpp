@@ -86,7 +86,7 @@ void add_job_options(CLI::App& app, Command& command) {
   app.add_option("--set", job.files.overrides, "Override a key of the parameter file; repeatable")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  add_choice(app, "--device", job.device,
+  add_choice(app, "--device", job.hardware.device,
              {{"auto", DeviceChoice::kAuto}, {"gpu", DeviceChoice::kGpu}, {"cpu", DeviceChoice::kCpu}},
              "auto takes a GPU if there is one");
   add_choice(app, "--pme-ranks", job.pme_rank, {{"auto", std::nullopt}, {"0", false}, {"1", true}},
@@ -98,14 +98,17 @@ void add_job_options(CLI::App& app, Command& command) {
               {"atoms", PmePlacement::kRankGetsAtoms},
               {"patches", PmePlacement::kRankGetsPatches}},
              "How much of the mesh each rank solves (whole, slabs), or what a PME rank is sent (atoms, patches)");
-  add_choice(app, "--transport", job.transport,
+  add_choice(app, "--transport", job.hardware.transport,
              {{"auto", TransportChoice::kAuto},
               {"nccl", TransportChoice::kNccl},
               {"mpi", TransportChoice::kMpi},
               {"cuda-mpi", TransportChoice::kCudaMpi},
               {"peer", TransportChoice::kPeer}},
-             "auto is NCCL if each rank has its own GPU, peer if they share one, else MPI");
-  app.add_flag("--check-ranks", job.checks_ranks)->group("");  // for the tests
+             "auto is peer, which uses NCCL between nodes; failing that NCCL, or else MPI");
+  app.add_option("--ranks-per-node", job.hardware.ranks_per_node, "Take each node for several of this size, as a test")
+      ->check(CLI::Range(1, 1 << 10).description(""))
+      ->type_name("N");
+  app.add_flag("--check-ranks", job.hardware.checks_ranks)->group("");  // for the tests
   app.add_option("--plugin", job.plugins, "Add an external force; repeatable")
       ->type_name("LIBRARY[:ARGUMENTS]")
       ->allow_extra_args(false);

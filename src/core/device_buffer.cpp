@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/memory_watch.hpp"
-
 namespace tessera {
 namespace {
 
@@ -14,7 +12,7 @@ DeviceMemoryUse use;
 const DeviceMemoryUse& device_memory_use() { return use; }
 
 void DeviceFree::operator()(void* memory) const {
-  MemoryWatch::report(memory, bytes);
+  GraphWatch::report(memory, bytes);
   cudaFree(memory);
   use.bytes -= bytes;
 }
@@ -26,7 +24,7 @@ DeviceMemory allocate_on_device(std::size_t bytes, const void* contents) {
   DeviceMemory memory(address, DeviceFree{bytes});
   use.bytes += bytes;
   use.peak_bytes = std::max(use.peak_bytes, use.bytes);
-  MemoryWatch::report(address, bytes);
+  GraphWatch::report(address, bytes);
 
   check(contents != nullptr ? cudaMemcpy(address, contents, bytes, cudaMemcpyHostToDevice)
                             : cudaMemset(address, 0, bytes),

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/cuda_check.hpp"
+#include "core/graph_watch.hpp"
 
 namespace tessera {
 
@@ -35,7 +36,7 @@ class DeviceBuffer {
   void resize(std::size_t size) {
     if (size > capacity_) {
       // A size that has changed once will keep fluctuating.
-      capacity_ = capacity_ == 0 ? size : size + size / 8;
+      capacity_ = GraphWatch::sizes_vary() ? size + size / 8 + 1024 : capacity_ == 0 ? size : size + size / 8;
       memory_.reset();
       memory_ = allocate_on_device(capacity_ * sizeof(T), nullptr);
     }

@@ -46,7 +46,7 @@ struct Census {
 
 template <class Terms>
 Census census_of(const char* things, const Terms& terms) {
-  return {things, terms.size(), terms.size_in_system()};
+  return {things, terms.count(), terms.size_in_system()};
 }
 
 // Checks that the ranks together have each thing once.

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "comm/gpu_assignment.hpp"
+#include "comm/mailbox.hpp"
 #include "comm/process.hpp"
 #include "comm/transport_check.hpp"
 #include "comm/versions.hpp"
@@ -40,20 +41,20 @@ std::vector<Placement> gather_placements(const World& world, const std::optional
 
 }  // namespace
 
-Hardware::Hardware(const World& world, DeviceChoice device, TransportChoice transport, Watchdog* watchdog,
-                   bool checks_ranks)
-    : world_(world), watchdog_(watchdog) {
-  choose_device(device);
-  TransportChoice best = TransportChoice::kMpi;
-  if (on_gpu_) best = shares_gpus() ? TransportChoice::kPeer : TransportChoice::kNccl;
-  chosen_ = choose_transport(transport, best, [&](TransportChoice choice) {
+Hardware::Hardware(const World& world, const HardwareRequest& request, Watchdog* watchdog)
+    : world_(world), nodes_(Nodes::of(world, request.ranks_per_node)), watchdog_(watchdog) {
+  choose_device(request.device);
+  std::vector<TransportChoice> preferred;
+  if (on_gpu_ && nodes_.count() < world.size()) preferred.push_back(TransportChoice::kPeer);
+  if (on_gpu_ && !shares_gpus()) preferred.push_back(TransportChoice::kNccl);
+  chosen_ = choose_transport(request.transport, preferred, [&](TransportChoice choice) {
     if (world.size() > 1) return start_transport(choice);
     // One rank sends nothing, so it does not wait for NCCL to start.
     refuse_if_impossible(choice);
-    return make_mpi_transport(world);
+    return make_transport(world, make_mpi_network(world), false);
   });
   if (world.size() == 1) chosen_.fallback_reason.clear();
-  if (checks_ranks) chosen_.transport = make_checked_transport(world, std::move(chosen_.transport));
+  if (request.checks_ranks) chosen_.transport = make_checked_transport(world, std::move(chosen_.transport));
   if (watchdog != nullptr) watchdog->keep_checking([this] { chosen_.transport->check_health(); });
 }
 
@@ -86,8 +87,8 @@ void Hardware::choose_device(DeviceChoice choice) {
 void Hardware::refuse_if_impossible(TransportChoice choice) const {
   constexpr bool kHasNccl = TESSERA_HAS_NCCL;
   if (choice != TransportChoice::kMpi && !on_gpu_) refuse("it needs GPUs");
-  if (choice == TransportChoice::kNccl && !kHasNccl) refuse("this build has no NCCL");
-  if (choice == TransportChoice::kPeer && !world_.is_on_one_node()) refuse("it needs all ranks on one node");
+  const bool needs_nccl = choice == TransportChoice::kNccl || (choice == TransportChoice::kPeer && nodes_.count() > 1);
+  if (needs_nccl && !kHasNccl) refuse("this build has no NCCL");
   if (choice == TransportChoice::kCudaMpi && mpi_denies_cuda()) refuse("this MPI does not read GPU memory");
 }
 
@@ -96,7 +97,7 @@ std::unique_ptr<Transport> Hardware::start_transport(TransportChoice choice) con
   // Each rank connects to all others. The waits at the start must end before the watchdog's patience does.
   const double patience = watchdog_ != nullptr ? watchdog_->patience_seconds() : Watchdog::kDefaultSeconds;
   const double seconds = std::min(15 + 0.5 * world_.size(), patience / 4);
-  std::unique_ptr<Transport> transport = make_transport(choice, 3 * seconds);
+  std::unique_ptr<Transport> transport = make_untested_transport(choice, 3 * seconds);
   transport->limit_waits(seconds);
   if constexpr (TESSERA_HAS_CUDA) {
     if (on_gpu_) check_gpu_transport(world_, *transport);
@@ -107,16 +108,33 @@ std::unique_ptr<Transport> Hardware::start_transport(TransportChoice choice) con
   return transport;
 }
 
-std::unique_ptr<Transport> Hardware::make_transport([[maybe_unused]] TransportChoice choice,
-                                                    [[maybe_unused]] double seconds) const {
+std::unique_ptr<Network> Hardware::make_network([[maybe_unused]] TransportChoice choice,
+                                                [[maybe_unused]] double seconds) const {
   if constexpr (TESSERA_HAS_NCCL) {
-    if (choice == TransportChoice::kNccl) return make_nccl_transport(world_, shares_gpus(), seconds);
+    if (choice == TransportChoice::kNccl) return make_nccl_network(world_, shares_gpus(), seconds);
   }
   if constexpr (TESSERA_HAS_CUDA) {
-    if (choice == TransportChoice::kPeer) return make_peer_transport(world_);
-    if (on_gpu_) return make_gpu_mpi_transport(world_, choice == TransportChoice::kCudaMpi);
+    if (on_gpu_) return make_gpu_mpi_network(world_, choice == TransportChoice::kCudaMpi);
   }
-  return make_mpi_transport(world_);
+  return make_mpi_network(world_);
+}
+
+std::unique_ptr<Transport> Hardware::make_untested_transport(TransportChoice choice, double seconds) const {
+  if constexpr (TESSERA_HAS_CUDA) {
+    if (choice == TransportChoice::kPeer) {
+      // On one node the network is never used.
+      const auto network = [&] {
+        return nodes_.count() > 1 ? make_network(TransportChoice::kNccl, seconds) : make_mpi_network(world_);
+      };
+      try {
+        std::unique_ptr<Mailboxes> mailboxes = make_peer_mailboxes(world_, nodes_, shares_gpus());
+        return make_peer_transport(world_, nodes_, std::move(mailboxes), network());
+      } catch (const OutOfReach& error) {
+        refuse(std::string("the GPUs cannot reach each other: ") + error.what());
+      }
+    }
+  }
+  return make_transport(world_, make_network(choice, seconds), on_gpu_);
 }
 
 std::unique_ptr<Simulation> Hardware::make_simulation(const Inputs& inputs, const Plan& plan) const {

@@ -13,12 +13,18 @@ namespace tessera {
 
 enum class DeviceChoice { kAuto, kGpu, kCpu };
 
+struct HardwareRequest {
+  DeviceChoice device = DeviceChoice::kAuto;
+  TransportChoice transport = TransportChoice::kAuto;
+  std::optional<int> ranks_per_node{};  // to take a node for several
+  bool checks_ranks = false;            // through a checked transport
+};
+
 // All ranks construct it together, and agree on the result.
 class Hardware {
  public:
-  // The watchdog looks out for failed transfers. With `checks_ranks`, the transport is a checked one.
-  Hardware(const World& world, DeviceChoice device, TransportChoice transport, Watchdog* watchdog = nullptr,
-           bool checks_ranks = false);
+  // The watchdog looks out for failed transfers.
+  Hardware(const World& world, const HardwareRequest& request, Watchdog* watchdog = nullptr);
   Hardware(const Hardware&) = delete;
   Hardware& operator=(const Hardware&) = delete;
   ~Hardware();
@@ -29,6 +35,7 @@ class Hardware {
   [[nodiscard]] std::unique_ptr<Transport> start_transport(TransportChoice choice) const;
 
   [[nodiscard]] Transport& transport() const { return *chosen_.transport; }
+  [[nodiscard]] const Nodes& nodes() const { return nodes_; }
   [[nodiscard]] bool on_gpu() const { return on_gpu_; }
   [[nodiscard]] bool shares_gpus() const { return on_gpu_ && count_gpus(placements_) < world_.size(); }
   [[nodiscard]] const char* device_name() const { return on_gpu_ ? "gpu" : "cpu"; }
@@ -41,9 +48,11 @@ class Hardware {
  private:
   void choose_device(DeviceChoice choice);
   void refuse_if_impossible(TransportChoice choice) const;
-  [[nodiscard]] std::unique_ptr<Transport> make_transport(TransportChoice choice, double seconds) const;
+  [[nodiscard]] std::unique_ptr<Network> make_network(TransportChoice choice, double seconds) const;
+  [[nodiscard]] std::unique_ptr<Transport> make_untested_transport(TransportChoice choice, double seconds) const;
 
   const World& world_;
+  Nodes nodes_;
   Watchdog* watchdog_;
   bool on_gpu_ = false;
   std::vector<Placement> placements_;

@@ -30,13 +30,13 @@ Inputs one_molecule_type(int atoms, int copies) {
 Experiment::Experiment(DeviceChoice device, Inputs inputs, Plan plan)
     : inputs_(std::move(inputs)),
       plan_(std::move(plan)),
-      hardware_(*world, device, TransportChoice::kMpi),
+      hardware_(*world, {device, TransportChoice::kMpi}),
       simulation_(hardware_.make_simulation(inputs_, plan_)) {}
 
 Experiment::Experiment(DeviceChoice device, Inputs inputs, Purpose purpose)
     : inputs_(std::move(inputs)),
       plan_(make_plan(inputs_, {}, purpose)),
-      hardware_(*world, device, TransportChoice::kMpi),
+      hardware_(*world, {device, TransportChoice::kMpi}),
       simulation_(hardware_.make_simulation(inputs_, plan_)) {}
 
 Measurement Experiment::evaluate() { return simulation_->evaluate({.forces = true}).value(); }

@@ -32,10 +32,10 @@ class Doctor {
     report_software();
     report_ranks();
     test("testing MPI", "MPI on host memory",
-         [&] { check_transport<HostBackend>(world_, *make_mpi_transport(world_)); });
+         [&] { check_transport<HostBackend>(world_, *make_transport(world_, make_mpi_network(world_), false)); });
 
     watchdog_.progress("setting up the devices");
-    const Hardware hardware(world_, DeviceChoice::kAuto, TransportChoice::kMpi, &watchdog_);
+    const Hardware hardware(world_, {DeviceChoice::kAuto, TransportChoice::kMpi}, &watchdog_);
     if (hardware.on_gpu()) {
       test_gpus(hardware);
     } else {

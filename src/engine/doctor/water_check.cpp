@@ -62,7 +62,7 @@ struct Outcome {
 };
 
 Outcome simulate(const World& world, DeviceChoice device, const Inputs& inputs, const Plan& plan) {
-  const Hardware hardware(world, device, TransportChoice::kAuto);
+  const Hardware hardware(world, {device});
   const std::unique_ptr<Simulation> simulation = hardware.make_simulation(inputs, plan);
   simulation->start_dynamics();
   Measurement first = simulation->advance_and_measure(true);

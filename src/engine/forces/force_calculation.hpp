@@ -14,7 +14,7 @@ class ForceCalculation {
   using Stream = typename B::Stream;
 
   ForceCalculation(const Job& job, Domain<B>& domain, Stream& local, PhaseTimer<B>& timer)
-      : domain_(domain), timer_(timer), streams_{local, job.world.size() > 1} {
+      : transport_(job.transport), domain_(domain), timer_(timer), streams_{local} {
     const Forces<B> forces = forces_of<B>(job.inputs);
     reported_ = forces.report.size();
     for (const auto& make : forces.makers) providers_.push_back(make({job, domain, streams_, timer, declared_}));
@@ -33,19 +33,24 @@ class ForceCalculation {
     Stream& nonlocal = streams_.nonlocal;
     Halo<B>& halo = domain_.halo();
     const ForceRequest<P> request{work, now(), forces, sums, reported};
+    Particle<P>* particles = domain_.atoms().particles();
+    const auto transfer = [&](Phase phase, auto action) {
+      if (halo.exists()) timer_.time(phase, nonlocal, action);
+    };
     nonlocal.wait_for(streams_.local);
     streams_.mesh.wait_for(streams_.local);
+    transport_.note_join();
 
+    transfer(Phase::kHaloPositions, [&] { halo.send_positions(nonlocal, particles); });
     enqueue(Stage::kEarly, request);
     enqueue(Stage::kHome, request);
-    if (halo.exists())
-      timer_.time(Phase::kHaloPositions, nonlocal, [&] { halo.share_positions(nonlocal, domain_.atoms()); });
-    streams_.keep_order(streams_.mesh, nonlocal);
+    transfer(Phase::kHaloPositions, [&] { halo.receive_positions(nonlocal, particles); });
     enqueue(Stage::kHalo, request);
-    if (halo.exists())
-      timer_.time(Phase::kHaloForces, nonlocal, [&] { halo.return_forces(nonlocal, domain_.atoms(), forces); });
+    transfer(Phase::kHaloForces, [&] { halo.send_forces(nonlocal, forces); });
+    transfer(Phase::kHaloForces, [&] { halo.receive_forces(nonlocal, forces); });
     enqueue(Stage::kLate, request);
 
+    transport_.note_join();
     streams_.local.wait_for(nonlocal);
     streams_.local.wait_for(streams_.mesh);
     if (work.advances) ++steps_later_;
@@ -71,6 +76,7 @@ class ForceCalculation {
     }
   }
 
+  Transport& transport_;
   Domain<B>& domain_;
   PhaseTimer<B>& timer_;
   ForceStreams<B> streams_;

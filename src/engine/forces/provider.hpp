@@ -23,7 +23,7 @@ enum class Stage {
   kEarly,  // for the start of a long chain of kernels
   kHome,   // the home atoms' positions are there
   kHalo,   // on the non-local stream, so are the halo's; forces on them will go back to their owners
-  kLate,   // those are on their way
+  kLate,   // those have gone
 };
 
 template <class B>
@@ -31,16 +31,9 @@ struct ForceStreams {
   using Stream = typename B::Stream;
 
   Stream& local;
-  bool has_other_ranks;
   // Other ranks wait for the halo, and the mesh is a long chain of short kernels, so both go ahead of the local pairs.
   Stream nonlocal{Stream::Priority::kHigh};
   Stream mesh{Stream::Priority::kHigh};
-
-  // The transfers form one chain, the same on every rank, so none can wait for a later one. It runs along the
-  // non-local stream, and whoever takes it elsewhere brings it back with this.
-  void keep_order(Stream& later, Stream& earlier) const {
-    if (has_other_ranks) later.wait_for(earlier);
-  }
 };
 
 template <class B>
@@ -86,7 +79,8 @@ class ForceProvider {
   // After each search, which has given the atoms new ranks and slots. Only here may a provider allocate.
   virtual void rebuild(Stream& /*stream*/, const Plan& /*plan*/, Moment /*now*/) {}
 
-  // It may be captured in a graph, so for the same work it must launch the same until the next search.
+  // It may be captured in a graph, so for the same work it must launch the same, unless `rebuild` has reported a change
+  // to core/graph_watch.hpp. The counts of slots and of terms do that themselves.
   virtual void enqueue(Stage stage, const Request& request) = 0;
 
   // After a rebuild: this rank's work in pairs of atoms, for balancing.

@@ -39,6 +39,7 @@ class Integrator {
     if (pressure_) pressure_->state().keep_for_snapshot(stream_);
     system_.search(plan, step, fragments_);
     if (pressure_) pressure_->rebuild();
+    if (rotation_) rotation_->rebuild();
   }
 
   void constrain_start() {

@@ -22,6 +22,9 @@ class RotationRemoval {
         masses_(prototype_masses(system)),
         rotations_(quantities_.motion_groups) {}
 
+  // After each search.
+  void rebuild() { set_captured(atom_count_, domain_.records().size()); }
+
   void apply(Stream& stream) {
     const HomeAtoms atoms{domain_.records().home,
                           domain_.atoms().slots_of_records(),
@@ -31,7 +34,7 @@ class RotationRemoval {
                           group_of_atom_};
     const CouplingQuantities quantities = quantities_;
     const ScalarSums sums = sums_.sums();
-    stream.for_each(domain_.records().size(), [=] HOST_DEVICE(int i) {
+    stream.for_each(atom_count_, [=] HOST_DEVICE(int i) {
       const MassMoments moments = MassMoments::of(atoms.mass(i), atoms.position(i), atoms.velocity(i));
       for (int k = 0; k < MassMoments::kCount; ++k) {
         const int quantity = quantities.moments(atoms.group(i)) + 2 * k;
@@ -53,7 +56,7 @@ class RotationRemoval {
       }
       rotations[group] = moments.rotation();
     });
-    stream.for_each(domain_.records().size(), [=] HOST_DEVICE(int i) {
+    stream.for_each(atom_count_, [=] HOST_DEVICE(int i) {
       const Vec3d before = atoms.velocity(i);
       const Vec3d turning = atoms.mass(i) > 0 ? rotations[atoms.group(i)].velocity_at(atoms.position(i)) : Vec3d{};
       atoms.velocities[atoms.slots[i]] = {(before - turning).template as<Real>()};
@@ -92,6 +95,7 @@ class RotationRemoval {
   Domain<B>& domain_;
   SystemSums<B>& sums_;
   CouplingQuantities quantities_;
+  int atom_count_ = 0;
   const std::uint8_t* group_of_atom_;
   typename B::template Buffer<double> masses_;
   typename B::template Buffer<Rotation> rotations_;

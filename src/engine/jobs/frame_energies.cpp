@@ -69,8 +69,8 @@ class FrameEvaluator {
       : world_(world),
         watchdog_(watchdog),
         inputs_(inputs),
-        layout_(job.layout(world.size())),
-        hardware_(world, job.device, job.transport, &watchdog, job.checks_ranks) {}
+        layout_(job.layout(world)),
+        hardware_(world, job.hardware, &watchdog) {}
 
   // Of the root's frame.
   std::optional<Observables> evaluate(const Frame& frame) {

@@ -102,13 +102,14 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
   run.start.share(world);
 
   watchdog.progress("planning the run");
+  const RankLayout layout = job.layout(world);
   world.together([&] {
     if (world.is_root() && !run.start.snapshot) check_start(inputs, job.files.coordinates, Purpose::kRun);
     inputs.parameters.start_digest = start_digest(inputs.state, run.start.snapshot);
     if (const auto& generation = inputs.parameters.velocity_generation)
       inputs.state.velocities =
           generate_velocities(inputs.system, generation->temperature, random_key(inputs.parameters, generation->seed));
-    run.plan = make_plan(inputs, job.layout(world.size()), Purpose::kRun, timing_level(request));
+    run.plan = make_plan(inputs, layout, Purpose::kRun, timing_level(request));
     if (run.start.snapshot) upgrade_snapshot(*run.start.snapshot, inputs, run.plan);
   });
   share_plan(world, run.plan);

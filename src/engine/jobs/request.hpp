@@ -11,16 +11,17 @@ namespace tessera {
 
 struct JobRequest {
   InputFiles files;
-  DeviceChoice device = DeviceChoice::kAuto;
-  TransportChoice transport = TransportChoice::kAuto;
-  bool checks_ranks = false;
+  HardwareRequest hardware;
   std::optional<bool> pme_rank;
   std::optional<Vec3i> grid;
   std::optional<PmePlacement> pme_exchange;
   std::vector<std::string> plugins;
   std::set<Check> allowed;
 
-  [[nodiscard]] RankLayout layout(int ranks) const { return {ranks, pme_rank, grid, pme_exchange}; }
+  // All ranks call this.
+  [[nodiscard]] RankLayout layout(const World& world) const {
+    return {world.size(), pme_rank, grid, pme_exchange, Nodes::of(world, hardware.ranks_per_node).count()};
+  }
 };
 
 struct RunRequest {

@@ -57,7 +57,7 @@ void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, cons
 
   // All that may refuse the job comes before any file is changed.
   watchdog.progress("setting up the devices");
-  const Hardware hardware(world, job.device, job.transport, &watchdog, job.checks_ranks);
+  const Hardware hardware(world, job.hardware, &watchdog);
   allow_for_steps(watchdog, plan, hardware);
   std::unique_ptr<Simulation> simulation = hardware.make_simulation(inputs, plan);
   std::unique_ptr<Landscape> landscape;

@@ -16,19 +16,20 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
                                  const EnergyRequest& request) {
   watchdog.progress("reading the inputs");
   Inputs inputs = read_job_inputs(world, job, Purpose::kSinglePoint);
+  const RankLayout layout = job.layout(world);
   Plan plan;
   world.together([&] {
     if (world.is_root() && request.forces) check_output_file(*request.forces, inputs.files_read, "--forces");
     enforce_checks(inputs, job.allowed);
     allow_for_set_up(watchdog, inputs);
     if (world.is_root()) check_start(inputs, job.files.coordinates, Purpose::kSinglePoint);
-    plan = make_plan(inputs, job.layout(world.size()), Purpose::kSinglePoint);
+    plan = make_plan(inputs, layout, Purpose::kSinglePoint);
   });
   share_plan(world, plan);
   if (world.is_root()) print_warnings(inputs);
 
   watchdog.progress("setting up the devices");
-  const Hardware hardware(world, job.device, job.transport, &watchdog, job.checks_ranks);
+  const Hardware hardware(world, job.hardware, &watchdog);
   allow_for_steps(watchdog, plan, hardware);
   const std::unique_ptr<Simulation> simulation = hardware.make_simulation(inputs, plan);
   watchdog.progress("computing forces");

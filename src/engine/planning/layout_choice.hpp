@@ -14,6 +14,7 @@ struct RankLayout {
   std::optional<bool> pme_rank = false;
   std::optional<Vec3i> grid;
   std::optional<PmePlacement> pme_exchange = std::nullopt;  // it leaves open whether there is a PME rank
+  int nodes = 1;
 };
 
 struct Workload {

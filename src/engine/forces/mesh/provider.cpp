@@ -1,7 +1,9 @@
-// The smooth part of Coulomb. Its last transfer ends the chain, so it is the last provider.
+// The smooth part of Coulomb.
 #include "engine/forces/provider.hpp"
 #include "core/this_backend.hpp"
-#include "decomposition/long_range.hpp"
+#include "decomposition/mesh/patched_mesh.hpp"
+#include "decomposition/mesh/served_mesh.hpp"
+#include "decomposition/mesh/whole_mesh.hpp"
 #include "engine/forces/mesh/mesh_platform.hpp"
 
 namespace tessera {
@@ -9,34 +11,36 @@ namespace {
 
 class MeshProvider final : public ForceProvider<ThisBackend> {
  public:
-  explicit MeshProvider(const ForceContext<ThisBackend>& context)
-      : ForceProvider(context, "mesh"), long_range_(job_.world, job_.transport, job_.plan.pme, domain_, timer_) {}
+  explicit MeshProvider(const ForceContext<ThisBackend>& context) : ForceProvider(context, "mesh") {}
 
   void rebuild(Stream& stream, const Plan& plan, Moment /*now*/) override {
-    long_range_.plan(stream, plan.mesh, plan.stray_distance());
+    const MeshSetup& setup = plan.mesh.value();
+    if (!layout_ || layout_->setup().points != setup.points) {
+      outdate_graphs();
+      layout_.reset();
+      layout_ = make_layout(stream, plan.pme, setup);
+    }
+    layout_->plan(stream, plan.stray_distance());
   }
 
   void enqueue(Stage stage, const Request& request) override {
-    Stream& mesh = streams_.mesh;
-    Stream& nonlocal = streams_.nonlocal;
-    const Faults faults = request.forces.wide_scale.faults;
-    switch (stage) {
-      case Stage::kEarly:
-        return long_range_.spread_own(mesh, faults);
-      case Stage::kHome:
-        return long_range_.send_atoms(nonlocal, faults);
-      case Stage::kHalo:
-        long_range_.join_charges(mesh, request.sums, faults);
-        streams_.keep_order(nonlocal, mesh);
-        return long_range_.solve(mesh, request.forces, request.sums);
-      case Stage::kLate:
-        streams_.keep_order(mesh, nonlocal);
-        return long_range_.return_results(mesh, request.forces);
-    }
+    const Layout::Step step{request.forces, request.sums};
+    if (stage == Stage::kEarly) layout_->begin(step);
+    if (stage == Stage::kHalo) layout_->solve(step);
+    if (stage == Stage::kLate) layout_->finish(step);
   }
 
  private:
-  LongRange<MeshPlatform> long_range_;
+  using Layout = MeshLayout<MeshPlatform>;
+
+  std::unique_ptr<Layout> make_layout(Stream& stream, PmePlacement placement, const MeshSetup& setup) {
+    const MeshContext<ThisBackend> context{job_.world, job_.transport, domain_, timer_, streams_.mesh};
+    if (placement == PmePlacement::kWholeOnEveryRank) return std::make_unique<WholeMesh<MeshPlatform>>(context, setup);
+    if (placement == PmePlacement::kRankGetsAtoms) return std::make_unique<ServedMesh<MeshPlatform>>(context, setup);
+    return std::make_unique<PatchedMesh<MeshPlatform>>(context, setup, stream);
+  }
+
+  std::unique_ptr<Layout> layout_;
 };
 
 }  // namespace

@@ -27,6 +27,7 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
 
   void rebuild(Stream& stream, const Plan& /*plan*/, Moment now) override {
     atoms_.locate(stream);
+    set_captured(captured_atoms_, atoms_.size());
     forces_.resize(atoms_.size());
     tallies_.resize(atoms_.size() + 1);
     terms_.resize(static_cast<std::size_t>(atoms_.size()) * plugin_.sums());
@@ -144,6 +145,7 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
 
   Plugin plugin_;
   PluginAtoms<ThisBackend> atoms_;
+  int captured_atoms_ = 0;
   SumBuffers<ThisBackend> sums_;
   Buffer<double>& state_;
   Buffer<TesseraConditions> conditions_ = Buffer<TesseraConditions>(1);

@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "decomposition/mesh/shares.hpp"
 #include "decomposition/phase_timer.hpp"
 #include "decomposition/route.hpp"
-#include "decomposition/shares.hpp"
 #include "physics/mesh_convolution.hpp"
 
 namespace tessera {
@@ -31,7 +31,7 @@ class MeshSlab {
   using Real = typename P::Real;
   using Stream = typename B::Stream;
 
-  // All ranks call this, and the two stages of solving.
+  // All ranks call this, and solve.
   MeshSlab(Stream& stream, int rank, int ranks, Transport& transport, const MeshSetup& setup, const Lattice<P>* lattice)
       : setup_(setup),
         lattice_(lattice),
@@ -62,48 +62,48 @@ class MeshSlab {
   [[nodiscard]] typename P::Int* charges() { return charge_sums_.data(); }
   [[nodiscard]] const Real* potential() const { return values_.data(); }
 
-  // The first stage has all the transfers. It clears the charges.
-  void convolve(Stream& stream, const ScalarSums& sums, Faults faults, PhaseTimer<B>& timer) {
+  // From the charges, which it clears, to the potential.
+  void solve(Stream& stream, const ScalarSums& sums, Faults faults, PhaseTimer<B>& timer) {
     timer.time(Phase::kPmeFft, stream, [&] { transform_planes(stream, faults); });
-    timer.time(Phase::kPmeWait, stream, [&] { to_columns_.deliver(stream); });
+    timer.time(Phase::kPmeWait, stream, [&] { to_columns_.await(stream); });
     timer.time(Phase::kPmeFft, stream, [&] { convolve_columns(stream, sums); });
-    timer.time(Phase::kPmeWait, stream, [&] { to_planes_.deliver(stream); });
+    timer.time(Phase::kPmeWait, stream, [&] { receive_planes(stream); });
+    if (plane_fft_)
+      timer.time(Phase::kPmeFft, stream, [&] { plane_fft_->backward(stream, plane_spectra_.data(), values_.data()); });
   }
 
-  void find_potential(Stream& stream) {
-    if (!plane_fft_) return;
-    Complex<Real>* spectra = plane_spectra_.data();
-    const Complex<Real>* incoming = to_planes_.incoming();
-    const Transposition order{own_planes(), columns_};
-    stream.for_each(to_planes_.incoming_size(),
-                    [=] HOST_DEVICE(int i) { spectra[i] = incoming[order.place_in_transit(i)]; });
-    plane_fft_->backward(stream, spectra, values_.data());
-  }
-
-  // The parts of convolve. nvcc allows a kernel's lambda only in a public function.
+  // The stages of solve. nvcc allows a kernel's lambda only in a public function.
 
   void transform_planes(Stream& stream, Faults faults) {
-    if (!plane_fft_) return;
     stream.for_each(static_cast<int>(values_.size()) / kPointsPerRun,
                     TakeCharges<P>{charges(), values_.data(), static_cast<Real>(1 / setup_.charge_scale<P>()), faults});
     Complex<Real>* spectra = plane_spectra_.data();
-    plane_fft_->forward(stream, values_.data(), spectra);
+    if (plane_fft_) plane_fft_->forward(stream, values_.data(), spectra);
     const Outbox<Complex<Real>> outgoing = to_columns_.outgoing();
     const Transposition order{own_planes(), columns_};
-    stream.for_each(to_columns_.outgoing_size(),
-                    [=] HOST_DEVICE(int i) { outgoing[order.place_in_transit(i)] = spectra[i]; });
+    to_columns_.send(stream, to_columns_.outgoing_size(),
+                     [=] HOST_DEVICE(int i) { outgoing[order.place_in_transit(i)] = spectra[i]; });
   }
 
   void convolve_columns(Stream& stream, const ScalarSums& sums) {
-    if (!column_fft_) return;
     Complex<Real>* spectra = column_spectra_.data();
     const int size = to_planes_.outgoing_size();
-    column_fft_->forward(stream, to_columns_.incoming(), spectra);
-    const Influence<P> influence(setup_, tables_.data(), tables_.size(), lattice_, sums);
-    stream.for_each(size, Convolve<P>{spectra, influence, columns_.first(rank_), own_columns()});
-    column_fft_->backward(stream, spectra);
+    if (column_fft_) {
+      column_fft_->forward(stream, to_columns_.incoming(), spectra);
+      const Influence<P> influence(setup_, tables_.data(), tables_.size(), lattice_, sums);
+      stream.for_each(size, Convolve<P>{spectra, influence, columns_.first(rank_), own_columns()});
+      column_fft_->backward(stream, spectra);
+    }
     const Outbox<Complex<Real>> outgoing = to_planes_.outgoing();
-    stream.for_each(size, [=] HOST_DEVICE(int i) { outgoing[i] = spectra[i]; });
+    to_planes_.send(stream, size, [=] HOST_DEVICE(int i) { outgoing[i] = spectra[i]; });
+  }
+
+  void receive_planes(Stream& stream) {
+    Complex<Real>* spectra = plane_spectra_.data();
+    const Complex<Real>* incoming = to_planes_.incoming();
+    const Transposition order{own_planes(), columns_};
+    to_planes_.receive(stream, to_planes_.incoming_size(),
+                       [=] HOST_DEVICE(int i) { spectra[i] = incoming[order.place_in_transit(i)]; });
   }
 
  private:

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "comm/local_copies.hpp"
-#include "comm/transport.hpp"
+#include "comm/network.hpp"
 #include "core/cuda_check.hpp"
 
 namespace tessera {
@@ -47,10 +47,10 @@ class Stage {
   std::size_t used_ = 0;
 };
 
-class GpuMpiTransport final : public Transport {
+class GpuMpiNetwork final : public Network {
  public:
-  GpuMpiTransport(const World& world, bool is_direct)
-      : rank_(world.rank()), is_direct_(is_direct), host_(make_mpi_transport(world)) {}
+  GpuMpiNetwork(const World& world, bool is_direct)
+      : rank_(world.rank()), is_direct_(is_direct), host_(make_mpi_network(world)) {}
 
   void exchange(const Exchange& all_messages, void* stream) override {
     const Exchange messages = copy_own_messages(all_messages, rank_, stream);
@@ -98,15 +98,15 @@ class GpuMpiTransport final : public Transport {
 
   int rank_;
   bool is_direct_;
-  std::unique_ptr<Transport> host_;
+  std::unique_ptr<Network> host_;
   std::map<void*, Stage> stages_;
   Exchange staged_;
 };
 
 }  // namespace
 
-std::unique_ptr<Transport> make_gpu_mpi_transport(const World& world, bool mpi_reads_gpu_memory) {
-  return std::make_unique<GpuMpiTransport>(world, mpi_reads_gpu_memory);
+std::unique_ptr<Network> make_gpu_mpi_network(const World& world, bool mpi_reads_gpu_memory) {
+  return std::make_unique<GpuMpiNetwork>(world, mpi_reads_gpu_memory);
 }
 
 }  // namespace tessera

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "comm/transport.hpp"
+#include "comm/network.hpp"
 
 namespace tessera {
 namespace {
@@ -13,9 +13,9 @@ int mpi_count(std::size_t count) {
   return static_cast<int>(count);
 }
 
-class MpiTransport final : public Transport {
+class MpiNetwork final : public Network {
  public:
-  explicit MpiTransport(const World& world) : ranks_(MPI_Comm_f2c(world.communicator().mpi_handle())) {}
+  explicit MpiNetwork(const World& world) : ranks_(MPI_Comm_f2c(world.communicator().mpi_handle())) {}
 
   void exchange(const Exchange& messages, void* /*stream*/) override {
     requests_.clear();
@@ -47,6 +47,6 @@ class MpiTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> make_mpi_transport(const World& world) { return std::make_unique<MpiTransport>(world); }
+std::unique_ptr<Network> make_mpi_network(const World& world) { return std::make_unique<MpiNetwork>(world); }
 
 }  // namespace tessera

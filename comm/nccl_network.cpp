@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "comm/nccl_settings.hpp"
-#include "comm/transport.hpp"
+#include "comm/network.hpp"
 #include "core/cuda_check.hpp"
 
 namespace tessera {
@@ -25,9 +25,9 @@ bool check_nccl(ncclResult_t result, const char* action) {
 
 // One communicator serves all streams: NCCL then runs operations in the order of issue, which cannot deadlock.
 // It is non-blocking, since a blocking call that waits for a broken rank could not be given up.
-class NcclTransport final : public Transport {
+class NcclNetwork final : public Network {
  public:
-  NcclTransport(const World& world, double seconds) : longest_wait_(seconds) {
+  NcclNetwork(const World& world, double seconds) : longest_wait_(seconds) {
     ncclUniqueId id{};
     world.together([&] {
       if (world.is_root()) check_nccl(ncclGetUniqueId(&id), "starting");
@@ -52,11 +52,11 @@ class NcclTransport final : public Transport {
     }
   }
 
-  NcclTransport(const NcclTransport&) = delete;
-  NcclTransport& operator=(const NcclTransport&) = delete;
+  NcclNetwork(const NcclNetwork&) = delete;
+  NcclNetwork& operator=(const NcclNetwork&) = delete;
 
   // After an error, operations may be pending that will never complete, and communicator_ aborts them.
-  ~NcclTransport() override {
+  ~NcclNetwork() override {
     if (communicator_ && std::uncaught_exceptions() == 0) ncclCommDestroy(communicator_.release());
   }
 
@@ -139,9 +139,9 @@ class NcclTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> make_nccl_transport(const World& world, bool ranks_share_gpus, double seconds) {
+std::unique_ptr<Network> make_nccl_network(const World& world, bool ranks_share_gpus, double seconds) {
   prepare_nccl_environment(world, ranks_share_gpus);
-  return std::make_unique<NcclTransport>(world, seconds);
+  return std::make_unique<NcclNetwork>(world, seconds);
 }
 
 }  // namespace tessera

@@ -9,9 +9,9 @@ Tape::Buffers incoming(const Exchange& messages) {
   return buffers;
 }
 
-class Recorder final : public Transport {
+class Recorder final : public Network {
  public:
-  Recorder(std::unique_ptr<Transport> real, Recording& recording)
+  Recorder(std::unique_ptr<Network> real, Recording& recording)
       : real_(std::move(real)), recording_(recording), tape_(recording.add_tape()) {}
 
   void exchange(const Exchange& messages, void* stream) override {
@@ -29,7 +29,7 @@ class Recorder final : public Transport {
     if (recording_.is_on) tape_.record({std::as_writable_bytes(values)}, stream);
   }
 
-  std::unique_ptr<Transport> real_;
+  std::unique_ptr<Network> real_;
   Recording& recording_;
   Tape& tape_;
 };
@@ -50,7 +50,7 @@ struct Load {
 };
 
 // Stands in for NCCL.
-class Player final : public Transport {
+class Player final : public Network {
  public:
   explicit Player(Playing& playing) : playing_(playing), tape_(playing.take_tape()) {}
 
@@ -69,9 +69,6 @@ class Player final : public Transport {
   void sum(std::span<std::int64_t> values, void* stream) override { play_sum(std::as_writable_bytes(values), stream); }
 
   [[nodiscard]] bool needs_host() const override { return false; }
-  void note(GraphEvent event, const void* /*graph*/) override {
-    playing_.captures += event == GraphEvent::kCapture ? 1 : 0;
-  }
 
  private:
   [[nodiscard]] int ranks() const { return static_cast<int>(playing_.recording.nodes.of_rank.size()); }
@@ -88,13 +85,10 @@ class Player final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> recording_transport(const World& real, Recording& recording) {
-  if constexpr (TESSERA_HAS_CUDA) {
-    if (recording.on_gpu) return std::make_unique<Recorder>(make_gpu_mpi_transport(real, false), recording);
-  }
-  return std::make_unique<Recorder>(make_mpi_transport(real), recording);
+std::unique_ptr<Network> recording_network(std::unique_ptr<Network> real, Recording& recording) {
+  return std::make_unique<Recorder>(std::move(real), recording);
 }
 
-std::unique_ptr<Transport> replayed_transport(Playing& playing) { return std::make_unique<Player>(playing); }
+std::unique_ptr<Network> replayed_network(Playing& playing) { return std::make_unique<Player>(playing); }
 
 }  // namespace tessera

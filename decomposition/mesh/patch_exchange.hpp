@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/graph_watch.hpp"
+#include "decomposition/mesh/shares.hpp"
 #include "decomposition/route.hpp"
-#include "decomposition/shares.hpp"
 #include "physics/mesh.hpp"
 
 namespace tessera {
@@ -33,14 +34,18 @@ class PatchExchange {
 
   PatchExchange(int rank, Transport& transport) : rank_(rank), charges_(transport), potential_(transport) {}
 
-  // After each search, with every particle rank's patch.
-  void plan(Stream& stream, const std::vector<MeshPatch>& patches, Shares planes) {
+  // After each search, with the patch that each particle rank needs.
+  void plan(Stream& stream, const std::vector<MeshPatch>& needed, Shares planes) {
+    if (std::ranges::equal(patches_, needed, holds)) return;
+    outdate_graphs();
+    patches_.clear();
+    std::ranges::transform(needed, std::back_inserter(patches_), with_room);
     std::vector<Parcel> asked;
     std::vector<Parcel> served;
     std::vector<MeshPatch> pieces;
     std::vector<int> starts{0};
-    for (int client = 0; client < std::ssize(patches); ++client) {
-      cut(patches[client], planes, [&](int holder, const MeshPatch& piece) {
+    for (int client = 0; client < std::ssize(patches_); ++client) {
+      cut(patches_[client], planes, [&](int holder, const MeshPatch& piece) {
         const int runs = piece.size() / kPointsPerRun;
         if (client == rank_) asked.push_back({holder, static_cast<std::size_t>(runs)});
         if (holder != rank_) return;
@@ -56,17 +61,19 @@ class PatchExchange {
     stream.upload(starts, starts_);
   }
 
-  // All ranks call these two, with the planes that they hold.
+  // All ranks call these four, in this order, with the planes that they hold.
 
-  void send_charges(Stream& stream, Int* planes) {
+  void send_charges(Stream& stream) {
     MeshRun<Int>* own = own_charges_.data();
     const Outbox<MeshRun<Int>> outgoing = charges_.outgoing();
+    charges_.send(stream, charges_.outgoing_size(),
+                  [=] HOST_DEVICE(int run) { outgoing[run] = std::exchange(own[run], {}); });
+  }
+
+  void receive_charges(Stream& stream, Int* planes) {
     const MeshRun<Int>* incoming = charges_.incoming();
     const PatchRuns runs = served_runs();
-    stream.for_each(charges_.outgoing_size(),
-                    [=] HOST_DEVICE(int run) { outgoing[run] = std::exchange(own[run], {}); });
-    charges_.deliver(stream);
-    stream.for_each(charges_.incoming_size(), [=] HOST_DEVICE(int run) {
+    charges_.receive(stream, charges_.incoming_size(), [=] HOST_DEVICE(int run) {
       const MeshRun<Int> charges = incoming[run];
       runs.for_each_point(run, [&](int i, int point) {
         if (charges.values[i] != 0) atomic_add(planes[point], charges.values[i]);
@@ -74,22 +81,42 @@ class PatchExchange {
     });
   }
 
-  void return_potential(Stream& stream, const Real* planes) {
+  void send_potential(Stream& stream, const Real* planes) {
     const Outbox<MeshRun<Real>> outgoing = potential_.outgoing();
     const PatchRuns runs = served_runs();
-    stream.for_each(potential_.outgoing_size(), [=] HOST_DEVICE(int run) {
+    potential_.send(stream, potential_.outgoing_size(), [=] HOST_DEVICE(int run) {
       MeshRun<Real> potential;
       runs.for_each_point(run, [&](int i, int point) { potential.values[i] = planes[point]; });
       outgoing[run] = potential;
     });
-    potential_.deliver(stream);
   }
 
+  void receive_potential(Stream& stream) { potential_.await(stream); }
+
   // On a particle rank.
+  [[nodiscard]] const MeshPatch& own_patch() const { return patches_[rank_]; }
   [[nodiscard]] Int* own_charges() { return reinterpret_cast<Int*>(own_charges_.data()); }
   [[nodiscard]] const Real* own_potential() const { return reinterpret_cast<const Real*>(potential_.incoming()); }
 
  private:
+  // A patch's size changes no bit, so it stays while the planes between domains move a little.
+  static MeshPatch with_room(MeshPatch patch) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int points = patch.points[axis];
+      patch.extent[axis] = std::min(patch.extent[axis] + 2, points);
+      patch.origin[axis] = patch.extent[axis] < points ? modulo(patch.origin[axis] - 1, points) : 0;
+    }
+    return patch;
+  }
+
+  static bool holds(const MeshPatch& patch, const MeshPatch& part) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int end = modulo(part.origin[axis] - patch.origin[axis], patch.points[axis]) + part.extent[axis];
+      if (end > patch.extent[axis] && patch.extent[axis] < patch.points[axis]) return false;
+    }
+    return patch.points == part.points;
+  }
+
   // Calls visit(holder, piece) for the runs of a patch's planes, in order. A piece counts planes from its holder's
   // first.
   template <class Visit>
@@ -109,6 +136,7 @@ class PatchExchange {
   }
 
   int rank_;
+  std::vector<MeshPatch> patches_;
   Route<B, MeshRun<Int>> charges_;
   Route<B, MeshRun<Real>> potential_;
   typename B::template Buffer<MeshRun<Int>> own_charges_;

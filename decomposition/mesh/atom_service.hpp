@@ -30,21 +30,25 @@ class AtomService {
     served_forces_.resize(particles_.incoming_size());
   }
 
-  // All ranks call these two.
+  // All ranks call these four, in this order.
 
   void send_atoms(Stream& stream, const Particle<P>* particles) {
     const Outbox<Particle<P>> outgoing = particles_.outgoing();
-    stream.for_each(particles_.outgoing_size(), [=] HOST_DEVICE(int slot) { outgoing[slot] = particles[slot]; });
-    particles_.deliver(stream);
+    particles_.send(stream, particles_.outgoing_size(),
+                    [=] HOST_DEVICE(int slot) { outgoing[slot] = particles[slot]; });
   }
 
-  void return_forces(Stream& stream, const ForceSums<P> forces) {
-    const ForceSums<P> served = served_forces(forces.wide_scale);
+  void receive_atoms(Stream& stream) { particles_.await(stream); }
+
+  void send_forces(Stream& stream, const WideScale& wide_scale) {
+    const ForceSums<P> served = served_forces(wide_scale);
     const Outbox<Force> outgoing = forces_.outgoing();
+    forces_.send(stream, forces_.outgoing_size(), [=] HOST_DEVICE(int i) { outgoing[i] = served.take(i); });
+  }
+
+  void receive_forces(Stream& stream, const ForceSums<P> forces) {
     const Force* incoming = forces_.incoming();
-    stream.for_each(forces_.outgoing_size(), [=] HOST_DEVICE(int i) { outgoing[i] = served.take(i); });
-    forces_.deliver(stream);
-    stream.for_each(forces_.incoming_size(), [=] HOST_DEVICE(int slot) { forces.add(slot, incoming[slot]); });
+    forces_.receive(stream, forces_.incoming_size(), [=] HOST_DEVICE(int slot) { forces.add(slot, incoming[slot]); });
   }
 
   // On the PME rank.

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "decomposition/domain.hpp"
+#include "physics/mesh.hpp"
+
+namespace tessera {
+
+template <class B>
+struct MeshContext {
+  const World& world;
+  Transport& transport;
+  Domain<B>& domain;
+  PhaseTimer<B>& timer;
+  typename B::Stream& stream;
+};
+
+// One way for the ranks to share a mesh of one size. All ranks make the same calls.
+template <class Platform>
+class MeshLayout {
+ public:
+  using B = typename Platform::Backend;
+  using P = typename B::Precision;
+
+  struct Step {
+    ForceSums<P> forces;
+    ScalarSums sums;
+
+    [[nodiscard]] Faults faults() const { return forces.wide_scale.faults; }
+  };
+
+  MeshLayout(const MeshContext<B>& context, MeshSetup setup)
+      : world_(context.world),
+        domain_(context.domain),
+        stream_(context.stream),
+        setup_(std::move(setup)),
+        timer_(context.timer) {}
+  MeshLayout(const MeshLayout&) = delete;
+  MeshLayout& operator=(const MeshLayout&) = delete;
+  virtual ~MeshLayout() = default;
+
+  [[nodiscard]] const MeshSetup& setup() const { return setup_; }
+
+  // After each search, on its stream. Until the next, no atom may get further than `margin` from its domain.
+  virtual void plan(typename B::Stream& /*stream*/, double /*margin*/) {}
+
+  // A step has these three. The first send travels with the halo's positions, and the last with its forces.
+  virtual void begin(const Step& step) = 0;
+  virtual void solve(const Step& step) = 0;
+  virtual void finish(const Step& /*step*/) {}
+
+ protected:
+  [[nodiscard]] MeshAtoms<P> home_atoms(const MeshPatch& patch) const {
+    return {domain_.atoms().particles(), domain_.atoms().home_slots(), patch};
+  }
+
+  void spread(const MeshAtoms<P>& atoms, typename P::Int* charges, const Step& step) {
+    if (atoms.count == 0) return;
+    timed(Phase::kPmeSpread, [&] { Platform::Interpolation::spread(stream_, setup_, atoms, charges, step.faults()); });
+  }
+
+  void gather(const MeshAtoms<P>& atoms, const typename P::Real* potential, const ForceSums<P>& forces) {
+    if (atoms.count == 0) return;
+    timed(Phase::kPmeGather,
+          [&] { Platform::Interpolation::gather(stream_, setup_, atoms, potential, domain_.lattice(), forces); });
+  }
+
+  template <class Work>
+  void timed(Phase phase, Work work) {
+    timer_.time(phase, stream_, work);
+  }
+
+  const World& world_;
+  Domain<B>& domain_;
+  typename B::Stream& stream_;
+  MeshSetup setup_;
+  PhaseTimer<B>& timer_;
+};
+
+}  // namespace tessera
