@@ -24,9 +24,10 @@ class GraphCache {
     run(entry->second, is_new, stream, work);
   }
 
-  // Runs the work as a cached graph would. CUDA keeps the graph until it has run.
+  // For work with stopwatches, whose graph cannot be used again. CUDA keeps it until it has run.
   template <class Stream, class Work>
-  void run_once(Stream& stream, Work work) {
+  void run_once(Stream& stream, const Key& key, Work work) {
+    if (!Graph::kHoldsWork) return run(stream, key, work);
     Graph graph;
     run(graph, true, stream, work);
     transport_.note(GraphEvent::kDrop, &graph);

@@ -66,9 +66,10 @@ __global__ void __launch_bounds__(kPlaneBlockSize)
   });
 }
 
+template <class Function>
 __global__ void __launch_bounds__(kColumnBlockSize, 4)
-    columns_kernel(const __grid_constant__ FusedSolver solver,
-                   const __grid_constant__ Influence<SinglePrecision> influence, ComplexF* spectrum) {
+    columns_kernel(const __grid_constant__ FusedSolver solver, const __grid_constant__ Function influence,
+                   ComplexF* spectrum) {
   __shared__ ComplexF columns[kLargestRadix * kLargestRadix * kColumnsPerBlock];
   const int plane_size = solver.points.y * solver.points.z / 2;
   const int count = solver.points.x * kColumnsPerBlock;
@@ -128,8 +129,9 @@ std::optional<FusedSolver> FusedSolver::for_grid(Vec3i points) {
       points, *x, *y, *z, SmallDivisor(points.y / 2), SmallDivisor(points.z), SmallDivisor(points.z / 2)};
 }
 
-void FusedSolver::solve(DeviceStream& stream, const TakeCharges<SinglePrecision>& charges,
-                        const Influence<SinglePrecision>& influence, ComplexF* spectrum) const {
+template <class Function>
+void FusedSolver::solve(DeviceStream& stream, const TakeCharges<SinglePrecision>& charges, const Function& influence,
+                        ComplexF* spectrum) const {
   const int column_blocks = divide_up(points.y * points.z / 2, kColumnsPerBlock);
   planes_forward_kernel<<<points.x, kPlaneBlockSize, Plane::bytes(points), stream.handle()>>>(*this, charges, spectrum);
   columns_kernel<<<column_blocks, kColumnBlockSize, 0, stream.handle()>>>(*this, influence, spectrum);
@@ -137,5 +139,10 @@ void FusedSolver::solve(DeviceStream& stream, const TakeCharges<SinglePrecision>
                                                                                                charges.charges);
   check_launch();
 }
+
+template void FusedSolver::solve(DeviceStream&, const TakeCharges<SinglePrecision>&, const Influence<SinglePrecision>&,
+                                 ComplexF*) const;
+template void FusedSolver::solve(DeviceStream&, const TakeCharges<SinglePrecision>&, const StoredInfluence<float>&,
+                                 ComplexF*) const;
 
 }  // namespace tessera

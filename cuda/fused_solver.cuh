@@ -12,8 +12,9 @@ class FusedSolver {
   static std::optional<FusedSolver> for_grid(Vec3i points);
 
   // `spectrum` is scratch memory, of the size that cuFFT would need.
-  void solve(DeviceStream& stream, const TakeCharges<SinglePrecision>& charges,
-             const Influence<SinglePrecision>& influence, ComplexF* spectrum) const;
+  template <class Function>
+  void solve(DeviceStream& stream, const TakeCharges<SinglePrecision>& charges, const Function& influence,
+             ComplexF* spectrum) const;
 
   Vec3i points;
   LineFft x, y, z;

@@ -2,10 +2,8 @@
 
 namespace tessera {
 
-GpuMesh::GpuMesh(const MeshSetup& setup, const Lattice<P>* lattice)
+GpuMesh::GpuMesh(const MeshSetup& setup)
     : setup_(setup),
-      lattice_(lattice),
-      tables_(convolution_tables<float>(setup)),
       charge_sums_(setup.size()),
       values_(setup.size()),
       spectrum_(setup.spectrum_size()),
@@ -13,16 +11,20 @@ GpuMesh::GpuMesh(const MeshSetup& setup, const Lattice<P>* lattice)
   if (!fused_) fft_.emplace(std::vector{setup.points.x, setup.points.y, setup.points.z}, 1);
 }
 
-void GpuMesh::solve(DeviceStream& stream, const ScalarSums& sums, Faults faults) {
+template <class Function>
+void GpuMesh::solve(DeviceStream& stream, const Function& influence, Faults faults) {
   const TakeCharges<P> charges{charge_sums_.data(), values_.data(), static_cast<float>(1 / setup_.charge_scale<P>()),
                                faults};
-  const Influence<P> influence(setup_, tables_.data(), tables_.size(), lattice_, sums);
   if (fused_) return fused_->solve(stream, charges, influence, spectrum_.data());
 
   stream.for_each(setup_.size() / kPointsPerRun, charges);
   fft_->forward(stream, values_.data(), spectrum_.data());
-  stream.for_each(setup_.spectrum_size(), Convolve<P>{spectrum_.data(), influence, 0, setup_.spectrum_columns()});
+  stream.for_each(setup_.spectrum_size(),
+                  Convolve<Function>{spectrum_.data(), influence, 0, setup_.spectrum_columns()});
   fft_->backward(stream, spectrum_.data(), values_.data());
 }
+
+template void GpuMesh::solve(DeviceStream&, const Influence<SinglePrecision>&, Faults);
+template void GpuMesh::solve(DeviceStream&, const StoredInfluence<float>&, Faults);
 
 }  // namespace tessera

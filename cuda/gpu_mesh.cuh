@@ -12,16 +12,15 @@ class GpuMesh {
  public:
   using P = SinglePrecision;
 
-  GpuMesh(const MeshSetup& setup, const Lattice<P>* lattice);
+  explicit GpuMesh(const MeshSetup& setup);
 
   [[nodiscard]] std::span<P::Int> charge_grid() { return {charge_sums_.data(), charge_sums_.size()}; }
-  void solve(DeviceStream& stream, const ScalarSums& sums, Faults faults);
-  [[nodiscard]] const float* potential() const { return values_.data(); }
+  template <class Function>
+  void solve(DeviceStream& stream, const Function& influence, Faults faults);
+  [[nodiscard]] float* potential() { return values_.data(); }
 
  private:
   MeshSetup setup_;
-  const Lattice<P>* lattice_;
-  DeviceBuffer<float> tables_;
   DeviceBuffer<P::Int> charge_sums_;
   DeviceBuffer<float> values_;
   DeviceBuffer<Complex<float>> spectrum_;

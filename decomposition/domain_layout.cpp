@@ -85,21 +85,36 @@ CellGrid DomainLayout::cell_grid(int rank) const {
   return cells;
 }
 
-std::vector<MeshPatch> DomainLayout::mesh_patches(const MeshSetup& mesh, double margin) const {
-  std::vector<MeshPatch> patches(grid.size(), mesh.whole());
+MeshPatch patch_of(Vec3i points, const std::array<MeshSpan, 3>& spans) {
+  MeshPatch patch{points, {}, points};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (spans[axis].count >= points[axis]) continue;
+    patch.origin[axis] = modulo(spans[axis].first, points[axis]);
+    patch.extent[axis] = spans[axis].count;
+  }
+  return patch;
+}
+
+std::array<MeshSpan, 3> DomainLayout::mesh_spans(const MeshSetup& mesh, int rank, double margin) const {
+  std::array<MeshSpan, 3> spans{};
   for (int axis = 0; axis < 3; ++axis) {
     const auto point = [&](int slice, double shift) {
       const double fraction = static_cast<double>(slices.start(axis, slice)) / kCoarseBox + shift / box.height(axis);
       return static_cast<int>(std::floor(fraction * mesh.points[axis]));
     };
-    for (int rank = 0; rank < grid.size(); ++rank) {
-      const int slice = grid.cell_of(rank)[axis];
-      const int first = point(slice, -margin);
-      const int extent = 2 * divide_up(point(slice + 1, margin) + mesh.order - first, 2);
-      if (extent >= mesh.points[axis]) continue;
-      patches[rank].origin[axis] = modulo(first, mesh.points[axis]);
-      patches[rank].extent[axis] = extent;
-    }
+    const int slice = grid.cell_of(rank)[axis];
+    const int first = point(slice, -margin);
+    spans[axis] = {first, point(slice + 1, margin) + mesh.order - first};
+  }
+  return spans;
+}
+
+std::vector<MeshPatch> DomainLayout::mesh_patches(const MeshSetup& mesh, double margin) const {
+  std::vector<MeshPatch> patches;
+  for (int rank = 0; rank < grid.size(); ++rank) {
+    std::array<MeshSpan, 3> spans = mesh_spans(mesh, rank, margin);
+    for (MeshSpan& span : spans) span.count += span.count % 2;
+    patches.push_back(patch_of(mesh.points, spans));
   }
   return patches;
 }

@@ -10,8 +10,12 @@
 
 namespace tessera {
 
-// Who solves the mesh: every rank the whole of it, every rank a slab, or the last rank for all.
-enum class PmePlacement { kWholeOnEveryRank, kSlabOnEveryRank, kRankGetsAtoms, kRankGetsPatches };
+// Who solves the mesh: every rank the whole of it, every rank a slab, the last rank for all, or every rank its own
+// surroundings and the whole of a coarse level.
+enum class PmePlacement { kWholeOnEveryRank, kSlabOnEveryRank, kRankGetsAtoms, kRankGetsPatches, kTwoLevels };
+
+// As --pme-exchange has them.
+inline constexpr std::array kPmePlacementNames{"whole", "slabs", "atoms", "patches", "two-level"};
 
 constexpr bool has_pme_rank(PmePlacement placement) {
   return placement == PmePlacement::kRankGetsAtoms || placement == PmePlacement::kRankGetsPatches;
@@ -37,6 +41,17 @@ struct HaloDirection {
   }
 };
 
+// Successive points along one axis of the mesh, counted on past its edges.
+struct MeshSpan {
+  int first;
+  int count;
+
+  [[nodiscard]] MeshSpan grown(int by) const { return {first - by, count + 2 * by}; }
+};
+
+// An axis that its span goes all round is taken whole.
+MeshPatch patch_of(Vec3i points, const std::array<MeshSpan, 3>& spans);
+
 struct DomainLayout {
   Box box;
   Box cell_box;  // the one that the cells are sized for, which need not follow every fluctuation
@@ -54,7 +69,9 @@ struct DomainLayout {
   // Empty for the PME rank.
   [[nodiscard]] std::vector<HaloDirection> halo_directions(int rank) const;
   [[nodiscard]] CellGrid cell_grid(int rank) const;
-  // The part of the mesh that each domain's atoms touch, if none strays further from it than `margin`.
+  // The part of the mesh that a domain's atoms touch, if none strays further from it than `margin`.
+  [[nodiscard]] std::array<MeshSpan, 3> mesh_spans(const MeshSetup& mesh, int rank, double margin) const;
+  // That part for each domain, with even extents.
   [[nodiscard]] std::vector<MeshPatch> mesh_patches(const MeshSetup& mesh, double margin) const;
 };
 

@@ -33,7 +33,8 @@ class LoneRank {
         pairs_(plan.pairs, inputs.system.lj),
         bonded_(context_),
         fragments_(context_),
-        mesh_(mesh_setup_, lattice_.data()),
+        mesh_(mesh_setup_),
+        influence_(influence_of(mesh_setup_), lattice_.data()),
         patches_(plan.domains.mesh_patches(mesh_setup_, plan.stray_distance())) {
     populate(inputs.state);
     search();
@@ -63,7 +64,7 @@ class LoneRank {
   void pme_spread() {
     GpuInterpolation::spread(stream_, mesh_setup_, mesh_atoms(), mesh_.charge_grid().data(), scale_.faults);
   }
-  void pme_fft() { mesh_.solve(stream_, {}, scale_.faults); }
+  void pme_fft() { mesh_.solve(stream_, influence_.adding_to({}), scale_.faults); }
   void pme_gather() {
     GpuInterpolation::gather(stream_, mesh_setup_, mesh_atoms(), mesh_.potential(), lattice_.data(), forces());
   }
@@ -137,6 +138,7 @@ class LoneRank {
   Bonded bonded_;
   Fragments fragments_;
   GpuMesh mesh_;
+  InfluenceTables<B> influence_;
   std::vector<MeshPatch> patches_;
 };
 

@@ -35,7 +35,8 @@ void add_options(CLI::App& app, Options& options) {
   app.add_flag_callback(
       "--cpu", [&] { job.hardware.device = DeviceChoice::kCpu; }, "Checks the bits; the times mean nothing");
   const std::map<std::string, PmePlacement> meshes{{"whole", PmePlacement::kWholeOnEveryRank},
-                                                   {"slabs", PmePlacement::kSlabOnEveryRank}};
+                                                   {"slabs", PmePlacement::kSlabOnEveryRank},
+                                                   {"two-level", PmePlacement::kTwoLevels}};
   app.add_option_function<std::string>("--pme-exchange",
                                        [&job, meshes](const std::string& name) { job.pme_exchange = meshes.at(name); })
       ->check(CLI::IsMember(meshes));
@@ -103,9 +104,13 @@ class Experiment {
 
   [[nodiscard]] nlohmann::ordered_json description() const {
     const Vec3i grid = plan_.domains.grid.shape;
-    return {{"atoms", plan_.domains.atom_count},   {"ranks", world_.size()},
-            {"nodes", recording_.nodes.count()},   {"grid", {grid.x, grid.y, grid.z}},
-            {"mesh", static_cast<int>(plan_.pme)}, {"rank", world_.rank()},
+    return {{"atoms", plan_.domains.atom_count},
+            {"ranks", world_.size()},
+            {"nodes", recording_.nodes.count()},
+            {"grid", {grid.x, grid.y, grid.z}},
+            {"mesh", kPmePlacementNames.at(static_cast<int>(plan_.pme))},
+            {"modelled_microseconds", plan_.forecast.microseconds},
+            {"rank", world_.rank()},
             {"device", hardware_.description()}};
   }
 

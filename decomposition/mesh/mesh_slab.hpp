@@ -34,11 +34,10 @@ class MeshSlab {
   // All ranks call this, and solve.
   MeshSlab(Stream& stream, int rank, int ranks, Transport& transport, const MeshSetup& setup, const Lattice<P>* lattice)
       : setup_(setup),
-        lattice_(lattice),
         rank_(rank),
         planes_(Shares::among(ranks, setup.points.x)),
         columns_(Shares::among(ranks, setup.spectrum_columns())),
-        tables_(convolution_tables<Real>(setup)),
+        influence_(influence_of(setup), lattice),
         charge_sums_(own_planes() * setup.points.y * setup.points.z),
         values_(charge_sums_.size()),
         plane_spectra_(own_planes() * columns_.total),
@@ -90,8 +89,8 @@ class MeshSlab {
     const int size = to_planes_.outgoing_size();
     if (column_fft_) {
       column_fft_->forward(stream, to_columns_.incoming(), spectra);
-      const Influence<P> influence(setup_, tables_.data(), tables_.size(), lattice_, sums);
-      stream.for_each(size, Convolve<P>{spectra, influence, columns_.first(rank_), own_columns()});
+      stream.for_each(
+          size, Convolve<Influence<P>>{spectra, influence_.adding_to(sums), columns_.first(rank_), own_columns()});
       column_fft_->backward(stream, spectra);
     }
     const Outbox<Complex<Real>> outgoing = to_planes_.outgoing();
@@ -114,11 +113,10 @@ class MeshSlab {
   [[nodiscard]] int own_columns() const { return columns_.count(rank_); }
 
   MeshSetup setup_;
-  const Lattice<P>* lattice_;
   int rank_;
   Shares planes_;
   Shares columns_;
-  Buffer<Real> tables_;
+  InfluenceTables<B> influence_;
   Buffer<typename P::Int> charge_sums_;
   Buffer<Real> values_;
   Buffer<Complex<Real>> plane_spectra_, column_spectra_;

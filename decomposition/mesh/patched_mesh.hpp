@@ -5,6 +5,7 @@
 #include "decomposition/mesh/mesh_layout.hpp"
 #include "decomposition/mesh/mesh_slab.hpp"
 #include "decomposition/mesh/patch_exchange.hpp"
+#include "decomposition/mesh/solved_mesh.hpp"
 
 namespace tessera {
 
@@ -57,7 +58,7 @@ class PatchedMesh final : public MeshLayout<Platform> {
 
   PatchExchange<B> patches_;
   std::optional<MeshSlab<Platform>> slab_;
-  std::optional<typename Platform::Mesh> whole_;
+  std::optional<SolvedMesh<Platform>> whole_;
 };
 
 }  // namespace tessera

@@ -4,6 +4,7 @@
 
 #include "decomposition/mesh/atom_service.hpp"
 #include "decomposition/mesh/mesh_layout.hpp"
+#include "decomposition/mesh/solved_mesh.hpp"
 
 namespace tessera {
 
@@ -45,7 +46,7 @@ class ServedMesh final : public MeshLayout<Platform> {
 
  private:
   AtomService<B> service_;
-  std::optional<typename Platform::Mesh> mesh_;
+  std::optional<SolvedMesh<Platform>> mesh_;
 };
 
 }  // namespace tessera

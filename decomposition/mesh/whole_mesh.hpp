@@ -1,6 +1,7 @@
 #pragma once
 
 #include "decomposition/mesh/mesh_layout.hpp"
+#include "decomposition/mesh/solved_mesh.hpp"
 
 namespace tessera {
 
@@ -28,7 +29,7 @@ class WholeMesh final : public MeshLayout<Platform> {
   [[nodiscard]] auto atoms() const { return this->home_atoms(this->setup_.whole()); }
 
   Transport& transport_;
-  typename Platform::Mesh mesh_;
+  SolvedMesh<Platform> mesh_;
 };
 
 }  // namespace tessera

@@ -95,9 +95,10 @@ void add_job_options(CLI::App& app, Command& command) {
              {{"auto", std::nullopt},
               {"whole", PmePlacement::kWholeOnEveryRank},
               {"slabs", PmePlacement::kSlabOnEveryRank},
+              {"two-level", PmePlacement::kTwoLevels},
               {"atoms", PmePlacement::kRankGetsAtoms},
               {"patches", PmePlacement::kRankGetsPatches}},
-             "How much of the mesh each rank solves (whole, slabs), or what a PME rank is sent (atoms, patches)");
+             "How the ranks share the mesh (whole, slabs, two-level), or what a PME rank is sent (atoms, patches)");
   add_choice(app, "--transport", job.hardware.transport,
              {{"auto", TransportChoice::kAuto},
               {"nccl", TransportChoice::kNccl},

@@ -12,17 +12,16 @@ class CpuMesh {
  public:
   using P = DoublePrecision;
 
-  CpuMesh(const MeshSetup& setup, const Lattice<P>* lattice);
+  explicit CpuMesh(const MeshSetup& setup);
 
   [[nodiscard]] std::span<P::Int> charge_grid() { return charge_sums_; }
-  // Turns the charge grid into the potential, and clears it.
-  void solve(HostStream& stream, const ScalarSums& sums, Faults faults);
-  [[nodiscard]] const double* potential() const { return values_.data(); }
+  // Turns the charge grid into the potential, and clears it. The function is an Influence or a StoredInfluence.
+  template <class Function>
+  void solve(HostStream& stream, const Function& influence, Faults faults);
+  [[nodiscard]] double* potential() { return values_.data(); }
 
  private:
   MeshSetup setup_;
-  const Lattice<P>* lattice_;
-  std::vector<double> tables_;
   std::vector<P::Int> charge_sums_;
   std::vector<double> values_;
   std::vector<Complex<double>> spectrum_;

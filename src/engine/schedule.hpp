@@ -31,7 +31,7 @@ class Schedule {
       if (!uses_graphs_) {
         take_steps();
       } else {
-        timed ? graphs_.run_once(system_.stream(), take_steps) : graphs_.run(system_.stream(), sequence_, take_steps);
+        timed ? graphs_.run_once(system_.stream(), sequence_, take_steps) : graphs_.run(system_.stream(), sequence_, take_steps);
       }
     }
   }

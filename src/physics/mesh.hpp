@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "core/lattice.hpp"
@@ -14,12 +15,26 @@ namespace tessera {
 // cuFFT and FFTW are fastest on products of 2, 3, 5 and 7. The size is also even.
 int next_fft_size(int size);
 
-// A block of the mesh's points, which may wrap around its edges. It is stored like a mesh of its own.
+// Grids are stored with z running fastest.
+HOST_DEVICE inline int index_of(Vec3i point, Vec3i extent) {
+  return (point.x * extent.y + point.y) * extent.z + point.z;
+}
+
+HOST_DEVICE inline Vec3i point_at(int index, Vec3i extent) {
+  const int row = index / extent.z;
+  return {row / extent.y, row % extent.y, index % extent.z};
+}
+
+// The transform of a real grid keeps half of the last axis.
+HOST_DEVICE inline Vec3i half_spectrum(Vec3i points) { return {points.x, points.y, points.z / 2 + 1}; }
+
+// A box of the mesh's points, which may wrap around its edges. It is stored like a mesh of its own.
 struct MeshPatch {
   Vec3i points;  // of the mesh
   Vec3i origin;
   Vec3i extent;
 
+  bool operator==(const MeshPatch&) const = default;
   [[nodiscard]] HOST_DEVICE int size() const { return product(extent); }
 
   // Turns a point of the mesh into one of the patch. False, and the origin, unless `run` points from there on are in
@@ -34,12 +49,22 @@ struct MeshPatch {
     return inside;
   }
 
-  [[nodiscard]] HOST_DEVICE int index_in_mesh(int index) const {
-    const int row = index / extent.z;
-    Vec3i at = origin + Vec3i{row / extent.y, row % extent.y, index % extent.z};
+  [[nodiscard]] HOST_DEVICE bool holds(Vec3i point) const { return locate(point, 1); }
+
+  [[nodiscard]] HOST_DEVICE Vec3i point_in_mesh(int index) const {
+    Vec3i at = origin + point_at(index, extent);
     UNROLL for (int axis = 0; axis < 3; ++axis) at[axis] -= at[axis] < points[axis] ? 0 : points[axis];
-    return (at.x * points.y + at.y) * points.z + at.z;
+    return at;
   }
+
+  [[nodiscard]] HOST_DEVICE int index_in_mesh(int index) const { return index_of(point_in_mesh(index), points); }
+};
+
+// The second level of a two-level mesh, which takes the part of 1/r that is smooth even on a coarse grid.
+struct CoarseLevel {
+  int ratio = 1;  // of its spacing to the fine one
+  int order = 0;
+  Splitting splitting;
 };
 
 struct MeshSetup {
@@ -50,15 +75,16 @@ struct MeshSetup {
   double coulomb_constant = 0;
   double largest_charge = 1;
   bool on_own_rank = false;
+  bool box_changes = false;                 // between searches
+  std::optional<CoarseLevel> coarse_level;  // where two levels are an option
 
   // With enough points for another box.
   [[nodiscard]] MeshSetup fitted_to(const Box& box) const;
 
   [[nodiscard]] int size() const { return product(points); }
   [[nodiscard]] MeshPatch whole() const { return {points, {}, points}; }
-  // The transform of a real grid keeps half of the last axis.
-  [[nodiscard]] int spectrum_columns() const { return points.y * (points.z / 2 + 1); }
-  [[nodiscard]] int spectrum_size() const { return points.x * spectrum_columns(); }
+  [[nodiscard]] int spectrum_size() const { return product(half_spectrum(points)); }
+  [[nodiscard]] int spectrum_columns() const { return spectrum_size() / points.x; }
 
   // Grid units per unit charge. A 32-bit point then holds 32 of the largest charge, and as much again to spare.
   template <class P>

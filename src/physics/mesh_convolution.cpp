@@ -15,31 +15,29 @@ double spline_deconvolution(int order, double turns) {
   return square(spline_transform(order, turns) / power);
 }
 
-template <class Real>
-std::vector<Real> convolution_tables(const MeshSetup& setup) {
-  std::vector<double> tables;
+InfluenceSetup influence_of(const MeshSetup& mesh) {
+  InfluenceSetup influence{
+      .points = mesh.points, .cutoff = mesh.splitting.cutoff, .coulomb_constant = mesh.coulomb_constant, .tables = {}};
+  std::vector<double>& tables = influence.tables;
 
   for (int axis = 0; axis < 3; ++axis) {
-    const int points = setup.points[axis];
+    const int points = mesh.points[axis];
 
     for (int m = 0; m < points; ++m) {
       // The Nyquist frequency has no sign, and so no wave vector in a triclinic box; it is left out.
       tables.push_back(2 * m == points
                            ? 0
-                           : spline_deconvolution(setup.order, static_cast<double>(std::min(m, points - m)) / points));
+                           : spline_deconvolution(mesh.order, static_cast<double>(std::min(m, points - m)) / points));
     }
   }
 
   // The far corner of the spectrum in the most skewed box. The table must not depend on the box, which changes.
-  const double largest_k = 3 * std::numbers::sqrt2 * kPi / setup.spacing;
-  for (int node = 0; node < largest_k * setup.splitting.cutoff * kDampingNodesPerUnit; ++node) {
-    const auto [value, slope] = setup.splitting.damping(static_cast<double>(node) / kDampingNodesPerUnit);
+  const double largest_k = 3 * std::numbers::sqrt2 * kPi / mesh.spacing;
+  for (int node = 0; node < largest_k * mesh.splitting.cutoff * kDampingNodesPerUnit; ++node) {
+    const auto [value, slope] = mesh.splitting.damping(static_cast<double>(node) / kDampingNodesPerUnit);
     tables.insert(tables.end(), {value, slope / kDampingNodesPerUnit});
   }
-  return {tables.begin(), tables.end()};
+  return influence;
 }
-
-template std::vector<float> convolution_tables(const MeshSetup& setup);
-template std::vector<double> convolution_tables(const MeshSetup& setup);
 
 }  // namespace tessera

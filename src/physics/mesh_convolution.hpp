@@ -19,12 +19,29 @@ struct alignas(2 * sizeof(Real)) Complex {
   Real imaginary;
 };
 
+// Half the energy between two charges' components in a half spectrum, over the influence. Outside the plane m.z = 0,
+// each stored component also stands for its conjugate.
+template <class Real>
+HOST_DEVICE Real pair_weight(Vec3i m, Complex<Real> a, Complex<Real> b) {
+  return (m.z == 0 ? Real{0.5} : Real{1}) * (a.real * b.real + a.imaginary * b.imaginary);
+}
+
 // The damping is tabulated with its slope, at this many nodes per unit of k times the cut-off.
 inline constexpr int kDampingNodesPerUnit = 32;
 
-// The deconvolution at each wave number along x, y and z, followed by the damping.
-template <class Real>
-std::vector<Real> convolution_tables(const MeshSetup& setup);
+// An influence function, as far as it does not depend on the box.
+struct InfluenceSetup {
+  Vec3i points;
+  Vec3d waves_per_step{1, 1, 1};  // across the box, from one component to the next
+  double cutoff = 1;
+  double coulomb_constant = 0;
+  double integral = 0;  // of the potential over space, which stands in for 4 pi / k^2 at k = 0
+  // The deconvolution at each wave number along x, y and z, followed by the damping.
+  std::vector<double> tables;
+};
+
+// Of a mesh that takes all of the smooth part.
+InfluenceSetup influence_of(const MeshSetup& mesh);
 
 // Turns one Fourier component of the charge into that of the potential.
 template <class P>
@@ -32,21 +49,30 @@ class Influence {
  public:
   using Real = typename P::Real;
 
-  Influence(const MeshSetup& setup, const Real* tables, std::size_t table_size, const Lattice<P>* lattice,
-            ScalarSums sums)
+  // `tables` are those of the set-up, in the backend's memory.
+  Influence(const InfluenceSetup& setup, const Real* tables, const Lattice<P>* lattice, ScalarSums sums)
       : lattice_(lattice),
         deconvolution_(tables),
         damping_(tables + setup.points.x + setup.points.y + setup.points.z),
-        last_node_(static_cast<int>(tables + table_size - damping_) / 2 - 1),
+        last_node_(static_cast<int>(tables + setup.tables.size() - damping_) / 2 - 1),
         sums_(sums),
         points_(setup.points),
-        nodes_per_wave_number_(static_cast<Real>(kDampingNodesPerUnit * setup.splitting.cutoff)),
-        prefactor_(static_cast<Real>(4 * kPi * setup.coulomb_constant)) {}
+        waves_per_step_(setup.waves_per_step.as<Real>()),
+        nodes_per_wave_number_(static_cast<Real>(kDampingNodesPerUnit * setup.cutoff)),
+        prefactor_(static_cast<Real>(4 * kPi * setup.coulomb_constant)),
+        at_zero_(static_cast<Real>(setup.coulomb_constant * setup.integral)) {}
 
   // m is the component's index along each axis.
   [[nodiscard]] HOST_DEVICE Complex<Real> apply(Vec3i m, Complex<Real> charge, int work_item) const {
+    const Real influence = at(m, pair_weight(m, charge, charge), work_item);
+    return {influence * charge.real, influence * charge.imaginary};
+  }
+
+  // Also adds to the sums the energy that is `weight` times the value, and its virial.
+  [[nodiscard]] HOST_DEVICE Real at(Vec3i m, Real weight, int work_item) const {
     const auto frequency = [&](int axis) { return 2 * m[axis] > points_[axis] ? m[axis] - points_[axis] : m[axis]; };
-    const Vec3<Real> k = Real(2 * kPi) * lattice_->gradient(Vec3i{frequency(0), frequency(1), frequency(2)}.as<Real>());
+    const Vec3<Real> waves = scaled(Vec3i{frequency(0), frequency(1), frequency(2)}.as<Real>(), waves_per_step_);
+    const Vec3<Real> k = Real(2 * kPi) * lattice_->gradient(waves);
     const Real k2 = norm2(k);
     const Real inverse_k = k2 > 0 ? inverse_sqrt(k2) : 0;
     const Real undamped = prefactor_ * lattice_->inverse_volume() * square(inverse_k) * deconvolution_[m.x] *
@@ -54,7 +80,7 @@ class Influence {
 
     const Real x = k2 * inverse_k * nodes_per_wave_number_;
     const Hermite<Real> hermite(x);
-    Real influence = 0;
+    Real influence = k2 > 0 ? 0 : at_zero_ * lattice_->inverse_volume();
     Real slope = 0;  // k times the derivative by k, of the damping's factor alone
     if (hermite.node < last_node_) {
       UNROLL for (int i = 0; i < 4; ++i) {
@@ -64,15 +90,13 @@ class Influence {
     }
 
     if (sums_) {
-      // Outside the plane m.z = 0, each stored component also stands for its conjugate.
-      const Real weight = (m.z == 0 ? Real{0.5} : Real{1}) * (square(charge.real) + square(charge.imaginary));
       const Real energy = weight * influence;
       Virial<Real> virial{Real{-0.5} * Vec3<Real>{energy, energy, energy}, {}};
       virial.add(k, ((weight * slope - 2 * energy) * square(inverse_k)) * k);
       sums_.add(quantity::energy(EnergyTerm::kCoulomb), energy, work_item);
       add_virial(sums_, virial, work_item);
     }
-    return {influence * charge.real, influence * charge.imaginary};
+    return influence;
   }
 
   [[nodiscard]] HOST_DEVICE Vec3i points() const { return points_; }
@@ -84,15 +108,55 @@ class Influence {
   int last_node_;
   ScalarSums sums_;
   Vec3i points_;
+  Vec3<Real> waves_per_step_;
   Real nodes_per_wave_number_;
   Real prefactor_;
+  Real at_zero_;
+};
+
+// Keeps an influence function's tables on a backend.
+template <class B>
+class InfluenceTables {
+ public:
+  using P = typename B::Precision;
+  using Real = typename P::Real;
+
+  InfluenceTables(InfluenceSetup setup, const Lattice<P>* lattice)
+      : setup_(std::move(setup)),
+        lattice_(lattice),
+        tables_(std::vector<Real>(setup_.tables.begin(), setup_.tables.end())) {}
+
+  [[nodiscard]] Influence<P> adding_to(const ScalarSums& sums) const {
+    return {setup_, tables_.data(), lattice_, sums};
+  }
+
+ private:
+  InfluenceSetup setup_;
+  const Lattice<P>* lattice_;
+  typename B::template Buffer<Real> tables_;
+};
+
+// An influence function with a stored value for each component of the half spectrum. It sums nothing.
+template <class Value>
+struct StoredInfluence {
+  using Real = Value;
+
+  const Real* values;
+  Vec3i grid;
+
+  [[nodiscard]] HOST_DEVICE Complex<Real> apply(Vec3i m, Complex<Real> charge, int /*work_item*/) const {
+    const Real influence = values[index_of(m, half_spectrum(grid))];
+    return {influence * charge.real, influence * charge.imaginary};
+  }
+
+  [[nodiscard]] HOST_DEVICE Vec3i points() const { return grid; }
 };
 
 // The loop body over some columns along x of a real grid's half spectrum, which are stored side by side.
-template <class P>
+template <class Function>
 struct Convolve {
-  Complex<typename P::Real>* spectrum;
-  Influence<P> influence;
+  Complex<typename Function::Real>* spectrum;
+  Function influence;
   int first_column;
   int columns;
 

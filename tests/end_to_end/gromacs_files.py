@@ -19,7 +19,9 @@ class Configuration:
 
 def read_gro(path):
     _, _, *atoms, last = path.read_text().splitlines()
-    fields = np.array([[float(line[i : i + 8]) for i in range(20, len(line), 8)] for line in atoms])
+    first_point = atoms[0].index(".", 20)
+    width = atoms[0].index(".", first_point + 1) - first_point
+    fields = np.array([[float(line[i : i + width]) for i in range(20, len(line), width)] for line in atoms])
     box = np.zeros((3, 3))
     box[BOX_ORDER] = ([float(word) for word in last.split()] + [0] * 6)[:9]
     return Configuration([line[:20] for line in atoms], fields[:, :3], fields[:, 3:], box)

@@ -78,6 +78,7 @@ class Layout:
 ONE_RANK = Layout()
 THREE_PLUS_ONE = Layout(3, 1)
 THREE_SLABS = Layout(3, exchange="slabs")
+FOUR_BLOCKS = Layout(4, exchange="two-level")
 
 
 def settings(**values):

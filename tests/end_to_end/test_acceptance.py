@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from gromacs_files import read_gro, write_gro
-from harness import ONE_RANK, THREE_PLUS_ONE, gpu_only, settings
+from harness import FOUR_BLOCKS, ONE_RANK, THREE_PLUS_ONE, Layout, gpu_only, settings
 from tolerances import relative_rms
 
 pytestmark = [pytest.mark.acceptance, gpu_only]
 
 
-@pytest.mark.parametrize("layout", [THREE_PLUS_ONE, ONE_RANK], ids=str)
+@pytest.mark.parametrize("layout", [THREE_PLUS_ONE, ONE_RANK, FOUR_BLOCKS], ids=str)
 def test_dhfr_drift(tessera, unpack, layout, assert_within):
-    run = tessera.run(unpack("dhfr"), "--steps", 100_000, layout=layout)
+    run = tessera.using(transport="auto", checks_ranks=False).run(unpack("dhfr"), "--steps", 100_000, layout=layout)
     table = run.table()
     table = table[table["time"] >= 10]
     slope = np.polyfit(table["time"], table["conserved"], 1)[0]
@@ -22,8 +22,9 @@ def test_dhfr_drift(tessera, unpack, layout, assert_within):
 
 
 @pytest.mark.parametrize(("system", "limit"), [("dhfr", 5.7e-4), ("apoa1", 5.2e-4)])
-def test_force_error(tessera, unpack, benchmarks, system, limit, assert_within):
-    forces = tessera.energy(unpack(system)).forces
+@pytest.mark.parametrize("layout", [ONE_RANK, Layout(8, exchange="two-level")], ids=str)
+def test_force_error(tessera, unpack, benchmarks, system, limit, layout, assert_within):
+    forces = tessera.energy(unpack(system), layout=layout).forces
     assert_within({"force rms": (relative_rms(forces, np.load(benchmarks / f"{system}.forces.npy")), limit)})
 
 
@@ -63,8 +64,9 @@ def ensemble_errors(table, density, volume_spread, potential):
     }
 
 
-def test_dhfr_samples_the_ensemble_of_gromacs(tessera, unpack, report, assert_within):
-    table = tessera.run(unpack("dhfr", "npt.mdp"), "--steps", 525_000, *settings(nstenergy=200)).table()
+@pytest.mark.parametrize("layout", [ONE_RANK, Layout(exchange="two-level")], ids=str)
+def test_dhfr_samples_the_ensemble_of_gromacs(tessera, unpack, layout, report, assert_within):
+    table = tessera.run(unpack("dhfr", "npt.mdp"), "--steps", 525_000, *settings(nstenergy=200), layout=layout).table()
     table = table[table["time"] >= 50]
     errors = ensemble_errors(table, 1023.6, 0.716, -300_416) | {
         "temperature": (abs(table["temperature"].mean() - 300.05), 0.5),

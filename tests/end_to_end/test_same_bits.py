@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import ONE_RANK, THREE_PLUS_ONE, THREE_SLABS, Layout, gpu_only, settings
+from harness import FOUR_BLOCKS, ONE_RANK, THREE_PLUS_ONE, THREE_SLABS, Layout, gpu_only, settings
 
 STEPS = 210  # just past the second search, at which atoms migrate
 
@@ -54,11 +54,14 @@ def test_the_logged_seed_repeats_a_run_that_drew_its_own(tessera, example, tmp_p
 
 
 @gpu_only
-@pytest.mark.parametrize("layout", [THREE_PLUS_ONE, Layout(4), THREE_SLABS], ids=str)
+@pytest.mark.parametrize("layout", [THREE_PLUS_ONE, Layout(4, exchange="whole"), THREE_SLABS, FOUR_BLOCKS], ids=str)
 def test_all_transports_give_the_same_bits(tessera, example, layout):
-    runs = {
-        transport: tessera.using(transport=transport).run(example, "--steps", STEPS, layout=layout, name=transport)
-        for transport in ("mpi", "nccl", "peer", "auto")
-    }
-    assert [run.summary()["transport"] for run in runs.values()][:3] == ["mpi", "nccl", "peer"]
-    assert len({(run.text("energy.csv"), run.digest("gro")) for run in runs.values()}) == 1
+    """MPI has no graphs, so it would show one that has outlived its counts. Frames and checkpoints come in between."""
+    common = (example, "--steps", 3 * STEPS, *settings(nstxout_compressed=130), "--checkpoint-minutes", 0.002)
+    ways = {name: (name, []) for name in ("mpi", "nccl", "peer", "auto")} | {"mixed": ("peer", ["--ranks-per-node", 2])}
+    runs = [
+        tessera.using(transport=transport).run(*common, *options, layout=layout, name=name)
+        for name, (transport, options) in ways.items()
+    ]
+    assert [run.summary()["transport"] for run in runs] == ["mpi", "nccl", "peer", "peer", "peer"]
+    assert len({(run.text("energy.csv"), run.digest("gro")) for run in runs}) == 1

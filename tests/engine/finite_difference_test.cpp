@@ -43,10 +43,10 @@ Addition lennard_jones(LjModifier modifier, double cutoff) {
 class FiniteDifferences : public OnEachDevice {
  protected:
   // `strains` is false for a term whose virial is a convention rather than a derivative.
-  static void check(EnergyTerm term, const Addition& add, bool strains = true) {
+  void check(EnergyTerm term, const Addition& add, bool strains = true) {
     Inputs inputs = chain();
     add(inputs, inputs.system.molecule_types[0]);
-    Experiment base(GetParam(), inputs, Purpose::kSinglePoint);
+    Experiment base(GetParam(), inputs, make_plan(inputs, layout_, Purpose::kSinglePoint));
     Measurement exact = base.evaluate();
     ASSERT_GT(std::abs(exact.observables.energy(term)), 0.01);
     double size = 0;
@@ -71,6 +71,8 @@ class FiniteDifferences : public OnEachDevice {
       EXPECT_NEAR(slope / 2, exact.observables.virial(row, column), allowed) << "virial " << row << column;
     }
   }
+
+  RankLayout layout_;
 
  private:
   // move(x, atom, h) is applied to each atom, and with atom = -1 to each box vector.
@@ -146,6 +148,14 @@ TEST_P(FiniteDifferences, PmeWithExclusionsAndNetCharge) {
       inputs.parameters.pme.spacing = spacing;
     });
   }
+}
+
+TEST_P(FiniteDifferences, TwoLevelMeshWithNetCharge) {
+  layout_.pme_exchange = PmePlacement::kTwoLevels;
+  check(EnergyTerm::kCoulomb, [&](Inputs& inputs, MoleculeType& m) {
+    charge(m);
+    inputs.parameters.pme.spacing = 0.05;
+  });
 }
 
 TEST_P(FiniteDifferences, ReactionField) {

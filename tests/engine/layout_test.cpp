@@ -59,7 +59,7 @@ TEST(Layout, AtomsThatOverhangTheirDomainShareItsLastColumn) {
 TEST(Layout, ASmallSystemHasEnoughWithOneGpu) {
   for (const auto& [edge, enough] : {std::pair{5.0, 1}, std::pair{22.0, 4}}) {
     const Workload workload = water({edge, edge, edge});
-    EXPECT_EQ(enough_gpus(workload, choose_layout(workload, {4, {}, {}}), 4), enough);
+    EXPECT_EQ(enough_gpus(workload, choose_layout(workload, {4, {}, {}}), {4, {}, {}}), enough);
   }
 }
 

@@ -137,6 +137,21 @@ TEST_P(Nonbonded, EachSplineOrderConvergesOnTheEwaldSum) {
   }
 }
 
+TEST_P(Nonbonded, TwoLevelsAreAsCloseToTheEwaldSumAsOne) {
+  for (const Vec3d stretch : {Vec3d{1, 1, 1}, Vec3d{1, 1.2, 1.6}}) {
+    Inputs inputs = scattered(kSkewed.stretched(stretch), 4);
+    for (int atom = 0; atom < 64; ++atom) inputs.system.molecule_types[0].atoms[atom].charge = random_vector(6, atom).x;
+    inputs.parameters.pme.spacing = 0.08;
+    const Plan plan = make_plan(inputs, {.pme_exchange = PmePlacement::kTwoLevels}, Purpose::kSinglePoint);
+    ASSERT_EQ(plan.pme, PmePlacement::kTwoLevels);
+    const Measurement two = Experiment(GetParam(), inputs, plan).evaluate();
+    const Measurement one = Experiment(GetParam(), inputs, Purpose::kSinglePoint).evaluate();
+    const Forces exact = ewald_sum(inputs);
+    EXPECT_LT(relative_error(two.forces, exact), 1.2 * relative_error(one.forces, exact));
+    EXPECT_NEAR(two.observables.potential() / one.observables.potential(), 1, 1e-4);
+  }
+}
+
 TEST_P(Nonbonded, OverlappingAtomsGiveTheirHugeForceAndSpoilNoOther) {
   Inputs inputs = loose_atoms({{1, 1, 1}, {1.02, 1, 1}, {2, 2, 2}, {2.3, 2, 2}});
   for (Atom& atom : inputs.system.molecule_types[0].atoms) atom.lj_type = 1;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <iostream>
+#include "physics/mesh_levels.hpp"
 
 namespace tessera {
 
@@ -59,16 +60,25 @@ void RunLog::describe_ranks(const Plan& plan, const Hardware& hardware) {
   if (ranks.size() == 1) return;
 
   constexpr std::array kPmePlace{"", " that each solve a slab of the mesh", " and a PME rank that gets the atoms",
-                                 " and a PME rank that gets patches of the mesh"};
+                                 " and a PME rank that gets patches of the mesh",
+                                 " that each solve their block of a two-level mesh"};
   const Vec3i grid = plan.domains.grid.shape;
   announce(fmt::format("Ranks: {} x {} x {} domains{}, over {}", grid.x, grid.y, grid.z,
                        kPmePlace.at(static_cast<int>(plan.pme)), hardware.transport_name()));
   if (!hardware.fallback_reason().empty()) announce("note: " + hardware.fallback_reason());
   if (const std::optional<std::string> sharing = describe_sharing(ranks))
     warn(*sharing + "; one rank for each GPU is faster");
-  if (plan.enough_gpus < count_gpus(ranks))
-    warn(fmt::format("by the cost model, this system would run about as fast on {} of the {} GPUs", plan.enough_gpus,
-                     count_gpus(ranks)));
+  if (hardware.shares_gpus() || !hardware.on_gpu()) return;
+  const int nodes = hardware.nodes().count();
+  if (plan.forecast.fastest_nodes < nodes) {
+    warn(fmt::format("by the cost model, this system would run faster on {} of the {} nodes",
+                     plan.forecast.fastest_nodes, nodes));
+  } else if (plan.forecast.enough_gpus < count_gpus(ranks)) {
+    warn(fmt::format("by the cost model, this system would run about as fast on {} of the {} GPUs",
+                     plan.forecast.enough_gpus, count_gpus(ranks)));
+  } else if (plan.forecast.fastest_nodes == nodes) {
+    announce("note: by the cost model, another such node would make this run slower");
+  }
 }
 
 void RunLog::describe_profile(const Profile& profile, const Plan& plan, bool with_table) {
@@ -87,6 +97,11 @@ void RunLog::describe_plan(const Plan& plan, const Hardware& hardware) {
         fmt::format("PME: {} x {} x {} points, order {}, polynomial splitting of degree {}; the estimated force error "
                     "is below that of the settings given",
                     mesh->points.x, mesh->points.y, mesh->points.z, mesh->order, mesh->splitting.weights.size() - 1));
+    if (plan.pme == PmePlacement::kTwoLevels) {
+      const MeshSetup coarse = coarse_mesh(*mesh);
+      record(fmt::format("Coarse level: {} x {} x {} points, order {}, beyond {:.2f} nm", coarse.points.x,
+                         coarse.points.y, coarse.points.z, coarse.order, coarse.splitting.cutoff));
+    }
   }
 
   record(fmt::format("Pair list: searched to {:.3f} nm every {} steps, pruned to {:.3f} nm every {}", plan.radii.outer,

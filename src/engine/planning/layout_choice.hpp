@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "decomposition/domain_layout.hpp"
+#include "engine/planning/step_cost.hpp"
 
 namespace tessera {
 
@@ -12,30 +12,27 @@ namespace tessera {
 struct RankLayout {
   int ranks = 1;
   std::optional<bool> pme_rank = false;
-  std::optional<Vec3i> grid;
+  std::optional<Vec3i> grid = std::nullopt;
   std::optional<PmePlacement> pme_exchange = std::nullopt;  // it leaves open whether there is a PME rank
   int nodes = 1;
-};
-
-struct Workload {
-  Box box;
-  Vec3d occupied_heights;
-  double atoms = 0;
-  double density = 0;
-  double cutoff = 0;
-  std::optional<MeshSetup> mesh;
 };
 
 struct LayoutChoice {
   DomainGrid grid;
   PmePlacement pme = PmePlacement::kWholeOnEveryRank;
-  double microseconds = 0;  // a step, as predicted for GPUs like the H100 on one node
+  double microseconds = 0;  // a step, as predicted
 };
+
+// If not, the mesh needs no coarse level.
+bool may_use_two_levels(const MeshSetup& mesh, const RankLayout& request);
 
 // Throws InputError if what was asked for does not fit the ranks.
 LayoutChoice choose_layout(const Workload& workload, const RankLayout& request);
 
-// The least number of GPUs that is predicted to be about as fast as this choice on `ranks`.
-int enough_gpus(const Workload& workload, const LayoutChoice& choice, int ranks);
+// The least number of GPUs that is predicted to be about as fast as this choice on the ranks asked for.
+int enough_gpus(const Workload& workload, const LayoutChoice& choice, const RankLayout& request);
+
+// The number of such nodes, up to one more than asked for, that is predicted to be the fastest.
+int fastest_nodes(const Workload& workload, const RankLayout& request);
 
 }  // namespace tessera

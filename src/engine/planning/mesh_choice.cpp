@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "engine/planning/mesh_error.hpp"
+#include "engine/planning/mesh_level_choice.hpp"
 
 namespace tessera {
 namespace {
@@ -15,6 +16,8 @@ constexpr double kMaxPoints = 1 << 30;
 
 // Measured errors follow the estimates to within this factor.
 constexpr double kErrorMargin = 0.9;
+// Errors add in squares, so a coarse level with this share just fits into that margin.
+constexpr double kCoarseErrorShare = 0.42;
 // About 1e-7 of a typical force, which is as far as the estimates and the tables are good.
 constexpr double kLeastError = 3e-7;
 
@@ -58,7 +61,7 @@ double cost(int order, int degree, double spacing, double cutoff) {
 
 }  // namespace
 
-MeshSetup choose_mesh(const System& system, const RunParameters& parameters, const Box& box) {
+MeshSetup choose_mesh(const System& system, const RunParameters& parameters, const Box& box, const RankLayout& layout) {
   const NonbondedParameters& nonbonded = parameters.nonbonded;
   const MeshError requested =
       conventional_pme_error(nonbonded, parameters.pme.order, requested_spacing(parameters.pme, box));
@@ -83,7 +86,11 @@ MeshSetup choose_mesh(const System& system, const RunParameters& parameters, con
     for (const Atom& atom : type.atoms) mesh.largest_charge = std::max(mesh.largest_charge, std::abs(atom.charge));
   }
   check_size(parameters.pme, 1 / mesh.spacing * lengths(box.reduced()));
-  return mesh.fitted_to(box.reduced());
+  mesh.box_changes = parameters.barostat.has_value();
+  mesh = mesh.fitted_to(box.reduced());
+  if (may_use_two_levels(mesh, layout))
+    mesh.coarse_level = choose_coarse_level(mesh, kCoarseErrorShare * std::max(requested.uncorrelated, kLeastError));
+  return mesh;
 }
 
 }  // namespace tessera

@@ -130,11 +130,11 @@ SplittingTuner::SplittingTuner(double cutoff, int order, int degree)
   }
 }
 
-TunedSplitting SplittingTuner::tune(double spacing) const {
+TunedSplitting SplittingTuner::tune(double spacing, double MeshError::*kind) const {
   const std::vector<MeshError> weights = error_weights(wave_errors_, cutoff_, spacing);
   std::vector<std::vector<double>> columns = clouds_;
   for (std::vector<double>& column : columns) {
-    for (int step = 0; step < kSteps; ++step) column[step] *= std::sqrt(weights[step].polar);
+    for (int step = 0; step < kSteps; ++step) column[step] *= std::sqrt(weights[step].*kind);
   }
 
   std::vector<double> mix = least_combination(columns);

@@ -34,8 +34,8 @@ class SplittingTuner {
  public:
   SplittingTuner(double cutoff, int order, int degree);
 
-  // The splitting with the least error in a polar liquid at this spacing.
-  [[nodiscard]] TunedSplitting tune(double spacing) const;
+  // The splitting with the least error of one kind at this spacing.
+  [[nodiscard]] TunedSplitting tune(double spacing, double MeshError::*kind = &MeshError::polar) const;
 
  private:
   double cutoff_;

@@ -62,7 +62,7 @@ void lay_out_ranks(const State& state, const RankLayout& request, Plan& plan) {
   domains.grid = choice.grid;
   domains.slices = Slices(choice.grid);
   plan.pme = choice.pme;
-  plan.enough_gpus = enough_gpus(workload, choice, request.ranks);
+  plan.forecast = {choice.microseconds, enough_gpus(workload, choice, request), fastest_nodes(workload, request)};
   if (plan.mesh) plan.mesh->on_own_rank = plan.has_pme_rank();
   if (!plan.mesh && request.pme_rank == true)
     plan.notes.emplace_back("--pme-ranks 1 is taken as 0, since there is no PME");
@@ -94,7 +94,7 @@ Plan make_plan(const Inputs& inputs, const RankLayout& layout, Purpose purpose, 
   const Box box =
       nonbonded.electrostatics == Electrostatics::kVacuum ? enclose_vacuum(inputs, plan) : inputs.state.box.reduced();
   if (nonbonded.electrostatics == Electrostatics::kPme)
-    plan.mesh = choose_mesh(inputs.system, parameters, inputs.state.box);
+    plan.mesh = choose_mesh(inputs.system, parameters, inputs.state.box, layout);
   plan.pairs.smooth_potential = plan.mesh ? plan.mesh->splitting.potential()
                                           : std::vector{nonbonded.reaction_field.c, -nonbonded.reaction_field.k};
   const StartingState start(inputs, box, false);

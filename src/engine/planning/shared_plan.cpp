@@ -26,6 +26,10 @@ void share_plan(const World& world, Plan& plan) {
   take_roots(world, mesh.points, mesh.order, mesh.spacing);
   mesh.on_own_rank = plan.has_pme_rank();
   world.broadcast(mesh.splitting.weights);
+  if (plan.pme != PmePlacement::kTwoLevels) return;
+  CoarseLevel& level = mesh.coarse_level ? *mesh.coarse_level : mesh.coarse_level.emplace();
+  take_roots(world, level.ratio, level.order, level.splitting.cutoff);
+  world.broadcast(level.splitting.weights);
 }
 
 }  // namespace tessera

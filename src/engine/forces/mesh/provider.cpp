@@ -3,6 +3,7 @@
 #include "core/this_backend.hpp"
 #include "decomposition/mesh/patched_mesh.hpp"
 #include "decomposition/mesh/served_mesh.hpp"
+#include "decomposition/mesh/two_level_mesh.hpp"
 #include "decomposition/mesh/whole_mesh.hpp"
 #include "engine/forces/mesh/mesh_platform.hpp"
 
@@ -37,6 +38,7 @@ class MeshProvider final : public ForceProvider<ThisBackend> {
     const MeshContext<ThisBackend> context{job_.world, job_.transport, domain_, timer_, streams_.mesh};
     if (placement == PmePlacement::kWholeOnEveryRank) return std::make_unique<WholeMesh<MeshPlatform>>(context, setup);
     if (placement == PmePlacement::kRankGetsAtoms) return std::make_unique<ServedMesh<MeshPlatform>>(context, setup);
+    if (placement == PmePlacement::kTwoLevels) return std::make_unique<TwoLevelMesh<MeshPlatform>>(context, setup);
     return std::make_unique<PatchedMesh<MeshPlatform>>(context, setup, stream);
   }
 

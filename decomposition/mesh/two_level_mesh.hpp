@@ -1,0 +1,109 @@
+#pragma once
+
+#include <map>
+
+#include "decomposition/mesh/block_exchange.hpp"
+#include "decomposition/mesh/block_solver.hpp"
+#include "decomposition/mesh/coarse_solver.hpp"
+#include "decomposition/mesh/mesh_layout.hpp"
+
+namespace tessera {
+
+// Each rank gets its neighbours' charges once and solves its own block, while all ranks sum and solve a coarse level.
+//
+//   mesh   | spread > send ....... receive > block solve ...........| add > gather
+//   coarse |        > restrict ............ > sum > solve > prolong |
+template <class Platform>
+class TwoLevelMesh final : public MeshLayout<Platform> {
+ public:
+  using Base = MeshLayout<Platform>;
+  using B = typename Base::B;
+  using Step = typename Base::Step;
+  using Stream = typename B::Stream;
+
+  TwoLevelMesh(const MeshContext<B>& context, const MeshSetup& setup)
+      : Base(context, setup),
+        transport_(context.transport),
+        exchange_(context.transport),
+        coarse_(setup, context.domain.lattice()) {}
+
+  void plan(Stream& stream, double margin) override {
+    const DomainLayout& layout = this->domain_.layout();
+    if (const Vec3i reach = local_reach(this->setup_, layout.cell_box); std::exchange(reach_, reach) != reach) {
+      outdate_graphs();
+      blocks_.clear();
+      solvers_.clear();
+      local_influence_.emplace(local_influence(this->setup_, reach), this->domain_.lattice());
+    }
+    if (const auto blocks = mesh_blocks(layout, this->setup_, reach_, margin); blocks != blocks_) {
+      outdate_graphs();
+      blocks_ = blocks;
+      exchange_.plan(stream, blocks_, this->world_.rank());
+      coarse_.plan(stream, own().window);
+      block_ = &solver_for(stream, own().block.extent);
+    }
+    block_->follow_box(stream);
+  }
+
+  void begin(const Step& step) override {
+    Stream& stream = this->stream_;
+    if (this->setup_.box_changes) {
+      beside_.wait_for(stream);
+      timed_beside(Phase::kPmeFft, [&] { block_->follow_box(beside_); });
+    }
+    this->spread(this->home_atoms(own().block), block_->charges().first, step);
+    beside_.wait_for(stream);
+    this->timed(Phase::kPmeWait, [&] { exchange_.send(stream, block_->charges().first, step.faults()); });
+    timed_beside(Phase::kPmeFft, [&] {
+      coarse_.take_charges(beside_, block_->charges().from(window_corner()));
+      if (step.sums) block_->note_own_charges(beside_);
+    });
+  }
+
+  void solve(const Step& step) override {
+    Stream& stream = this->stream_;
+    stream.wait_for(beside_);
+    this->timed(Phase::kPmeWait, [&] { exchange_.receive(stream, block_->charges().first); });
+    // That makes the sum the answer that the exchange needs: it ends on no rank before all have read their parcels.
+    transport_.put_before_transfers(stream.handle());
+    this->timed(Phase::kPmeFft, [&] { block_->solve(stream, step.sums, step.faults()); });
+
+    if (this->world_.size() > 1)
+      timed_beside(Phase::kPmeWait, [&] { transport_.sum(coarse_.charges(), beside_.handle()); });
+    timed_beside(Phase::kPmeFft,
+                 [&] { coarse_.solve(beside_, this->world_.is_root() ? step.sums : ScalarSums{}, step.faults()); });
+    stream.wait_for(beside_);
+    this->timed(Phase::kPmeFft, [&] { coarse_.add_potential(stream, block_->potential().from(window_corner())); });
+    this->gather(this->home_atoms(own().block), block_->potential().first, step.forces);
+  }
+
+ private:
+  [[nodiscard]] const MeshBlock& own() const { return blocks_[this->world_.rank()]; }
+  [[nodiscard]] Vec3i window_corner() const { return corner_within(own().block, own().window); }
+
+  template <class Work>
+  void timed_beside(Phase phase, Work work) {
+    this->timer_.time(phase, beside_, work);
+  }
+
+  // The size must follow from the present planes alone, or a restart would have other bits. As it may go back and
+  // forth, and planning a transform takes milliseconds, the solvers of the last few sizes are kept.
+  BlockSolver<Platform>& solver_for(Stream& stream, Vec3i extent) {
+    constexpr std::size_t kSolversKept = 4;
+    const std::array key{extent.x, extent.y, extent.z};
+    if (solvers_.size() == kSolversKept && !solvers_.contains(key)) solvers_.clear();
+    return solvers_.try_emplace(key, stream, this->setup_, local_influence_.value(), extent).first->second;
+  }
+
+  Transport& transport_;
+  Stream beside_{Stream::Priority::kHigh};
+  BlockExchange<B> exchange_;
+  CoarseSolver<Platform> coarse_;
+  Vec3i reach_;
+  std::vector<MeshBlock> blocks_;  // of all ranks
+  std::optional<InfluenceTables<B>> local_influence_;
+  std::map<std::array<int, 3>, BlockSolver<Platform>> solvers_;
+  BlockSolver<Platform>* block_ = nullptr;
+};
+
+}  // namespace tessera
