@@ -20,8 +20,11 @@ std::unique_ptr<TransferDevice> make_device([[maybe_unused]] bool on_gpu) {
 // A parcel is written into its receiver's mailbox if that is in reach, and otherwise into a buffer for the network.
 class ChannelTransport::BufferedChannel final : public Channel {
  public:
-  explicit BufferedChannel(ChannelTransport& transport)
-      : transport_(transport), device_(*transport.device_), mailbox_(transport.make_mailbox()) {}
+  BufferedChannel(ChannelTransport& transport, bool uses_network)
+      : transport_(transport),
+        device_(*transport.device_),
+        mailbox_(transport.make_mailbox()),
+        uses_network_(uses_network) {}
 
   const Addresses& connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) override {
     const bool is_new = std::exchange(parcels_, std::pair(sends, receives)) != std::pair(sends, receives);
@@ -42,20 +45,10 @@ class ChannelTransport::BufferedChannel final : public Channel {
     return mailbox_ ? mailbox_->signals(stream, used) : Signals{};
   }
 
-  void after_send(void* stream) override {
-    device_.set_milestone(stream);
-    Exchange& waiting = transport_.waiting_;
-    waiting.sends.insert(waiting.sends.end(), messages_.sends.begin(), messages_.sends.end());
-    waiting.receives.insert(waiting.receives.end(), messages_.receives.begin(), messages_.receives.end());
-    departure_ = transport_.departures_;
-  }
+  void after_send(void* stream) override { departure_ = transport_.book(messages_, stream); }
 
   Arrivals before_receive(void* stream) override {
-    if (departure_ == transport_.departures_) {
-      ++transport_.departures_;
-      transport_.ChannelTransport::exchange(std::exchange(transport_.waiting_, {}), stream);
-    }
-    device_.follow_milestones(stream);
+    uses_network_ ? transport_.await_departure(departure_, stream) : device_.follow_milestones(stream);
     return mailbox_ ? mailbox_->arrivals(stream) : Arrivals{};
   }
 
@@ -91,6 +84,7 @@ class ChannelTransport::BufferedChannel final : public Channel {
   ChannelTransport& transport_;
   TransferDevice& device_;
   std::unique_ptr<Mailbox> mailbox_;
+  bool uses_network_;
   std::optional<std::pair<std::vector<Parcel>, std::vector<Parcel>>> parcels_;
   Addresses addresses_;
   std::shared_ptr<void> incoming_, outgoing_;
@@ -122,7 +116,35 @@ void ChannelTransport::sum(std::span<std::int64_t> values, void* stream) {
   in_order(stream, [&] { network_->sum(values, stream); });
 }
 
-std::unique_ptr<Channel> ChannelTransport::make_channel() { return std::make_unique<BufferedChannel>(*this); }
+void ChannelTransport::sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) {
+  take(receipt);
+  ChannelTransport::sum(values, stream);
+}
+
+void ChannelTransport::sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) {
+  take(receipt);
+  ChannelTransport::sum(values, stream);
+}
+
+std::unique_ptr<Channel> ChannelTransport::make_channel() { return std::make_unique<BufferedChannel>(*this, true); }
+std::unique_ptr<Channel> ChannelTransport::make_node_channel() {
+  return std::make_unique<BufferedChannel>(*this, false);
+}
+
+std::uint64_t ChannelTransport::book(const Exchange& messages, void* stream) {
+  device_->set_milestone(stream);
+  waiting_.sends.insert(waiting_.sends.end(), messages.sends.begin(), messages.sends.end());
+  waiting_.receives.insert(waiting_.receives.end(), messages.receives.begin(), messages.receives.end());
+  return departures_;
+}
+
+void ChannelTransport::await_departure(std::uint64_t departure, void* stream) {
+  if (departure == departures_) {
+    ++departures_;
+    ChannelTransport::exchange(std::exchange(waiting_, {}), stream);
+  }
+  device_->follow_milestones(stream);
+}
 
 std::unique_ptr<Transport> make_transport(const World& world, std::unique_ptr<Network> network, bool on_gpu) {
   return std::make_unique<ChannelTransport>(world, std::move(network), on_gpu);

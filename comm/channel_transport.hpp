@@ -14,8 +14,20 @@ class ChannelTransport : public Transport {
   void sum(std::span<std::int32_t> values, void* stream) override;
   void sum(std::span<std::int64_t> values, void* stream) override;
 
+  void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) override;
+  void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override;
+
   std::unique_ptr<Channel> make_channel() override;
-  void put_before_transfers(void* stream) override { device_->set_milestone(stream); }
+  // For parcels that all stay within the node. Receiving them sends no others on their way.
+  std::unique_ptr<Channel> make_node_channel();
+
+  // The stream has written these for the network. Returns the number of the departure that will take them.
+  std::uint64_t book(const Exchange& messages, void* stream);
+  // What follows on the stream comes after that departure, and after all that has been sent.
+  void await_departure(std::uint64_t departure, void* stream);
+  // Later waits come after the receipt.
+  void take(const Receipt& receipt) { device_->set_milestone(receipt()); }
+
   void note_join() override { device_->forget_milestones(); }
 
   [[nodiscard]] bool needs_host() const override { return network_->needs_host(); }

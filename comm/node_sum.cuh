@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
+
+#include "comm/channel_transport.hpp"
 #include "comm/transfer_kernel.cuh"
-#include "comm/transport.hpp"
 #include "core/device_buffer.hpp"
 
 namespace tessera {
@@ -13,7 +15,8 @@ class NodeSum {
   static constexpr std::size_t kPlaceBytes = 1 << 19;
 
   // All ranks call it. All nodes must have the same number of them.
-  NodeSum(Transport& transport, const Nodes& nodes, int rank) : terms_(transport), totals_(transport) {
+  NodeSum(ChannelTransport& transport, const Nodes& nodes, int rank)
+      : transport_(transport), terms_(transport), totals_(transport) {
     std::vector<int> mates;
     for (const std::vector<int>& members : nodes.members()) {
       if (nodes.are_near(members.front(), rank)) mates = members;
@@ -30,35 +33,24 @@ class NodeSum {
 
   [[nodiscard]] std::size_t most_bytes() const { return kPlaceBytes * mates_; }
 
-  // exchange(messages) goes through the network.
-  template <class Word, class Exchanger>
-  void add(Word* words, int count, void* stream, Exchanger exchange) {
-    const int share = divide_up(count, mates_);
-    const std::size_t bytes = share * sizeof(Word);
-    const Scatter<Word> scatter{words, terms_.outgoing.data(), share};
-    launch_transfer(count, scatter, {}, terms_.channel->before_send(stream, bytes), stream);
-    terms_.channel->after_send(stream);
-
-    Total<Word> total{static_cast<const Word*>(terms_.incoming), mates_, totals_.outgoing.data(), mates_, nullptr};
-    Arrivals arrivals = terms_.channel->before_receive(stream);
-    if (!counterparts_.empty()) {
-      auto* by_node = reinterpret_cast<Word*>(by_node_.data());
-      launch_transfer(share, Total<Word>{total.terms, mates_, nullptr, 0, by_node}, std::exchange(arrivals, {}), {},
-                      stream);
-      Exchange messages;
-      for (std::size_t i = 0; i < counterparts_.size(); ++i) {
-        messages.send(counterparts_[i], by_node, share);
-        messages.receive(counterparts_[i], by_node + (i + 1) * kPlace<Word>, share);
-      }
-      exchange(messages);
-      total.terms = by_node;
-      total.count = static_cast<int>(counterparts_.size()) + 1;
-    }
-    launch_transfer(share, total, arrivals, totals_.channel->before_send(stream, bytes), stream);
-    totals_.channel->after_send(stream);
-    const Collect<Word> collect{words, static_cast<const Word*>(totals_.incoming), share};
-    launch_transfer(count, collect, totals_.channel->before_receive(stream), {}, stream);
+  // The receipt may be empty.
+  template <class Word>
+  void add(Word* words, int count, void* stream, const Receipt& receipt) {
+    constexpr int kPerRun = sizeof(Run<Word>) / sizeof(Word);
+    if (count % kPerRun != 0 || reinterpret_cast<std::uintptr_t>(words) % sizeof(Run<Word>) != 0)
+      return add_in_shares(words, count, stream, receipt);
+    add_in_shares(reinterpret_cast<Run<Word>*>(words), count / kPerRun, stream, receipt);
   }
+
+  // As many words as one instruction moves.
+  template <class Word>
+  struct alignas(16) Run {
+    std::array<Word, 16 / sizeof(Word)> words;
+
+    __device__ void operator+=(const Run other) {
+      UNROLL for (int i = 0; i < static_cast<int>(words.size()); ++i) words[i] += other.words[i];
+    }
+  };
 
   template <class Word>
   static constexpr int kPlace = kPlaceBytes / sizeof(Word);
@@ -81,7 +73,7 @@ class NodeSum {
     Word* kept;  // or null
 
     __device__ void operator()(int i) const {
-      Word total = 0;
+      Word total{};
 #pragma unroll 8
       for (int term = 0; term < count; ++term) total += terms[term * kPlace<Word> + i];
 #pragma unroll 8
@@ -106,7 +98,7 @@ class NodeSum {
     DeviceBuffer<void*> outgoing;
     const void* incoming = nullptr;
 
-    explicit AllToAll(Transport& transport) : channel(transport.make_channel()) {}
+    explicit AllToAll(ChannelTransport& transport) : channel(transport.make_node_channel()) {}
 
     void connect(const std::vector<int>& mates) {
       std::vector<Parcel> parcels;
@@ -117,6 +109,47 @@ class NodeSum {
     }
   };
 
+  template <class Word>
+  void add_in_shares(Word* words, int count, void* stream, const Receipt& receipt) {
+    const int share = divide_up(count, mates_);
+    const std::size_t bytes = share * sizeof(Word);
+    const Scatter<Word> scatter{words, terms_.outgoing.data(), share};
+    launch_transfer(count, scatter, {}, terms_.channel->before_send(stream, bytes), stream);
+    terms_.channel->after_send(stream);
+
+    Total<Word> total{static_cast<const Word*>(terms_.incoming), mates_, totals_.outgoing.data(), mates_, nullptr};
+    Arrivals arrivals;
+    if (counterparts_.empty()) {
+      if (receipt) transport_.take(receipt);
+      arrivals = terms_.channel->before_receive(stream);
+    } else {
+      auto* by_node = reinterpret_cast<Word*>(by_node_.data());
+      const Total<Word> of_node{total.terms, mates_, nullptr, 0, by_node};
+      launch_transfer(share, of_node, terms_.channel->before_receive(stream), {}, stream);
+      trade(by_node, share, stream, receipt);
+      total.terms = by_node;
+      total.count = static_cast<int>(counterparts_.size()) + 1;
+    }
+    launch_transfer(share, total, arrivals, totals_.channel->before_send(stream, bytes), stream);
+    totals_.channel->after_send(stream);
+
+    const Collect<Word> collect{words, static_cast<const Word*>(totals_.incoming), share};
+    launch_transfer(count, collect, totals_.channel->before_receive(stream), {}, stream);
+  }
+
+  template <class Word>
+  void trade(Word* by_node, int share, void* stream, const Receipt& receipt) {
+    Exchange messages;
+    for (std::size_t i = 0; i < counterparts_.size(); ++i) {
+      messages.send(counterparts_[i], by_node, share);
+      messages.receive(counterparts_[i], by_node + (i + 1) * kPlace<Word>, share);
+    }
+    const std::uint64_t departure = transport_.book(messages, stream);
+    if (receipt) transport_.take(receipt);
+    transport_.await_departure(departure, stream);
+  }
+
+  ChannelTransport& transport_;
   AllToAll terms_, totals_;
   int mates_;
   std::vector<int> counterparts_;

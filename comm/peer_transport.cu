@@ -14,7 +14,7 @@ class PeerTransport final : public ChannelTransport {
       : ChannelTransport(world, std::move(network), true),
         nodes_(nodes),
         mailboxes_(std::move(mailboxes)),
-        occasional_(make_channel()) {
+        occasional_(make_node_channel()) {
     constexpr std::size_t kFirstRoom = 1 << 16;
     for (int rank = 0; rank < world.size(); ++rank) {
       if (rank != world.rank() && is_near(rank)) room_out_.push_back({rank, kFirstRoom});
@@ -40,8 +40,15 @@ class PeerTransport final : public ChannelTransport {
     ChannelTransport::exchange(far, stream);
   }
 
-  void sum(std::span<std::int32_t> values, void* stream) override { add(values, stream); }
-  void sum(std::span<std::int64_t> values, void* stream) override { add(values, stream); }
+  void sum(std::span<std::int32_t> values, void* stream) override { add(values, stream, {}); }
+  void sum(std::span<std::int64_t> values, void* stream) override { add(values, stream, {}); }
+
+  void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) override {
+    add(values, stream, receipt);
+  }
+  void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override {
+    add(values, stream, receipt);
+  }
 
   void note_join() override {
     sum_order_->forget_milestones();
@@ -109,16 +116,15 @@ class PeerTransport final : public ChannelTransport {
   }
 
   template <class Int>
-  void add(std::span<Int> values, void* stream) {
+  void add(std::span<Int> values, void* stream, Receipt receipt) {
     if (!sum_ || (nodes_.count() > 1 && values.size_bytes() > sum_->most_bytes()))
-      return ChannelTransport::sum(values, stream);
+      return receipt ? ChannelTransport::sum_beside(values, stream, receipt) : ChannelTransport::sum(values, stream);
     // The last sum may have been on another stream, and has the same mailboxes.
     sum_order_->follow_milestones(stream);
     const std::size_t round = sum_->most_bytes() / sizeof(Int);
     for (std::size_t done = 0; done < values.size(); done += round) {
       sum_->add(reinterpret_cast<std::make_unsigned_t<Int>*>(values.data() + done),
-                static_cast<int>(std::min(round, values.size() - done)), stream,
-                [&](const Exchange& messages) { ChannelTransport::exchange(messages, stream); });
+                static_cast<int>(std::min(round, values.size() - done)), stream, std::exchange(receipt, {}));
     }
     sum_order_->set_milestone(stream);
   }

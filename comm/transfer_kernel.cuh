@@ -53,9 +53,9 @@ __device__ inline void signal_from_last_block(const Signals& signals) {
   if (blocks_done.fetch_add(1, cuda::memory_order_acq_rel) + 1 < gridDim.x) return;
   blocks_done.store(0, cuda::memory_order_relaxed);
   const Turn turn = ++progress.turn;
+  progress.sent_at = gpu_nanoseconds();
   cuda::atomic_thread_fence(cuda::memory_order_release, cuda::thread_scope_system);
   for (int i = 0; i < signals.count; ++i) SharedTurn(*signals.receivers[i]).store(turn, cuda::memory_order_relaxed);
-  progress.sent_at = gpu_nanoseconds();
 }
 
 template <class Body>

@@ -1,6 +1,7 @@
 // How a step's data moves between ranks.
 #pragma once
 
+#include <functional>
 #include <limits>
 
 #include "comm/network.hpp"
@@ -34,6 +35,9 @@ class Channel {
   virtual Arrivals before_receive(void* stream) = 0;
 };
 
+// Receives on a channel, and returns the stream that does.
+using Receipt = std::function<void*()>;
+
 // What happens to a graph. The first three last until kEnd.
 enum class GraphEvent {
   kCapture,
@@ -51,8 +55,11 @@ class Transport : public Network {
   // It does not communicate.
   virtual std::unique_ptr<Channel> make_channel() = 0;
 
-  // What the stream has been given so far counts as sent.
-  virtual void put_before_transfers(void* stream) = 0;
+  // A sum whose first parcels travel with those of a receipt. It ends on no rank before the others of the node have
+  // had theirs, and so is its answer.
+  virtual void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) = 0;
+  virtual void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) = 0;
+
   // Each stream that is used from here on comes after all the transfers so far.
   virtual void note_join() = 0;
   // The address tells a graph from the others that live. A drop does not throw.

@@ -26,18 +26,43 @@ __device__ void deposit(const Stencil<kOrder>& stencil, float charge, Add add) {
   }
 }
 
-// The block's bounds on `offset`, over the threads that take part. `bounds` must start out empty.
-__device__ inline void widen_bounds(int (&bounds)[2][3], Vec3i offset, bool takes_part) {
+struct TileBounds {
+  Vec3i low;
+  Vec3i high;
+
+  [[nodiscard]] __device__ bool is_empty() const { return low.x > high.x; }
+  template <int kOrder>
+  [[nodiscard]] __device__ Vec3i extent() const {
+    return high - low + Vec3i{kOrder, kOrder, kOrder};
+  }
+  template <int kOrder>
+  [[nodiscard]] __device__ bool fits() const {
+    return is_empty() || product(extent<kOrder>().template as<float>()) <= kTileCapacity;
+  }
+};
+
+// Over the block's threads that take part.
+__device__ inline TileBounds bounds_of(Vec3i offset, bool takes_part) {
   namespace cg = cooperative_groups;
+  constexpr int kWarps = kSpreadAtoms / kWarpSize;
+  __shared__ int by_warp[kWarps][2][3];
   const auto warp = cg::tiled_partition<kWarpSize>(cg::this_thread_block());
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     const int low = cg::reduce(warp, takes_part ? offset[axis] : INT_MAX, cg::less<int>());
     const int high = cg::reduce(warp, takes_part ? offset[axis] : INT_MIN, cg::greater<int>());
     if (lane_index() != 0) continue;
-    atomicMin(&bounds[0][axis], low);
-    atomicMax(&bounds[1][axis], high);
+    by_warp[threadIdx.x / kWarpSize][0][axis] = low;
+    by_warp[threadIdx.x / kWarpSize][1][axis] = high;
   }
   __syncthreads();
+  TileBounds bounds{{INT_MAX, INT_MAX, INT_MAX}, {INT_MIN, INT_MIN, INT_MIN}};
+  UNROLL for (const auto& ends : by_warp) {
+    UNROLL for (int axis = 0; axis < 3; ++axis) {
+      bounds.low[axis] = std::min(bounds.low[axis], ends[0][axis]);
+      bounds.high[axis] = std::max(bounds.high[axis], ends[1][axis]);
+    }
+  }
+  return bounds;
 }
 
 __device__ inline void flush_tile(const int* tile, Vec3i corner, Vec3i extent, Vec3i points, int* grid) {
@@ -56,16 +81,39 @@ __device__ inline void flush_tile(const int* tile, Vec3i corner, Vec3i extent, V
 }
 
 template <int kOrder>
+__device__ void add_directly(const Stencil<kOrder>& stencil, float charge, Vec3i points, int* grid) {
+  deposit(stencil, charge, [&](int i, int j, int k, int value) {
+    const int row = wrap_once(stencil.first.x + i, points.x) * points.y + wrap_once(stencil.first.y + j, points.y);
+    atomicAdd(grid + (row * points.z + wrap_once(stencil.first.z + k, points.z)), value);
+  });
+}
+
+// The offsets and their bounds count from the point `middle`.
+template <int kOrder>
+__device__ void add_through_tile(const Stencil<kOrder>& stencil, float charge, Vec3i middle, Vec3i offset,
+                                 TileBounds bounds, Vec3i points, int* grid) {
+  __shared__ int tile[kTileCapacity];
+  if (bounds.is_empty()) return;
+  const Vec3i extent = bounds.extent<kOrder>();
+  for (int index = static_cast<int>(threadIdx.x); index < product(extent); index += kSpreadAtoms) tile[index] = 0;
+  __syncthreads();
+  if (charge != 0) {
+    const Vec3i at = offset - bounds.low;
+    int* own = tile + ((at.x * extent.y + at.y) * extent.z + at.z);
+    deposit(stencil, charge,
+            [&](int i, int j, int k, int value) { atomicAdd(own + ((i * extent.y + j) * extent.z + k), value); });
+  }
+  __syncthreads();
+  Vec3i corner;
+  UNROLL for (int axis = 0; axis < 3; ++axis) corner[axis] =
+      wrap_once(middle[axis] + bounds.low[axis] + points[axis], points[axis]);
+  flush_tile(tile, corner, extent, points, grid);
+}
+
+template <int kOrder>
 __global__ void __launch_bounds__(kSpreadAtoms)
     spread_kernel(const Particle<SinglePrecision>* particles, int count, const MeshPatch patch, float charge_scale,
                   int* grid, Faults faults) {
-  __shared__ int tile[kTileCapacity];
-  __shared__ int bounds[2][3];
-  if (threadIdx.x < 3) {
-    bounds[0][threadIdx.x] = INT_MAX;
-    bounds[1][threadIdx.x] = INT_MIN;
-  }
-
   const int first = static_cast<int>(blockIdx.x) * kSpreadAtoms;
   const int slot = first + static_cast<int>(threadIdx.x);
   const Particle<SinglePrecision> particle = particles[std::min(slot, count - 1)];
@@ -82,35 +130,22 @@ __global__ void __launch_bounds__(kSpreadAtoms)
     const int ahead = wrap_once(stencil.first[axis] - middle[axis] + points[axis], points[axis]);
     offset[axis] = 2 * ahead < points[axis] ? ahead : ahead - points[axis];
   }
-  __syncthreads();
-  widen_bounds(bounds, offset, charge != 0);
-  const Vec3i low{bounds[0][0], bounds[0][1], bounds[0][2]};
-  const Vec3i high{bounds[1][0], bounds[1][1], bounds[1][2]};
-  if (low.x > high.x) return;
-  const Vec3i extent = high - low + Vec3i{kOrder, kOrder, kOrder};
 
-  if (product(extent.as<float>()) > kTileCapacity) {
-    if (charge == 0) return;
-    deposit(stencil, charge, [&](int i, int j, int k, int value) {
-      const int row = wrap_once(stencil.first.x + i, points.x) * points.y + wrap_once(stencil.first.y + j, points.y);
-      atomicAdd(grid + (row * points.z + wrap_once(stencil.first.z + k, points.z)), value);
-    });
-    return;
+  // Where the domains divide z, those two ends are far apart, and each gets a tile of its own.
+  TileBounds bounds = bounds_of(offset, charge != 0);
+  if (bounds.fits<kOrder>()) return add_through_tile(stencil, charge, middle, offset, bounds, points, grid);
+  const bool is_upper = 2 * offset.z > bounds.low.z + bounds.high.z;
+#pragma unroll 1
+  for (int half = 0; half < 2; ++half) {
+    const float part = is_upper == (half == 1) ? charge : 0;
+    __syncthreads();
+    bounds = bounds_of(offset, part != 0);
+    if (bounds.fits<kOrder>()) {
+      add_through_tile(stencil, part, middle, offset, bounds, points, grid);
+    } else if (part != 0) {
+      add_directly(stencil, part, points, grid);
+    }
   }
-
-  for (int index = static_cast<int>(threadIdx.x); index < product(extent); index += kSpreadAtoms) tile[index] = 0;
-  __syncthreads();
-  if (charge != 0) {
-    const Vec3i at = offset - low;
-    int* own = tile + ((at.x * extent.y + at.y) * extent.z + at.z);
-    deposit(stencil, charge,
-            [&](int i, int j, int k, int value) { atomicAdd(own + ((i * extent.y + j) * extent.z + k), value); });
-  }
-  __syncthreads();
-  Vec3i corner;
-  UNROLL for (int axis = 0; axis < 3; ++axis) corner[axis] =
-      wrap_once(middle[axis] + low[axis] + points[axis], points[axis]);
-  flush_tile(tile, corner, extent, points, grid);
 }
 
 }  // namespace tessera

@@ -32,7 +32,9 @@ class PhaseTimer {
     // A sampled sequence is captured anew, so all ranks must sample the same ones.
     constexpr int kTracedSteps = 300;
     tracing_ = level_ == TimingLevel::kTrace && steps_ < kTracedSteps;
-    sampling_ = tracing_ || (period - *first_period_) % B::Stopwatch::kAffordableStride == 0;
+    // That takes milliseconds on the GPU, so the samples thin out as the run goes on.
+    while (next_sample_ < period - *first_period_) next_sample_ += gap_ += B::Stopwatch::kGapGrowth;
+    sampling_ = tracing_ || next_sample_ == period - *first_period_;
     steps_ += steps;
     sampled_steps_ += sampling_ ? steps : 0;
     return sampling_;
@@ -105,6 +107,8 @@ class PhaseTimer {
   bool sampling_ = false;
   bool tracing_ = false;
   std::optional<std::int64_t> first_period_;
+  std::int64_t next_sample_ = 0;  // in periods from the first
+  std::int64_t gap_ = 1;
   double origin_ = 0;
   std::int64_t steps_ = 0;
   std::int64_t sampled_steps_ = 0;

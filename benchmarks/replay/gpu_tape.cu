@@ -1,5 +1,3 @@
-#include <cuda_profiler_api.h>
-
 #include <array>
 #include <stdexcept>
 
@@ -126,9 +124,6 @@ class GpuTape final : public Tape {
 
 std::unique_ptr<Tape> make_gpu_tape() { return std::make_unique<GpuTape>(); }
 
-void finish_gpu_work(bool profile_from_here) {
-  check(cudaDeviceSynchronize(), "running kernels");
-  profile_from_here ? cudaProfilerStart() : cudaProfilerStop();
-}
+void finish_gpu_work() { check(cudaDeviceSynchronize(), "running kernels"); }
 
 }  // namespace tessera

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <chrono>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "benchmarks/replay/recorded_transport.hpp"
 #include "benchmarks/replay/recorded_world.hpp"
@@ -20,7 +21,7 @@ struct Options {
   JobRequest job;
   bool only_nccl = false;
   std::optional<int> rank;
-  int warm_searches = 1;
+  int warm_searches = 2;
   int searches = 2;
   Links links;
   std::vector<double> latency_factors{1, 0.5, 2};
@@ -95,11 +96,16 @@ class Experiment {
     const std::unique_ptr<Transport> transport = replayed_transport(world, playing);
     const std::unique_ptr<Simulation> simulation = start(world, *transport);
     advance(*simulation, options_.warm_searches);
-    const double began = microseconds(true);
-    advance(*simulation, options_.searches);
-    const double time = (microseconds(false) - began) / (options_.searches * plan_.calendar.search_interval);
+    std::vector<double> intervals;
+    double before = microseconds();
+    for (int i = 0; i < options_.searches; ++i) {
+      advance(*simulation, 1);
+      const double now = microseconds();
+      intervals.push_back((now - std::exchange(before, now)) / plan_.calendar.search_interval);
+    }
+    const double time = std::reduce(intervals.begin(), intervals.end()) / options_.searches;
     static_cast<void>(simulation->state(true));
-    return {{"latency_factor", latency_factor}, {"microseconds", time}};
+    return {{"latency_factor", latency_factor}, {"microseconds", time}, {"by_interval", intervals}};
   }
 
   [[nodiscard]] nlohmann::ordered_json description() const {
@@ -154,9 +160,9 @@ class Experiment {
       simulation.advance_to(next_multiple(simulation.step(), plan_.calendar.search_interval));
   }
 
-  [[nodiscard]] double microseconds([[maybe_unused]] bool profile_from_here) const {
+  [[nodiscard]] double microseconds() const {
     if constexpr (TESSERA_HAS_CUDA) {
-      if (hardware_.on_gpu()) finish_gpu_work(profile_from_here);
+      if (hardware_.on_gpu()) finish_gpu_work();
     }
     return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now().time_since_epoch()).count();
   }

@@ -24,7 +24,6 @@ class Tape {
 std::unique_ptr<Tape> make_host_tape();
 std::unique_ptr<Tape> make_gpu_tape();
 
-// Waits for all the GPU's work, and tells a profiler whether what follows is of interest.
-void finish_gpu_work(bool profile_from_here);
+void finish_gpu_work();
 
 }  // namespace tessera

@@ -96,14 +96,20 @@ class CheckedTransport final : public Transport {
     real_->exchange(messages, stream);
   }
 
-  void sum(std::span<std::int32_t> values, void* stream) override { checked_sum(values, stream); }
-  void sum(std::span<std::int64_t> values, void* stream) override { checked_sum(values, stream); }
+  void sum(std::span<std::int32_t> values, void* stream) override { real_->sum(seen(values), stream); }
+  void sum(std::span<std::int64_t> values, void* stream) override { real_->sum(seen(values), stream); }
+
+  void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) override {
+    real_->sum_beside(seen(values), stream, receipt);
+  }
+  void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override {
+    real_->sum_beside(seen(values), stream, receipt);
+  }
 
   std::unique_ptr<Channel> make_channel() override {
     return std::make_unique<CheckedChannel>(real_->make_channel(), referee_, ++channels_);
   }
 
-  void put_before_transfers(void* stream) override { real_->put_before_transfers(stream); }
   void note_join() override { real_->note_join(); }
 
   void note(GraphEvent event, const void* graph) override {
@@ -119,9 +125,9 @@ class CheckedTransport final : public Transport {
 
  private:
   template <class Int>
-  void checked_sum(std::span<Int> values, void* stream) {
+  std::span<Int> seen(std::span<Int> values) {
     referee_.see({Kind::kSum, sizeof(Int), values.size()}, {std::as_bytes(values)});
-    real_->sum(values, stream);
+    return values;
   }
 
   Referee referee_;

@@ -17,7 +17,7 @@ class BlockExchange {
 
   explicit BlockExchange(Transport& transport) : route_(transport) {}
 
-  // All ranks call this, and the two stages.
+  // All ranks call this, and the three stages in order.
   void plan(Stream& stream, const std::vector<MeshBlock>& blocks, int rank) {
     own_ = blocks[rank];
     const BlockParcels exports = exports_of(blocks, rank);
@@ -28,11 +28,13 @@ class BlockExchange {
     strays_.resize(own_.stray_capacity);
   }
 
-  void send(Stream& stream, const Int* charges, Faults faults) {
-    int* strays = strays_.data();
+  void list_strays(Stream& stream, const Int* charges, Faults faults) {
     if (own_.core.size() < own_.block.size())
-      stream.for_each(own_.block.size() / kPointsPerRun, ListStrays<Int>{charges, own_, strays, faults});
+      stream.for_each(own_.block.size() / kPointsPerRun, ListStrays<Int>{charges, own_, strays_.data(), faults});
+  }
 
+  void send(Stream& stream, const Int* charges) {
+    const int* strays = strays_.data();
     const MeshPatch block = own_.block;
     const Outbox<MeshRun<Int>> outgoing = route_.outgoing();
     const PieceRuns runs = exports_.runs();

@@ -43,10 +43,14 @@ class MeshLayout {
   // After each search, on its stream. Until the next, no atom may get further than `margin` from its domain.
   virtual void plan(typename B::Stream& /*stream*/, double /*margin*/) {}
 
-  // A step has these three. The first send travels with the halo's positions, and the last with its forces.
+  // A step has these three. What the first sends travels with the halo's positions, and the second's last send with its
+  // forces.
   virtual void begin(const Step& step) = 0;
   virtual void solve(const Step& step) = 0;
   virtual void finish(const Step& /*step*/) {}
+
+  // Holds a stream until the work of `begin` is done.
+  virtual void lead(typename B::Stream& other) { other.wait_for(stream_); }
 
  protected:
   [[nodiscard]] MeshAtoms<P> home_atoms(const MeshPatch& patch) const {

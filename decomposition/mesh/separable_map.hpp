@@ -43,7 +43,7 @@ struct AxisPass {
     const int end = row_starts[point[kAxis] + 1];
     Vec3i from = point;
     Real sum = 0;
-    for (int i = row_starts[point[kAxis]]; i < end; ++i) {
+    UNROLL_BY_EIGHT for (int i = row_starts[point[kAxis]]; i < end; ++i) {
       const RowEntry<Real> entry = entries[i];
       from[kAxis] = entry.column;
       sum = mad(entry.weight, static_cast<Real>(source[from]), sum);

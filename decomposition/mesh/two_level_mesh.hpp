@@ -11,8 +11,8 @@ namespace tessera {
 
 // Each rank gets its neighbours' charges once and solves its own block, while all ranks sum and solve a coarse level.
 //
-//   mesh   | spread > send ....... receive > block solve ...........| add > gather
-//   coarse |        > restrict ............ > sum > solve > prolong |
+//   mesh   | spread > send ............ receive > block solve .........| add > gather
+//   coarse |        > restrict > sum ..........> ... > solve > prolong |
 template <class Platform>
 class TwoLevelMesh final : public MeshLayout<Platform> {
  public:
@@ -53,23 +53,33 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
     }
     this->spread(this->home_atoms(own().block), block_->charges().first, step);
     beside_.wait_for(stream);
-    this->timed(Phase::kPmeWait, [&] { exchange_.send(stream, block_->charges().first, step.faults()); });
     timed_beside(Phase::kPmeFft, [&] {
       coarse_.take_charges(beside_, block_->charges().from(window_corner()));
       if (step.sums) block_->note_own_charges(beside_);
     });
+    this->timed(Phase::kPmeSpread, [&] { exchange_.list_strays(stream, block_->charges().first, step.faults()); });
   }
 
+  void lead(Stream& other) override {
+    Base::lead(other);
+    other.wait_for(beside_);
+  }
+
+  // The halo's positions have gone ahead, in the time that the charges took.
   void solve(const Step& step) override {
     Stream& stream = this->stream_;
+    this->timed(Phase::kPmeWait, [&] { exchange_.send(stream, block_->charges().first); });
     stream.wait_for(beside_);
-    this->timed(Phase::kPmeWait, [&] { exchange_.receive(stream, block_->charges().first); });
-    // That makes the sum the answer that the exchange needs: it ends on no rank before all have read their parcels.
-    transport_.put_before_transfers(stream.handle());
+    const Receipt receipt = [&] {
+      this->timed(Phase::kPmeWait, [&] { exchange_.receive(stream, block_->charges().first); });
+      return stream.handle();
+    };
+    if (this->world_.size() > 1) {
+      transport_.sum_beside(coarse_.charges(), beside_.handle(), receipt);
+    } else {
+      receipt();
+    }
     this->timed(Phase::kPmeFft, [&] { block_->solve(stream, step.sums, step.faults()); });
-
-    if (this->world_.size() > 1)
-      timed_beside(Phase::kPmeWait, [&] { transport_.sum(coarse_.charges(), beside_.handle()); });
     timed_beside(Phase::kPmeFft,
                  [&] { coarse_.solve(beside_, this->world_.is_root() ? step.sums : ScalarSums{}, step.faults()); });
     stream.wait_for(beside_);
@@ -96,7 +106,7 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
   }
 
   Transport& transport_;
-  Stream beside_{Stream::Priority::kHigh};
+  Stream beside_{Stream::Priority::kHighest};
   BlockExchange<B> exchange_;
   CoarseSolver<Platform> coarse_;
   Vec3i reach_;

@@ -21,8 +21,9 @@ DeviceStream::DeviceStream(Priority priority) {
   int least = 0;
   int greatest = 0;
   check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "asking for stream priorities");
-  check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, priority == Priority::kHigh ? greatest : least),
-        "creating a stream");
+  // Lower numbers go first.
+  const int level = std::max(least - static_cast<int>(priority), greatest);
+  check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
   check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating an event");
 }
 

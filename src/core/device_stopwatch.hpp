@@ -10,8 +10,8 @@ namespace tessera {
 // core/host_stopwatch.hpp describes the interface.
 class DeviceStopwatch {
  public:
-  // The events about double the time of a small system's step. A prime does not line up with searches or coupling.
-  static constexpr int kAffordableStride = 97;
+  // Each gap between timed stretches of steps is this much longer than the last, since their events slow them down.
+  static constexpr int kGapGrowth = 96;
 
   struct Label {
     explicit Label(const char* name);

@@ -9,8 +9,8 @@ namespace tessera {
 // Notes when streams reach certain points. core/device_stopwatch.hpp has the same interface on the GPU.
 class HostStopwatch {
  public:
-  // One in this many stretches of steps can be timed without slowing the run.
-  static constexpr int kAffordableStride = 1;
+  // Every stretch of steps can be timed without slowing the run.
+  static constexpr int kGapGrowth = 0;
 
   // Names a stretch of the host's time for profilers, while it lives.
   struct Label {

@@ -9,6 +9,8 @@
 
 #ifdef __CUDA_ARCH__
 #define UNROLL _Pragma("unroll")
+#define UNROLL_BY_EIGHT _Pragma("unroll 8")
 #else
 #define UNROLL
+#define UNROLL_BY_EIGHT
 #endif

@@ -52,6 +52,8 @@ def test_a_run_under_a_barostat_follows_one_rank_and_resumes_with_its_bits(tesse
     keys = settings(
         pcoupl="c-rescale", ref_p=1, tau_p=0.5, compressibility=4.5e-5, nstpcouple=5, nstenergy=5, nstxout_compressed=10
     )
+    # This start heats to 900 K, and with the usual buffer each layout misses other pairs at the edge of its list.
+    keys += settings(verlet_buffer_tolerance=1e-30)
     unbroken = tessera.run(inputs, *keys, "--steps", 40, layout=FOUR_BLOCKS, name="unbroken")
     alone = tessera.run(inputs, *keys, "--steps", 40, layout=ALONE, name="alone").table()
     assert np.ptp(alone["volume"]) > 0.005 * alone["volume"][0]

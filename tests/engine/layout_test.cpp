@@ -33,6 +33,15 @@ TEST(Layout, PmeGoesWhereItCostsLeast) {
   EXPECT_THROW(choose_layout(large, {4, false, Vec3i{3, 1, 1}}), InputError);
 }
 
+TEST(Layout, BetweenNodesTheMeshHasTwoLevelsUntilMoreNodesDoNotPay) {
+  Workload large = water({22, 22, 23});
+  large.mesh->coarse_level = {4, 8, {2.0, {1}}};
+  EXPECT_EQ(choose_layout(large, {.ranks = 8, .pme_rank = {}}).pme, PmePlacement::kSlabOnEveryRank);
+  EXPECT_EQ(choose_layout(large, {.ranks = 32, .pme_rank = {}, .nodes = 4}).pme, PmePlacement::kTwoLevels);
+  EXPECT_EQ(fastest_nodes(large, {.ranks = 8}), 2);
+  EXPECT_EQ(fastest_nodes(water({10, 10, 10}), {.ranks = 16, .nodes = 2}), 1);
+}
+
 TEST(Layout, AnExchangeBindsOnlyTheLayoutsThatItIsFor) {
   const Workload large = water({22, 22, 23});
   const auto chosen = [&](int ranks, bool pme_rank, PmePlacement exchange) {

@@ -33,7 +33,7 @@ struct ForceStreams {
   Stream& local;
   // Other ranks wait for the halo, and the mesh is a long chain of short kernels, so both go ahead of the local pairs.
   Stream nonlocal{Stream::Priority::kHigh};
-  Stream mesh{Stream::Priority::kHigh};
+  Stream mesh{Stream::Priority::kHighest};
 };
 
 template <class B>

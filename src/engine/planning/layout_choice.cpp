@@ -32,7 +32,9 @@ bool allows(const RankLayout& request, PmePlacement pme) {
 
 bool suits(const Workload& workload, const RankLayout& request, PmePlacement pme) {
   if (!workload.mesh) return pme == PmePlacement::kWholeOnEveryRank;
-  return allows(request, pme) && (pme != PmePlacement::kTwoLevels || workload.mesh->coarse_level);
+  if (pme != PmePlacement::kTwoLevels) return allows(request, pme);
+  // The other layouts all have the forces of one rank, and within a node they are as fast.
+  return allows(request, pme) && workload.mesh->coarse_level && (request.nodes > 1 || request.pme_exchange == pme);
 }
 
 int ranks_per_node(const RankLayout& request) { return divide_up(request.ranks, request.nodes); }
