@@ -26,6 +26,9 @@ class Communicator {
   [[nodiscard]] virtual int mpi_handle() const = 0;
 
   virtual void join(const Records& records) = 0;
+  // The reverse of joining on the root: `whole` is empty elsewhere.
+  virtual void scatter(std::span<const std::byte> whole, std::span<std::byte> own, std::size_t record_bytes,
+                       std::span<const int> counts) = 0;
   virtual void broadcast(std::span<std::byte> bytes) = 0;
   virtual unsigned any_of(unsigned bits) = 0;
   virtual std::unique_ptr<Communicator> split(int part) = 0;

@@ -9,6 +9,18 @@
 namespace tessera {
 namespace {
 
+// Calls use(the records' type, where each rank's start).
+template <class Use>
+void with_layout(std::size_t record_bytes, std::span<const int> counts, Use use) {
+  MPI_Datatype record = MPI_DATATYPE_NULL;
+  MPI_Type_contiguous(static_cast<int>(record_bytes), MPI_BYTE, &record);
+  MPI_Type_commit(&record);
+  std::vector<int> starts(counts.size());
+  std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
+  use(record, starts.data());
+  MPI_Type_free(&record);
+}
+
 // It owns its communicator. MPI's default error handler ends the job with a message, so return codes need no checks.
 class MpiCommunicator final : public Communicator {
  public:
@@ -25,18 +37,23 @@ class MpiCommunicator final : public Communicator {
   [[nodiscard]] int mpi_handle() const override { return MPI_Comm_c2f(ranks_); }
 
   void join(const Records& records) override {
-    const auto& [own, joined, record_bytes, counts, everywhere] = records;
-    MPI_Datatype record = MPI_DATATYPE_NULL;
-    MPI_Type_contiguous(static_cast<int>(record_bytes), MPI_BYTE, &record);
-    MPI_Type_commit(&record);
-    std::vector<int> starts(size_);
-    std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
-    if (everywhere) {
-      MPI_Allgatherv(own.data(), counts[rank_], record, joined.data(), counts.data(), starts.data(), record, ranks_);
-    } else {
-      MPI_Gatherv(own.data(), counts[rank_], record, joined.data(), counts.data(), starts.data(), record, 0, ranks_);
-    }
-    MPI_Type_free(&record);
+    const int* counts = records.counts.data();
+    with_layout(records.record_bytes, records.counts, [&](MPI_Datatype record, const int* starts) {
+      if (records.everywhere) {
+        MPI_Allgatherv(records.own.data(), counts[rank_], record, records.joined.data(), counts, starts, record,
+                       ranks_);
+      } else {
+        MPI_Gatherv(records.own.data(), counts[rank_], record, records.joined.data(), counts, starts, record, 0,
+                    ranks_);
+      }
+    });
+  }
+
+  void scatter(std::span<const std::byte> whole, std::span<std::byte> own, std::size_t record_bytes,
+               std::span<const int> counts) override {
+    with_layout(record_bytes, counts, [&](MPI_Datatype record, const int* starts) {
+      MPI_Scatterv(whole.data(), counts.data(), starts, record, own.data(), counts[rank_], record, 0, ranks_);
+    });
   }
 
   void broadcast(std::span<std::byte> bytes) override {

@@ -57,6 +57,16 @@ class World {
     return join(own, from_each(static_cast<int>(own.size())), false);
   }
 
+  // The reverse: a rank's part of the root's values, with the root's count for each rank.
+  template <class T>
+  [[nodiscard]] std::vector<T> scatter(std::vector<T> whole, std::vector<int> counts) const {
+    if (size_ == 1) return whole;
+    broadcast(counts);
+    std::vector<T> own(counts[rank_]);
+    ranks_->scatter(std::as_bytes(std::span(whole)), std::as_writable_bytes(std::span(own)), sizeof(T), counts);
+    return own;
+  }
+
   // One value of every rank, on every rank.
   template <class T>
   [[nodiscard]] std::vector<T> from_each(const T& value) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "decomposition/balancer.hpp"
+#include "decomposition/dealt_atoms.hpp"
 #include "decomposition/halo.hpp"
 #include "decomposition/home_places.hpp"
 #include "decomposition/migration.hpp"
@@ -16,7 +17,7 @@ class Domain {
   using Stream = typename B::Stream;
 
   Domain(const World& world, Transport& transport, const Box& box, const System& system)
-      : rank_(world.rank()),
+      : world_(world),
         original_lattice_(box),
         lattice_(std::vector{Lattice<P>(box)}),
         tables_(system),
@@ -26,9 +27,16 @@ class Domain {
         halo_(world, transport),
         atoms_(lattice_.data(), system.atom_count()) {}
 
-  // Before the first repartition, which must have the same grid.
-  void populate(Stream& stream, const DomainLayout& layout, const StartingAtoms<P>& start) {
-    migration_.populate(stream, initial_records<P>(start, tables_, adopt(layout), rank_));
+  // Before the first repartition, which must have the same grid. The root alone calls `make_start`, and deals out the
+  // StartingAtoms that it returns.
+  template <class MakeStart>
+  void populate(Stream& stream, const DomainLayout& layout, MakeStart make_start) {
+    adopt(layout);
+    DealtAtoms<P> dealt;
+    world_.together([&] {
+      if (world_.is_root()) dealt = deal_atoms<P>(make_start(), tables_.lookup(), layout_, world_.size());
+    });
+    migration_.populate(stream, world_.scatter(std::move(dealt.records), dealt.counts));
   }
 
   // Migrates atoms, chooses the halo and sorts both into clusters.
@@ -40,7 +48,7 @@ class Domain {
       local = halo_.select(stream, layout_, records());
     });
     timer.time_occasional(Phase::kSearch, stream, [&] {
-      atoms_.arrange(stream, layout_.cell_grid(rank_), local, prototypes());
+      atoms_.arrange(stream, layout_.cell_grid(world_.rank()), local, prototypes());
       halo_.bind(stream, atoms_);
     });
     if (tracks_places_) sort_images(stream);
@@ -54,7 +62,7 @@ class Domain {
   }
 
   // Puts the home atoms anywhere in `box`, with new velocities unless those are null. Both are in the backend's memory
-  // and in input order. A repartition must follow.
+  // and in the order of the records. A repartition must follow.
   void move_atoms(Stream& stream, const Box& box, const Vec3d* positions, const Vec3d* velocities) {
     const std::array reciprocals{box.reciprocal(0), box.reciprocal(1), box.reciprocal(2)};
     AtomRecord<P>* records = migration_.records_to_change();
@@ -62,13 +70,12 @@ class Domain {
     Particle<P>* particles = atoms_.particles();
     auto* own_velocities = atoms_.velocities();
     stream.for_each(migration_.records().size(), [=] HOST_DEVICE(int i) {
-      const Vec3d x = positions[records[i].atom];
+      const Vec3d x = positions[i];
       const auto place =
           Unwrapped<P>::at_fractional({dot(reciprocals[0], x), dot(reciprocals[1], x), dot(reciprocals[2], x)});
       particles[slots[i]].position = place.position;
       records[i].images = place.images;
-      if (velocities != nullptr)
-        own_velocities[slots[i]] = {velocities[records[i].atom].template as<typename P::Real>()};
+      if (velocities != nullptr) own_velocities[slots[i]] = {velocities[i].template as<typename P::Real>()};
     });
   }
 
@@ -96,13 +103,12 @@ class Domain {
   }
 
  private:
-  const DomainLayout& adopt(const DomainLayout& layout) {
+  void adopt(const DomainLayout& layout) {
     layout_ = layout;
     layout_.slices = balancer_.slices_for(layout.grid);
-    return layout_;
   }
 
-  int rank_;
+  const World& world_;
   Lattice<DoublePrecision> original_lattice_;
   typename B::template Buffer<Lattice<P>> lattice_;
   PrototypeTables tables_;

@@ -10,22 +10,6 @@
 
 namespace tessera {
 
-// The atoms that `rank` owns at the start.
-template <class P>
-std::vector<AtomRecord<P>> initial_records(const StartingAtoms<P>& start, const PrototypeTables& tables,
-                                           const DomainLayout& layout, int rank) {
-  std::vector<AtomRecord<P>> records;
-  const PrototypeLookup prototypes = tables.lookup();
-  for (int atom = 0; atom < layout.atom_count; ++atom) {
-    const Position<P> anchor = start(atom + prototypes.of(atom).to_anchor).position;
-    if (layout.grid.owner<P>(layout.slices.starts.data(), anchor) != rank) continue;
-    const AtomRecord<P> own = start(atom);
-    records.push_back(
-        AtomRecord<P>::at(own.place().by_image(layout.grid.home_image<P>(own.position, anchor)), atom, own.velocity));
-  }
-  return records;
-}
-
 // Hands each bundle to the rank whose domain it has moved into, however far that is.
 template <class B>
 class Migration {

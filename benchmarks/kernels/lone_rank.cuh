@@ -3,6 +3,7 @@
 #include "core/force_buffers.hpp"
 #include "cuda/force_cache.cuh"
 #include "cuda/gpu_pairs.cuh"
+#include "decomposition/dealt_atoms.hpp"
 #include "decomposition/local_terms.hpp"
 #include "decomposition/migration.hpp"
 #include "engine/forces/bonded/bonded_forces.hpp"
@@ -102,8 +103,11 @@ class LoneRank {
       const Vec3d velocity = state.velocities.empty() ? Vec3d{} : state.velocities[atom];
       all.push_back(AtomRecord<P>::at(Unwrapped<P>::at(layout.box, state.positions[atom]), atom, velocity.as<float>()));
     }
+    const DealtAtoms<P> dealt =
+        deal_atoms<P>([&](int atom) { return all[atom]; }, tables_.lookup(), layout, layout.grid.size());
     const auto records_of = [&](int rank) {
-      return initial_records<P>([&](int atom) { return all[atom]; }, tables_, layout, rank);
+      const auto first = dealt.records.begin() + std::reduce(dealt.counts.begin(), dealt.counts.begin() + rank);
+      return std::vector(first, first + dealt.counts[rank]);
     };
 
     std::vector<AtomRecord<P>> halo;

@@ -12,7 +12,7 @@
 #include "comm/mpi_session.hpp"
 #include "engine/integration/initial_velocities.hpp"
 #include "engine/jobs/job_inputs.hpp"
-#include "engine/planning/shared_plan.hpp"
+#include "engine/sharing.hpp"
 
 namespace tessera {
 namespace {
@@ -67,13 +67,12 @@ class Experiment {
         hardware_(world, {options.job.hardware.device, TransportChoice::kMpi, options.job.hardware.ranks_per_node}),
         inputs_(read_job_inputs(world, options.job, Purpose::kRun)),
         recording_{world.rank(), hardware_.nodes(), hardware_.on_gpu()} {
-    if (const auto& generation = inputs_.parameters.velocity_generation)
+    if (const auto& generation = inputs_.parameters.velocity_generation; generation && world.is_root())
       inputs_.state.velocities = generate_velocities(inputs_.system, generation->temperature, 1);
     // A PME rank's answers cannot be timed from this rank's sends.
     RankLayout layout = options.job.layout(world);
     layout.pme_rank = false;
-    plan_ = make_plan(inputs_, layout, Purpose::kRun);
-    share_plan(world, plan_);
+    plan_ = make_shared_plan(world, inputs_, layout, Purpose::kRun);
   }
 
   // Returns whether this is the rank to replay.

@@ -29,6 +29,12 @@ class Recorder final : public StandIn {
     keep(records.own, records.joined);
   }
 
+  void scatter(std::span<const std::byte> whole, std::span<std::byte> own, std::size_t record_bytes,
+               std::span<const int> counts) override {
+    real_.scatter(whole, own, record_bytes, counts);
+    keep({}, own);
+  }
+
   void broadcast(std::span<std::byte> bytes) override {
     real_.broadcast(bytes);
     keep({}, bytes);
@@ -54,6 +60,11 @@ class Player final : public StandIn {
 
   void join(const Records& records) override { play(records.own, records.joined); }
   void broadcast(std::span<std::byte> bytes) override { play({}, bytes); }
+
+  void scatter(std::span<const std::byte> /*whole*/, std::span<std::byte> own, std::size_t /*record_bytes*/,
+               std::span<const int> /*counts*/) override {
+    play({}, own);
+  }
 
   unsigned any_of(unsigned bits) override {
     unsigned others = 0;

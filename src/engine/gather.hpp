@@ -51,12 +51,14 @@ class Gather {
     return ordered;
   }
 
-  // The reverse, where every rank has all values.
+  // The reverse, from the root's values.
   template <class T>
-  std::vector<T> own_share(const std::vector<T>& all) {
-    std::vector<T> own;
-    for (const int atom : atom_numbers()) own.push_back(all[atom]);
-    return own;
+  std::vector<T> own_share(std::vector<T> all) {
+    if (world_.size() == 1) return all;
+    std::vector<T> by_rank;
+    by_rank.reserve(all.size());
+    for (const int atom : world_.gather(atom_numbers())) by_rank.push_back(all[atom]);
+    return world_.scatter(std::move(by_rank), world_.from_each(domain_.records().size()));
   }
 
   // The stages of the above. nvcc allows a kernel's lambda only in a public function.

@@ -5,9 +5,9 @@
 #include "engine/minimisation/local_landscape.hpp"
 #include "engine/output/whole_molecules.hpp"
 #include "engine/schedule.hpp"
+#include "engine/sharing.hpp"
 #include "engine/simulation.hpp"
 #include "engine/snapshot_atoms.hpp"
-#include "engine/snapshot_sharing.hpp"
 
 namespace tessera {
 
@@ -36,12 +36,21 @@ class LocalSimulation final : public Simulation {
     plan().follow(integrator().stretch());
     system().domain().balancer().restore(snapshot, plan().current().domains.grid);
     system().declared().restore(system().stream(), snapshot);
-    system().populate(plan().current(), stored_atoms<P>(snapshot));
+    system().populate(plan().current(), snapshot);
     schedule().search();
   }
 
   std::unique_ptr<Landscape> landscape(const std::optional<Snapshot>& start) override {
-    return std::make_unique<LocalLandscape<Platform>>(job(), system(), start);
+    if (start) {
+      if (system().vacuum()) system().vacuum()->restore(*start);
+      system().domain().balancer().restore(*start, job().plan.domains.grid);
+      system().populate(job().plan, *start);
+    } else {
+      system().populate_from_inputs();
+    }
+    std::unique_ptr<Landscape> landscape;
+    job().world.together([&] { landscape = std::make_unique<LocalLandscape<Platform>>(job(), system()); });
+    return landscape;
   }
 
   [[nodiscard]] std::int64_t step() const override { return parts_->schedule.step(); }
@@ -115,8 +124,9 @@ class LocalSimulation final : public Simulation {
       schedule().set_clock(step(), *time - static_cast<double>(step()) * job().inputs.parameters.time_step);
 
     if (!system().vacuum()) integrator().set_stretch(*stretch);
-    system().domain().move_atoms(system().stream(), system().box().stretched(*stretch),
-                                 upload(state.positions, new_positions_), upload(state.velocities, new_velocities_));
+    const Vec3d* positions = upload(std::move(state.positions), new_positions_);
+    const Vec3d* velocities = upload(std::move(state.velocities), new_velocities_);
+    system().domain().move_atoms(system().stream(), system().box().stretched(*stretch), positions, velocities);
     system().build_virtual_sites();
     schedule().search();
   }
@@ -182,11 +192,11 @@ class LocalSimulation final : public Simulation {
     return snapshot;
   }
 
-  // The root's values, in the backend's memory on every rank. Null if there are none.
-  const Vec3d* upload(std::vector<Vec3d>& values, Vectors& buffer) {
-    job().world.broadcast(values);
-    system().stream().upload(values, buffer);
-    return values.empty() ? nullptr : buffer.data();
+  // This rank's share of the root's values, in the backend's memory. Null if there are none.
+  const Vec3d* upload(std::vector<Vec3d> values, Vectors& buffer) {
+    if (job().world.from_root(values.empty())) return nullptr;
+    system().stream().upload(system().gather().own_share(std::move(values)), buffer);
+    return buffer.data();
   }
 
   template <class Work>

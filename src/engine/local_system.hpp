@@ -6,6 +6,7 @@
 #include "engine/forces/virtual_sites.hpp"
 #include "engine/gather.hpp"
 #include "engine/planning/starting_state.hpp"
+#include "engine/snapshot_atoms.hpp"
 #include "engine/system_sums.hpp"
 #include "engine/vacuum.hpp"
 
@@ -35,14 +36,17 @@ class LocalSystem {
   }
 
   // One of these two comes first.
-  void populate(const Plan& plan, const StartingAtoms<P>& start) { domain_.populate(stream_, plan.domains, start); }
+  void populate(const Plan& plan, const Snapshot& snapshot) {
+    domain_.populate(stream_, plan.domains, [&] { return stored_atoms<P>(snapshot); });
+  }
 
   void populate_from_inputs() {
     const Box cell = box();
-    const StartingState state(job_.inputs, cell, declared().needs_whole_molecules);
-    populate(job_.plan, [&](int atom) {
-      const Vec3d velocity = state->velocities.empty() ? Vec3d{} : state->velocities[atom];
-      return AtomRecord<P>::at(Unwrapped<P>::at(cell, state->positions[atom]), atom, velocity.as<typename P::Real>());
+    domain_.populate(stream_, job_.plan.domains, [&]() -> StartingAtoms<P> {
+      return [cell, state = StartingState(job_.inputs, cell, declared().needs_whole_molecules)](int atom) {
+        const Vec3d velocity = state->velocities.empty() ? Vec3d{} : state->velocities[atom];
+        return AtomRecord<P>::at(Unwrapped<P>::at(cell, state->positions[atom]), atom, velocity.as<typename P::Real>());
+      };
     });
   }
 

@@ -35,7 +35,7 @@ class Simulation {
   virtual void start_dynamics() = 0;
   // On the same layout and device, the steps that follow have the same bits as those that followed the snapshot.
   virtual void resume(const Snapshot& snapshot) = 0;
-  // For a minimiser, which then makes all the moves. It does not communicate, and refers to the simulation.
+  // For a minimiser, which then makes all the moves. It refers to the simulation.
   virtual std::unique_ptr<Landscape> landscape(const std::optional<Snapshot>& start) = 0;
 
   // The number of the step that comes next.

@@ -6,12 +6,14 @@
 
 namespace tessera {
 
+inline constexpr const char* kImagesEntry = "images";
+
 template <class P>
 inline constexpr int kSnapshotShift = kBoxBits<DoublePrecision> - kBoxBits<P>;
 
 template <class P>
 void store_atoms(const std::vector<AtomRecord<P>>& records, Snapshot& snapshot) {
-  std::vector<std::int64_t>& images = snapshot.integers["images"];
+  std::vector<std::int64_t>& images = snapshot.integers[kImagesEntry];
   images.reserve(3 * records.size());
   snapshot.positions.reserve(records.size());
   snapshot.velocities.reserve(records.size());
@@ -26,7 +28,8 @@ void store_atoms(const std::vector<AtomRecord<P>>& records, Snapshot& snapshot) 
 // It refers to the snapshot.
 template <class P>
 StartingAtoms<P> stored_atoms(const Snapshot& snapshot) {
-  const std::vector<std::int64_t>& images = snapshot_entry(snapshot.integers, "images", 3 * snapshot.positions.size());
+  const std::vector<std::int64_t>& images =
+      snapshot_entry(snapshot.integers, kImagesEntry, 3 * snapshot.positions.size());
   return [&snapshot, &images](int atom) {
     Unwrapped<P> place;
     for (int axis = 0; axis < 3; ++axis) {

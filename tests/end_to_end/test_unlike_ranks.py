@@ -12,6 +12,8 @@ pytestmark = cpu_only
 
 TWO_RANKS = Layout(2)
 
+IN_OWN_FOLDER = ("sh", "-c", 'cd "$0/$OMPI_COMM_WORLD_RANK" && exec "$@"')
+
 
 @pytest.mark.parametrize(
     ("action", "name", "old", "new"),
@@ -31,10 +33,19 @@ def test_copies_of_an_input_that_differ_are_refused(tessera, monkeypatch, action
     changed = tessera.folder / "1" / name
     changed.write_text(changed.read_text().replace(old, new, 1))
 
-    in_own_folder = tessera.using(launcher=("sh", "-c", 'cd "$0/$OMPI_COMM_WORLD_RANK" && exec "$@"', tessera.folder))
+    in_own_folder = tessera.using(launcher=(*IN_OWN_FOLDER, tessera.folder))
     output = ["-o", "out"] if action == "run" else []
     result = in_own_folder.attempt(action, water_in(Path()), *output, layout=TWO_RANKS)
     assert f"{name}: the copy that rank 1 reads differs" in the_message(result, BAD_INPUT)
+
+
+def test_only_the_root_needs_the_inputs(tessera):
+    water = editable_water(tessera.folder)
+    shutil.copytree(water.topology.parent, tessera.folder / "0")
+    (tessera.folder / "1").mkdir()
+    in_own_folder = tessera.using(launcher=(*IN_OWN_FOLDER, tessera.folder))
+    result = in_own_folder.energy(water_in(Path()), layout=TWO_RANKS)
+    assert (result.forces == tessera.energy(water, layout=TWO_RANKS).forces).all()
 
 
 def test_all_ranks_follow_the_roots_plan(tessera):

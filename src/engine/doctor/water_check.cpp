@@ -1,5 +1,5 @@
 #include "engine/doctor/water_check.hpp"
-#include "engine/planning/shared_plan.hpp"
+#include "engine/sharing.hpp"
 
 #include <fmt/core.h>
 
@@ -84,9 +84,7 @@ double relative_rms(const std::vector<Vec3d>& found, const std::vector<Vec3d>& r
 
 std::string check_water(const World& world, bool on_gpu) {
   Inputs inputs = water_box();
-  Plan plan;
-  world.together([&] { plan = make_plan(inputs, {world.size(), false, {}}, Purpose::kRun); });
-  share_plan(world, plan);
+  const Plan plan = make_shared_plan(world, inputs, {world.size(), false, {}}, Purpose::kRun);
 
   std::string report = fmt::format("{} waters", kWaters);
   const auto require = [&](const char* quantity, double error, double limit) {

@@ -91,7 +91,6 @@ std::optional<FatalStep> repeat_steps(const BlowUp& blow_up, const RunContext& r
 
 SharedError investigate(const BlowUp& blow_up, const RunContext& run, ResumePoint& point) {
   point.share(run.world);
-  if (!point.snapshot) run.share_atoms();
   // First without the energies: after a failed constraint they are not numbers either, which would hide the cause.
   std::optional<FatalStep> fatal = repeat_steps(blow_up, run, point.snapshot, false);
   if (!fatal) fatal = repeat_steps(blow_up, run, point.snapshot, true);

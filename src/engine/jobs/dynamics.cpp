@@ -27,7 +27,6 @@ class Driver {
 
   RunSummary run() {
     start();
-    run_.drop_atoms();
     try {
       return take_steps();
     } catch (const BoxTooSmall& error) {

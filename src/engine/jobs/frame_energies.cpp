@@ -12,7 +12,7 @@
 #include "engine/jobs/strongest_term.hpp"
 #include "engine/output/frame_outputs.hpp"
 #include "engine/output/run_log.hpp"
-#include "engine/planning/shared_plan.hpp"
+#include "engine/sharing.hpp"
 #include "formats/cutoff.hpp"
 #include "formats/trajectories/frame_source.hpp"
 
@@ -90,13 +90,11 @@ class FrameEvaluator {
                         SharedError::kBadInput);
     }
     simulation_.reset();
-    world_.broadcast(state.positions);
     inputs_.state = std::move(state);
   }
 
   void make_simulation() {
-    world_.together([&] { plan_ = make_plan(inputs_, layout_, Purpose::kFrames); });
-    share_plan(world_, plan_);
+    plan_ = make_shared_plan(world_, inputs_, layout_, Purpose::kFrames);
     allow_for_steps(watchdog_, plan_, hardware_);
     simulation_ = hardware_.make_simulation(inputs_, plan_);
   }

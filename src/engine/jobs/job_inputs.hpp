@@ -5,8 +5,8 @@
 
 namespace tessera {
 
-// Each rank reads its own copies, and they must be the same. The plugins' libraries count among the files read. All
-// ranks call it.
+// The root reads them, and the others get all but the atoms' positions and velocities. The plugins' libraries count
+// among the files read. All ranks call it.
 Inputs read_job_inputs(const World& world, const JobRequest& job, Purpose purpose);
 
 }  // namespace tessera

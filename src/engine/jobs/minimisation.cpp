@@ -87,7 +87,7 @@ RunSummary run_minimisation(const RunContext& run, Landscape& landscape, Minimis
   if (!(start.snapshot ? minimiser.resume(*start.snapshot) : minimiser.start())) {
     throw SharedError(
         "the starting coordinates have atoms on top of each other, or far off their constraints; repair them." +
-            describe(find_strongest_term(run.inputs, run.inputs.state), run.inputs),
+            (run.world.is_root() ? describe(find_strongest_term(run.inputs, run.inputs.state), run.inputs) : ""),
         SharedError::kBadInput);
   }
   start.snapshot.reset();

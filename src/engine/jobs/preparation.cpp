@@ -13,7 +13,7 @@
 #include "engine/jobs/snapshot_upgrade.hpp"
 #include "engine/jobs/start_checks.hpp"
 #include "engine/output/run_log.hpp"
-#include "engine/planning/shared_plan.hpp"
+#include "engine/sharing.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
 
 namespace tessera {
@@ -99,20 +99,22 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
   bool complete = false;
   world.together([&] { complete = world.is_root() && find_start(run, job); });
   if (world.from_root(complete ? 1 : 0) != 0) return std::nullopt;
-  run.start.share(world);
 
   watchdog.progress("planning the run");
-  const RankLayout layout = job.layout(world);
   world.together([&] {
-    if (world.is_root() && !run.start.snapshot) check_start(inputs, job.files.coordinates, Purpose::kRun);
+    if (!world.is_root()) return;
+    if (!run.start.snapshot) check_start(inputs, job.files.coordinates, Purpose::kRun);
     inputs.parameters.start_digest = start_digest(inputs.state, run.start.snapshot);
     if (const auto& generation = inputs.parameters.velocity_generation)
       inputs.state.velocities =
           generate_velocities(inputs.system, generation->temperature, random_key(inputs.parameters, generation->seed));
-    run.plan = make_plan(inputs, layout, Purpose::kRun, timing_level(request));
+  });
+  inputs.parameters.start_digest = world.from_root(inputs.parameters.start_digest);
+  run.plan = make_shared_plan(world, inputs, job.layout(world), Purpose::kRun, timing_level(request));
+  world.together([&] {
     if (run.start.snapshot) upgrade_snapshot(*run.start.snapshot, inputs, run.plan);
   });
-  share_plan(world, run.plan);
+  run.start.share(world);
   return run;
 }
 

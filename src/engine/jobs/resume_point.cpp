@@ -2,7 +2,7 @@
 
 #include <iterator>
 
-#include "engine/snapshot_sharing.hpp"
+#include "engine/sharing.hpp"
 
 namespace tessera {
 

@@ -12,7 +12,7 @@ struct ResumePoint {
   std::int64_t step = 0;             // the outputs hold what is due before it
   std::optional<Snapshot> snapshot;  // at or before that step; without one, the run starts from its inputs
 
-  // Gives all ranks the root's, but for a minimiser's curvature.
+  // Gives all ranks the root's, but for its atoms.
   void share(const World& world);
 };
 

@@ -52,7 +52,7 @@ void conclude(const RunContext& run, const RunRequest& request, RunSummary summa
 void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request) {
   std::optional<Preparation> prepared = prepare_run(world, watchdog, job, request);
   if (!prepared) return;
-  Inputs& inputs = prepared->inputs;
+  const Inputs& inputs = prepared->inputs;
   const Plan& plan = prepared->plan;
 
   // All that may refuse the job comes before any file is changed.
@@ -62,11 +62,10 @@ void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, cons
   std::unique_ptr<Simulation> simulation = hardware.make_simulation(inputs, plan);
   std::unique_ptr<Landscape> landscape;
   std::optional<Minimiser> minimiser;
-  world.together([&] {
-    if (!inputs.parameters.minimisation) return;
+  if (inputs.parameters.minimisation) {
     landscape = simulation->landscape(prepared->start.snapshot);
-    minimiser.emplace(*landscape, *inputs.parameters.minimisation, inputs.system.atom_count());
-  });
+    world.together([&] { minimiser.emplace(*landscape, *inputs.parameters.minimisation, inputs.system.atom_count()); });
+  }
 
   watchdog.progress("opening the outputs");
   std::unique_ptr<RunOutputs> outputs;
@@ -79,7 +78,6 @@ void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, cons
   const RunContext run{world, watchdog, inputs, plan, hardware, supervisor, outputs.get()};
   try {
     if (!minimiser) return conclude(run, request, run_dynamics(run, std::move(simulation), std::move(prepared->start)));
-    run.drop_atoms();
     RunSummary summary = run_minimisation(run, *landscape, *minimiser, std::move(prepared->start));
     summary.gpu_bytes = simulation->peak_gpu_bytes();
     summary.profile = simulation->profile();

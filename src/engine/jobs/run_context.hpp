@@ -9,20 +9,11 @@ namespace tessera {
 struct RunContext {
   const World& world;
   Watchdog& watchdog;
-  Inputs& inputs;  // once the atoms are on the devices, only the root keeps them here
+  const Inputs& inputs;
   const Plan& plan;
   const Hardware& hardware;
   Supervisor& supervisor;
   RunOutputs* outputs;  // null except on the root
-
-  void drop_atoms() const {
-    if (!world.is_root()) inputs.state = {inputs.state.box, {}, {}};
-  }
-
-  void share_atoms() const {
-    world.broadcast(inputs.state.positions);
-    world.broadcast(inputs.state.velocities);
-  }
 };
 
 }  // namespace tessera

@@ -8,7 +8,7 @@
 #include "engine/jobs/strongest_term.hpp"
 #include "engine/output/output_checks.hpp"
 #include "engine/output/run_log.hpp"
-#include "engine/planning/shared_plan.hpp"
+#include "engine/sharing.hpp"
 
 namespace tessera {
 
@@ -16,16 +16,14 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
                                  const EnergyRequest& request) {
   watchdog.progress("reading the inputs");
   Inputs inputs = read_job_inputs(world, job, Purpose::kSinglePoint);
-  const RankLayout layout = job.layout(world);
-  Plan plan;
+  allow_for_set_up(watchdog, inputs);
   world.together([&] {
-    if (world.is_root() && request.forces) check_output_file(*request.forces, inputs.files_read, "--forces");
+    if (!world.is_root()) return;
+    if (request.forces) check_output_file(*request.forces, inputs.files_read, "--forces");
     enforce_checks(inputs, job.allowed);
-    allow_for_set_up(watchdog, inputs);
-    if (world.is_root()) check_start(inputs, job.files.coordinates, Purpose::kSinglePoint);
-    plan = make_plan(inputs, layout, Purpose::kSinglePoint);
+    check_start(inputs, job.files.coordinates, Purpose::kSinglePoint);
   });
-  share_plan(world, plan);
+  const Plan plan = make_shared_plan(world, inputs, job.layout(world), Purpose::kSinglePoint);
   if (world.is_root()) print_warnings(inputs);
 
   watchdog.progress("setting up the devices");
@@ -37,7 +35,7 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
   if (!result) {
     throw SharedError(job.files.coordinates.string() +
                           ": a force is not finite, since atoms lie on top of each other; move them apart." +
-                          describe(find_strongest_term(inputs, inputs.state), inputs),
+                          (world.is_root() ? describe(find_strongest_term(inputs, inputs.state), inputs) : ""),
                       SharedError::kBadInput);
   }
   if (!request.check_gradient) return {std::move(*result), std::nullopt};

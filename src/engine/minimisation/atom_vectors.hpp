@@ -54,8 +54,7 @@ class AtomVectors final : public VectorSpace {
     job_.world.together([&] {
       if (job_.world.is_root()) whole = snapshot_entry(snapshot.atom_vectors, name, job_.plan.domains.atom_count);
     });
-    job_.world.broadcast(whole);
-    system_.stream().upload(system_.gather().own_share(whole), vectors_[static_cast<int>(result)]);
+    system_.stream().upload(system_.gather().own_share(std::move(whole)), vectors_[static_cast<int>(result)]);
   }
 
   void follow_search() {

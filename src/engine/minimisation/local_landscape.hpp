@@ -21,20 +21,13 @@ class LocalLandscape final : public Landscape {
   using P = typename B::Precision;
   using Fragments = LocalTerms<B, FragmentKinds<double>>;
 
-  LocalLandscape(const Job& job, LocalSystem<Platform>& system, const std::optional<Snapshot>& start)
+  LocalLandscape(const Job& job, LocalSystem<Platform>& system)
       : job_(job),
         system_(system),
         stream_(system.stream()),
         domain_(system.domain()),
         fragments_({with_unit_masses(job.inputs.system), job.plan.pairs.parameters, {}}),
         vectors_(job, system) {
-    if (start) {
-      if (system_.vacuum()) system_.vacuum()->restore(*start);
-      domain_.balancer().restore(*start, job.plan.domains.grid);
-      system_.populate(job.plan, stored_atoms<P>(*start));
-    } else {
-      system_.populate_from_inputs();
-    }
     system_.set_clock(0, job.inputs.parameters.time_at_step_zero);
     base_ = vectors_.new_vector();
   }
@@ -87,7 +80,11 @@ class LocalLandscape final : public Landscape {
     ++probes_;
     search_once();
     system_.timer().begin_steps(stream_, probes_, 1);
-    const typename B::template Buffer<Position<P>> buffer(system_.gather().own_share(stored_moves<P>(snapshot)));
+    std::vector<Position<P>> stored;
+    job_.world.together([&] {
+      if (job_.world.is_root()) stored = stored_moves<P>(snapshot);
+    });
+    const typename B::template Buffer<Position<P>> buffer(system_.gather().own_share(std::move(stored)));
     const Position<P>* moves = buffer.data();
     Particle<P>* particles = domain_.atoms().particles();
     const int* slots = domain_.atoms().slots_of_records();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/planning/shared_plan.hpp"
+#include "engine/sharing.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
