@@ -1,2 +1,3 @@
-add_executable(tessera command_line.cpp energy_report.cpp main.cpp standard_streams.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(tessera ${sources})
 target_link_libraries(tessera PRIVATE tessera_engine CLI11::CLI11)

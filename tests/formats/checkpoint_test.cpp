@@ -59,7 +59,7 @@ TEST_F(Checkpoints, ShowAnyFlippedBitOrMissingEnd) {
 }
 
 TEST_F(Checkpoints, ThatAreDamagedNeverReplaceASoundOne) {
-  CheckpointStore store(folder / "out");
+  CheckpointStore store(folder / "out.checkpoint.h5", folder / "out.checkpoint.previous.h5");
   std::vector<std::string> warnings;
   EXPECT_FALSE(store.load(warnings));
   store.save(sample_checkpoint(1));

@@ -97,8 +97,8 @@ SharedError investigate(const BlowUp& blow_up, const RunContext& run, ResumePoin
   if (!fatal) {
     return SharedError(
         fmt::format("between steps {} and {} {}, but that did not come again when the steps were repeated. Suspect the "
-                    "hardware, and run tessera doctor; the same command goes on from the checkpoint",
-                    blow_up.last_good_step, blow_up.step, cause_of(blow_up.fault)));
+                    "hardware, and run tessera doctor; {} goes on from the checkpoint",
+                    blow_up.last_good_step, blow_up.step, cause_of(blow_up.fault), run.supervisor.resuming_command()));
   }
 
   std::string message = fmt::format("the system blew up at step {}: {}.", fatal->step, cause_of(fatal->fault));

@@ -82,7 +82,7 @@ class Driver {
     save_checkpoint(Ending::kNone);
     RunSummary summary{
         .steps = steps_done(), .ns_per_day = progress.ns_per_day(steps_done()), .profile = simulation_.profile()};
-    if (outputs_ != nullptr) outputs_->log().announce_stop(step(), name_of(reason));
+    if (outputs_ != nullptr) outputs_->announce_stop(step(), name_of(reason));
     return summary;
   }
 

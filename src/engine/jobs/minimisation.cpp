@@ -37,7 +37,7 @@ class Driver {
       const Supervisor::Orders orders = run_.supervisor.confer(step());
       if (orders.checkpoint || orders.stop) save_checkpoint();
       if (!orders.stop) continue;
-      if (outputs_ != nullptr) outputs_->log().announce_stop(step(), name_of(*orders.stop));
+      if (outputs_ != nullptr) outputs_->announce_stop(step(), name_of(*orders.stop));
       return {.steps = step(), .minimisation = status()};
     }
   }

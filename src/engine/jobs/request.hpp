@@ -6,6 +6,7 @@
 #include <set>
 
 #include "engine/hardware.hpp"
+#include "engine/output/output_request.hpp"
 
 namespace tessera {
 
@@ -25,13 +26,12 @@ struct JobRequest {
 };
 
 struct RunRequest {
-  std::string prefix;
+  OutputRequest outputs;
   std::optional<std::int64_t> steps;
   std::optional<std::uint64_t> seed;
   std::optional<MinimiserKind> minimiser;
   std::optional<double> max_hours;
   double checkpoint_minutes = 15;
-  bool overwrite = false;
   bool timing = false;
   std::optional<std::filesystem::path> trace;
 };

@@ -23,11 +23,12 @@ unsigned news_of(BackgroundWriter& writer, BackgroundWriter::Goal goal, std::uin
          (writer.failure() ? kWriteFailed : 0);
 }
 
-void throw_failure_of(BackgroundWriter& writer) {
+void throw_failure_of(BackgroundWriter& writer, const std::string& resuming_command) {
   try {
     std::rethrow_exception(writer.failure());
   } catch (const std::system_error& error) {
-    throw std::runtime_error(std::string(error.what()) + "; mend that, and the same command goes on with the run");
+    throw std::runtime_error(std::string(error.what()) + "; mend that, and " + resuming_command +
+                             " goes on with the run");
   }
 }
 
@@ -37,6 +38,7 @@ Supervisor::Supervisor(const World& world, Watchdog& watchdog, const RunRequest&
     : world_(world),
       watchdog_(watchdog),
       writer_(writer),
+      resuming_command_(request.outputs.advice.resuming_command),
       stop_requests_(request.max_hours),
       checkpoint_interval_(60 * request.checkpoint_minutes),
       next_checkpoint_(seconds_running() + checkpoint_interval_) {
@@ -75,7 +77,7 @@ unsigned Supervisor::agree(unsigned own_news, BackgroundWriter::Goal goal, std::
     const unsigned news = world_.any_of(own_news | (writer_ != nullptr ? news_of(*writer_, goal, operations_seen) : 0));
     if ((news & kWriteFailed) != 0) {
       world_.together([&] {
-        if (writer_ != nullptr) throw_failure_of(*writer_);
+        if (writer_ != nullptr) throw_failure_of(*writer_, resuming_command_);
       });
     }
     if ((news & kWriterBehind) == 0) return news;

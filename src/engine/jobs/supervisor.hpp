@@ -26,12 +26,15 @@ class Supervisor {
   void took_snapshot(double seconds);
   void wait_until_written();
 
+  [[nodiscard]] const std::string& resuming_command() const { return resuming_command_; }
+
  private:
   unsigned agree(unsigned own_news, BackgroundWriter::Goal goal, std::optional<std::int64_t> step);
 
   const World& world_;
   Watchdog& watchdog_;
   BackgroundWriter* writer_;
+  std::string resuming_command_;
   StopRequests stop_requests_;
   double checkpoint_interval_;
   double next_checkpoint_;

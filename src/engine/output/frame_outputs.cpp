@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-OutputNames checked_names(const FramesRequest& request, const Inputs& inputs) {
+OutputNames names_of(const FramesRequest& request, const Inputs& inputs) {
   if (!has_folder(request.prefix))
     throw InputError({"-o " + request.prefix}, "give the start of a file name, in a folder that exists");
   OutputNames names{request.prefix, true, declared_series(inputs)};
@@ -30,7 +30,7 @@ OutputNames checked_names(const FramesRequest& request, const Inputs& inputs) {
 }  // namespace
 
 FrameOutputs::FrameOutputs(const FramesRequest& request, const Inputs& inputs)
-    : inputs_(inputs), names_(checked_names(request, inputs)), lock_(names_.path(OutputNames::kLock)) {}
+    : inputs_(inputs), names_(names_of(request, inputs)), lock_(names_.path(OutputNames::kLock)) {}
 
 // No checkpoint tells whose the earlier files are, so all are kept.
 void FrameOutputs::make_room() {

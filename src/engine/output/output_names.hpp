@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,7 +11,7 @@
 
 namespace tessera {
 
-// The suffixes of a run's files, some of which depend on the family of its inputs.
+// The names of a run's files. Each is known by its suffix, some of which depend on the family of the inputs.
 struct OutputNames {
   static constexpr const char* kLog = ".log";
   static constexpr const char* kSummary = ".summary.json";
@@ -18,26 +20,17 @@ struct OutputNames {
   std::string prefix;
   bool gromacs = true;
   std::vector<Series> series;
+  std::map<std::string, std::filesystem::path> named{};  // in place of PREFIX + suffix
+  std::optional<std::int64_t> part{};                    // if each job has files of its own
 
   [[nodiscard]] const char* configuration() const { return gromacs ? ".gro" : ".rst7"; }
   [[nodiscard]] const char* last_good() const { return gromacs ? ".last-good.gro" : ".last-good.rst7"; }
 
-  // Those that vouch for the others come first.
-  [[nodiscard]] std::vector<std::string> all() const {
-    std::vector<std::string> suffixes{kSummary, CheckpointStore::kPrevious, CheckpointStore::kLatest, kLog};
-    for (const Series& one : series) suffixes.push_back(one.suffix);
-    suffixes.insert(suffixes.end(), {configuration(), last_good()});
-    return suffixes;
-  }
-
+  // The suffixes of the files that belong to the run. Those that vouch for the others come first.
+  [[nodiscard]] std::vector<std::string> all() const;
   // With the names that the job uses only for a while.
-  [[nodiscard]] std::vector<std::filesystem::path> paths() const {
-    std::vector<std::filesystem::path> found{path(kLock)};
-    for (const std::string& suffix : all()) found.insert(found.end(), {path(suffix), partial_file(path(suffix))});
-    return found;
-  }
-
-  [[nodiscard]] std::filesystem::path path(const std::string& suffix) const { return prefix + suffix; }
+  [[nodiscard]] std::vector<std::filesystem::path> paths() const;
+  [[nodiscard]] std::filesystem::path path(const std::string& suffix) const;
 };
 
 }  // namespace tessera

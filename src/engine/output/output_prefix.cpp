@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/output/checked_names.hpp"
 #include "engine/output/earlier_files.hpp"
 #include "engine/output/output_checks.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
@@ -12,27 +13,6 @@ namespace tessera {
 namespace {
 
 namespace fs = std::filesystem;
-
-void check_trace(const fs::path& trace, const OutputNames& names, const Inputs& inputs) {
-  check_output_file(trace, inputs.files_read, "--trace");
-  const auto is_trace = [&](const fs::path& path) {
-    std::error_code absent;
-    return fs::equivalent(path, trace, absent) ||
-           fs::weakly_canonical(fs::absolute(path), absent) == fs::weakly_canonical(fs::absolute(trace), absent);
-  };
-  if (trace.extension() == ".h5" || std::ranges::any_of(names.paths(), is_trace))
-    throw InputError({"--trace " + trace.string()},
-                     "that is the name of another output; choose one such as trace.json");
-}
-
-OutputNames checked_names(const RunRequest& request, const Inputs& inputs) {
-  if (!has_folder(request.prefix))
-    throw InputError({"-o " + request.prefix}, "give the start of a file name, in a folder that exists");
-  OutputNames names{request.prefix, inputs.configuration_format == ConfigurationFormat::kGro, declared_series(inputs)};
-  for (const fs::path& path : names.paths()) protect_inputs(path, inputs.files_read, "-o");
-  if (request.trace) check_trace(*request.trace, names, inputs);
-  return names;
-}
 
 std::optional<Checkpoint> readable_checkpoint(CheckpointStore checkpoints) {
   try {
@@ -45,11 +25,13 @@ std::optional<Checkpoint> readable_checkpoint(CheckpointStore checkpoints) {
 
 // The files that a job which goes on from the checkpoint writes from their start.
 std::vector<std::string> begun_anew(const OutputNames& names, const Checkpoint& checkpoint) {
-  std::vector<std::string> suffixes{names.configuration()};
-  for (const Series& series : names.series) {
-    const auto mark = checkpoint.outputs.find(series.suffix);
-    if (series.is_on() && (mark == checkpoint.outputs.end() || !has_content(mark->second)))
-      suffixes.push_back(series.suffix);
+  const FileMarks& marks = checkpoint.outputs.empty() ? checkpoint.beginnings : checkpoint.outputs;
+  std::vector<std::string> suffixes;
+  for (const std::string& suffix : names.all()) {
+    const auto series = std::ranges::find(names.series, suffix, &Series::suffix);
+    const bool is_begun = marks.contains(suffix) && has_content(marks.at(suffix));
+    if (series == names.series.end() ? suffix == names.configuration() : series->is_on() && !is_begun)
+      suffixes.push_back(suffix);
   }
   return suffixes;
 }
@@ -57,47 +39,103 @@ std::vector<std::string> begun_anew(const OutputNames& names, const Checkpoint& 
 }  // namespace
 
 OutputPrefix::OutputPrefix(const RunRequest& request, Inputs& inputs)
-    : names_(checked_names(request, inputs)), lock_(names_.path(OutputNames::kLock)), checkpoints_(request.prefix) {
-  if (request.overwrite) {
-    const std::optional<Checkpoint> replaced = readable_checkpoint(checkpoints_);
-    plan_backups(replaced ? &*replaced : nullptr, names_.all(), inputs);
-    return;
+    : request_(request.outputs),
+      names_(checked_names(request, inputs)),
+      lock_(names_.path(OutputNames::kLock)),
+      checkpoints_(names_.path(CheckpointStore::kLatest), names_.path(CheckpointStore::kPrevious)) {
+  if (request_.resumes) {
+    earlier_ = request_.other_checkpoint ? CheckpointStore(*request_.other_checkpoint, {}).load(inputs.warnings)
+                                         : checkpoints_.load(inputs.warnings);
   }
+  if (request_.in_parts || (earlier_ && earlier_->in_parts)) names_ = checked_names(request, inputs, part());
+  earlier_ ? plan_resuming(inputs) : plan_fresh_start(inputs);
+}
 
-  earlier_ = checkpoints_.load(inputs.warnings);
-  if (earlier_) {
-    plan_backups(&*earlier_, begun_anew(names_, *earlier_), inputs);
-    return;
+void OutputPrefix::plan_resuming(Inputs& inputs) {
+  removed_ = {OutputNames::kSummary};
+  if (!names_.part) {
+    beginnings_ = earlier_->beginnings;
+    return back_up_others(&*earlier_, begun_anew(names_, *earlier_), inputs);
   }
+  std::vector<std::string> numbered = begun_anew(names_, {});
+  if (!discards(names_.path(OutputNames::kLog))) numbered.emplace_back(OutputNames::kLog);
+  back_up_all(numbered, inputs);
+}
+
+void OutputPrefix::plan_fresh_start(Inputs& inputs) {
+  removed_ = names_.all();
+  std::error_code absent;
+  if (request_.expendable_input &&
+      fs::equivalent(names_.path(names_.configuration()), *request_.expendable_input, absent))
+    std::erase(removed_, names_.configuration());
+  if (request_.existing == ExistingOutputs::kRefuse) refuse_existing();
+  if (request_.existing == ExistingOutputs::kAppend) plan_appending(inputs);
+
+  std::vector<std::string> replaced = removed_;
+  if (request_.existing == ExistingOutputs::kBackUp) {
+    std::erase(replaced, OutputNames::kSummary);
+    std::erase(replaced, CheckpointStore::kPrevious);
+    return back_up_all(replaced, inputs);
+  }
+  if (request_.existing != ExistingOutputs::kBackUpOthers)
+    std::erase_if(replaced, [&](const std::string& suffix) { return names_.named.contains(suffix); });
+  const std::optional<Checkpoint> checkpoint = readable_checkpoint(checkpoints_);
+  back_up_others(checkpoint ? &*checkpoint : nullptr, replaced, inputs);
+}
+
+void OutputPrefix::refuse_existing() const {
+  const bool at_prefix = names_.named.empty();
   for (const std::string& suffix : names_.all()) {
-    if (!fs::exists(names_.path(suffix))) continue;
+    if (!(at_prefix || names_.named.contains(suffix)) || !fs::exists(names_.path(suffix))) continue;
     throw InputError({names_.path(suffix).string()},
-                     "this output exists, and has no checkpoint; choose another -o, or add --overwrite");
+                     fmt::format("this output exists{}; choose another {}, or add {}",
+                                 request_.resumes ? ", and has no checkpoint" : "",
+                                 at_prefix ? advice().naming_option : "name", advice().overwriting_option));
   }
 }
 
-void OutputPrefix::plan_backups(const Checkpoint* checkpoint, const std::vector<std::string>& replaced,
-                                Inputs& inputs) {
+void OutputPrefix::plan_appending(const Inputs& inputs) {
+  std::erase(removed_, OutputNames::kLog);
+  for (const Series& series : names_.series) {
+    const fs::path path = names_.path(series.suffix);
+    if (!series.end || !fs::is_regular_file(path)) continue;
+    std::erase(removed_, series.suffix);
+    if (series.is_on() && fs::file_size(path) > 0) beginnings_[series.suffix] = series.end(path, inputs);
+  }
+}
+
+void OutputPrefix::back_up_others(const Checkpoint* checkpoint, const std::vector<std::string>& replaced,
+                                  Inputs& inputs) {
   const EarlierFiles files(names_, checkpoint);
   for (const std::string& suffix : replaced) {
-    if (!files.is_foreign(suffix)) continue;
-    const fs::path path = names_.path(suffix);
-    backups_[path] = backup_of(path);
-    inputs.warnings.push_back(fmt::format("{}: no checkpoint shows that Tessera wrote this, so it is kept as {}",
-                                          path.string(), backups_[path].string()));
+    if (files.is_foreign(suffix)) back_up(suffix, "no checkpoint shows that Tessera wrote this", inputs);
   }
+}
+
+void OutputPrefix::back_up_all(const std::vector<std::string>& replaced, Inputs& inputs) {
+  for (const std::string& suffix : replaced) {
+    if (fs::exists(names_.path(suffix))) back_up(suffix, "this output exists", inputs);
+  }
+}
+
+void OutputPrefix::back_up(const std::string& suffix, std::string_view reason, Inputs& inputs) {
+  const fs::path path = names_.path(suffix);
+  backups_[path] = backup_of(path);
+  inputs.warnings.push_back(fmt::format("{}: {}, so it is kept as {}", path.string(), reason, backups_[path].string()));
 }
 
 bool OutputPrefix::is_complete(const NamedTexts& fingerprint, const RunParameters& parameters) const {
   if (!earlier_) return false;
-  const Location where{checkpoints_.path().string()};
+  const Location where{request_.other_checkpoint.value_or(checkpoints_.path()).string()};
   if (const std::vector<std::string> changes = differences(earlier_->fingerprint, fingerprint); !changes.empty()) {
-    throw InputError(where, fmt::format("this run had other inputs, which differ in {}; choose another -o, or add "
+    throw InputError(where, fmt::format("this run had other inputs, which differ in {}; choose another {}, or add "
                                         "--overwrite to replace it",
-                                        fmt::join(changes, ", ")));
+                                        fmt::join(changes, ", "), advice().naming_option));
   }
-  const EarlierFiles files(names_, &*earlier_);
-  files.check_series();
+  OutputNames earlier_names = names_;
+  earlier_names.part = earlier_->in_parts ? std::optional(earlier_->part) : std::nullopt;
+  const EarlierFiles files(earlier_names, &*earlier_);
+  if (!names_.part) files.check_series();
 
   const std::int64_t done = earlier_->step - (parameters.minimisation ? 0 : parameters.first_step);
   const bool wants_more = earlier_->ending != Ending::kAtMinimum && (!parameters.steps || *parameters.steps > done);
@@ -114,8 +152,14 @@ bool OutputPrefix::is_complete(const NamedTexts& fingerprint, const RunParameter
 void OutputPrefix::make_room() {
   lock_.claim();
   for (const auto& [path, backup] : backups_) fs::rename(path, backup);
-  for (const std::string& suffix : earlier_ ? std::vector<std::string>{OutputNames::kSummary} : names_.all())
-    fs::remove(names_.path(suffix));
+  for (const std::string& suffix : removed_) fs::remove(names_.path(suffix));
+}
+
+FileMarks OutputPrefix::take_over(Checkpoint& start) const {
+  start.part = part();
+  start.in_parts = names_.part.has_value();
+  start.beginnings = beginnings_;
+  return start.outputs.empty() || start.in_parts ? beginnings_ : start.outputs;
 }
 
 }  // namespace tessera

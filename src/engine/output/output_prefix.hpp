@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-// One job's hold on the files at -o, and what an earlier job has left there. Only the root has it. All refusals are
+// One job's hold on the files of a run, and what an earlier job has left there. Only the root has it. All refusals are
 // InputErrors, and change no file.
 class OutputPrefix {
  public:
@@ -24,16 +24,29 @@ class OutputPrefix {
 
   // The job's first change to the files: it removes what must not pass for its results, and moves others' files aside.
   void make_room();
+  // Adds what a later job must know of this one's files. Returns the marks at which to open the series.
+  FileMarks take_over(Checkpoint& start) const;
+  [[nodiscard]] const OutputAdvice& advice() const { return request_.advice; }
   // Throws if another job could be writing here.
   void check_lock() const { lock_.check(); }
 
  private:
-  void plan_backups(const Checkpoint* checkpoint, const std::vector<std::string>& replaced, Inputs& inputs);
+  void plan_resuming(Inputs& inputs);
+  void plan_fresh_start(Inputs& inputs);
+  void plan_appending(const Inputs& inputs);
+  void refuse_existing() const;
+  void back_up_others(const Checkpoint* checkpoint, const std::vector<std::string>& replaced, Inputs& inputs);
+  void back_up_all(const std::vector<std::string>& replaced, Inputs& inputs);
+  void back_up(const std::string& suffix, std::string_view reason, Inputs& inputs);
+  [[nodiscard]] std::int64_t part() const { return earlier_ ? earlier_->part + 1 : 1; }
 
+  OutputRequest request_;
   OutputNames names_;
   FileLock lock_;
   CheckpointStore checkpoints_;
   std::optional<Checkpoint> earlier_;
+  FileMarks beginnings_;
+  std::vector<std::string> removed_;
   std::map<std::filesystem::path, std::filesystem::path> backups_;  // by the present name
 };
 

@@ -20,10 +20,6 @@ void RunLog::announce(const std::string& line) {
   std::cout << line << '\n' << std::flush;
 }
 
-void RunLog::announce_stop(std::int64_t step, const char* reason) {
-  announce(fmt::format("Stopped at step {} for {}; the same command goes on from there", step, reason));
-}
-
 void RunLog::describe_inputs(const InputFiles& files, const Inputs& inputs) {
   announce(
       fmt::format("Tessera {}: {}, {} atoms", describe_tessera(), inputs.system.title, inputs.system.atom_count()));

@@ -23,7 +23,6 @@ class RunLog {
   void record(const std::string& line);
   // Also on standard output.
   void announce(const std::string& line);
-  void announce_stop(std::int64_t step, const char* reason);
 
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 

@@ -1,5 +1,7 @@
 #include "engine/output/run_outputs.hpp"
 
+#include <fmt/core.h>
+
 #include "engine/output/earlier_files.hpp"
 #include "formats/amber/restart.hpp"
 #include "formats/gromacs/gro.hpp"
@@ -34,6 +36,7 @@ void RunOutputs::submit(std::function<void()> task, std::size_t bytes) {
 // In an order that leaves a run to go on with, wherever the job is killed.
 void RunOutputs::open() {
   prefix_.make_room();
+  const FileMarks marks = prefix_.take_over(checkpoint_);
   // A run that is being extended keeps its configuration until it has a later one.
   if (const fs::path kept = names_.path(names_.configuration()); fs::exists(kept))
     checkpoint_.results[names_.configuration()] = mark_of_all(kept);
@@ -41,7 +44,7 @@ void RunOutputs::open() {
 
   log_file_ = std::make_unique<OutputFile>(names_.path(OutputNames::kLog), OutputFile::Contents::kKeep);
   if (log_file_->size() > 0) log_file_->append("\n");
-  series_ = std::make_unique<SeriesFiles>(names_, inputs_, checkpoint_.outputs);
+  series_ = std::make_unique<SeriesFiles>(names_, inputs_, marks);
 }
 
 void RunOutputs::write_step(const Due& due, const EnergyRow& row, State state, std::vector<Vec3d> forces) {
@@ -86,6 +89,11 @@ void RunOutputs::write_summary(std::string json) {
     replace_file(names_.path(OutputNames::kSummary),
                  [&](const fs::path& path) { OutputFile(path, OutputFile::Contents::kDiscard).append(json); });
   });
+}
+
+void RunOutputs::announce_stop(std::int64_t step, const char* reason) {
+  log_.announce(
+      fmt::format("Stopped at step {} for {}; {} goes on from there", step, reason, prefix_.advice().resuming_command));
 }
 
 void RunOutputs::write_failure(const std::string& message) {

@@ -24,6 +24,7 @@ class RunOutputs {
   // For a run that cannot finish, or has not yet.
   std::filesystem::path write_last_good(std::int64_t step, State state);
   void write_summary(std::string json);
+  void announce_stop(std::int64_t step, const char* reason);
   void write_failure(const std::string& message);
 
   // What follows belongs to the last step alone, so a job that extends the run will drop it.

@@ -57,6 +57,8 @@ struct Series {
   std::function<std::unique_ptr<SeriesWriter>(const std::filesystem::path&, const Inputs&, const FileMark&)> open;
   // Throws InputError if the file no longer has all that precedes the mark.
   std::function<void(const std::filesystem::path&, const FileMark&)> check = OutputFile::check;
+  // If a run can add to another run's file: the mark of its end. Throws InputError for one that it cannot add to.
+  std::function<FileMark(const std::filesystem::path&, const Inputs&)> end{};
 
   // One that is off has no file, but the run still owns its name.
   [[nodiscard]] bool is_on() const {

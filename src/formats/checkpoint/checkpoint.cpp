@@ -105,6 +105,11 @@ NamedTexts get_texts(hid_t parent, const char* group_name) {
   return texts;
 }
 
+void put_job(hid_t group, const Checkpoint& checkpoint) {
+  set_number(group, "part", checkpoint.part);
+  set_number(group, "in_parts", checkpoint.in_parts ? 1 : 0);
+}
+
 void put_snapshot(hid_t group, const Snapshot& snapshot) {
   set_number(group, "step", snapshot.step);
   put_array(group, "positions", snapshot.positions);
@@ -141,6 +146,8 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
     put_texts(file, "chosen", checkpoint.chosen);
     put_arrays(file, "outputs", checkpoint.outputs);
     put_arrays(file, "results", checkpoint.results);
+    put_arrays(file, "beginnings", checkpoint.beginnings);
+    put_job(create_group(file, "job"), checkpoint);
     if (checkpoint.snapshot) put_snapshot(create_group(file, "state"), *checkpoint.snapshot);
     file.flush();
     file.commit();
@@ -168,6 +175,11 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
     checkpoint.chosen = get_texts(file, "chosen");
     get_arrays(file, "outputs", checkpoint.outputs);
     if (has(file, "results")) get_arrays(file, "results", checkpoint.results);
+    if (has(file, "beginnings")) get_arrays(file, "beginnings", checkpoint.beginnings);
+    if (has(file, "job")) {
+      checkpoint.part = get_number(open(file, "job"), "part");
+      checkpoint.in_parts = get_number(open(file, "job"), "in_parts") != 0;
+    }
     if (has(file, "state")) checkpoint.snapshot = get_snapshot(open(file, "state"));
     return checkpoint;
   });

@@ -32,7 +32,11 @@ struct Checkpoint {
   FileMarks outputs;
   // The last configuration, if there is one, and once the run has finished, the outputs with their last step.
   FileMarks results;
+  // What the outputs held before the run, if it adds to those of another.
+  FileMarks beginnings;
   Ending ending = Ending::kNone;
+  std::int64_t part = 1;  // which job of the run wrote this
+  bool in_parts = false;  // whether that job's files bear this number
   // At or before `step`. Without one, the run starts from its inputs.
   std::optional<Snapshot> snapshot;
 };

@@ -10,7 +10,8 @@ class CheckpointStore {
   static constexpr const char* kLatest = ".checkpoint.h5";
   static constexpr const char* kPrevious = ".checkpoint.previous.h5";
 
-  explicit CheckpointStore(const std::string& prefix) : latest_(prefix + kLatest), previous_(prefix + kPrevious) {}
+  CheckpointStore(std::filesystem::path latest, std::filesystem::path previous)
+      : latest_(std::move(latest)), previous_(std::move(previous)) {}
 
   [[nodiscard]] const std::filesystem::path& path() const { return latest_; }
 

@@ -177,7 +177,13 @@ void refuse_changed_output(const fs::path& path) {
                    "add --overwrite to start again");
 }
 
+bool discards(const fs::path& path) {
+  std::error_code absent;
+  return fs::canonical(path, absent) == "/dev/null";
+}
+
 void replace_file(const fs::path& path, const std::function<void(const fs::path&)>& write, const fs::path& backup) {
+  if (discards(path)) return;
   const fs::path temporary = partial_file(path);
   try {
     write(temporary);

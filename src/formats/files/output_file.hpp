@@ -71,6 +71,9 @@ std::uint64_t disk_operations();
 
 [[noreturn]] void refuse_changed_output(const std::filesystem::path& path);
 
+// Whether the name leads to /dev/null, which must never be removed or replaced.
+bool discards(const std::filesystem::path& path);
+
 inline std::filesystem::path partial_file(const std::filesystem::path& path) { return path.string() + ".partial"; }
 
 // `write` makes the file under the temporary name that it is given. That takes the place of `path` once it is whole and

@@ -1,0 +1,19 @@
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/shared_options.hpp"
+
+namespace tessera {
+
+Subcommand run_command(Command& command) {
+  const auto run = std::make_shared<RunRequest>();
+  const Options own{
+      text("-o", "PREFIX", run->outputs.prefix,
+           "Writes PREFIX.log, .energy.csv, .summary.json, .gro or .rst7, .checkpoint.h5, and trajectories")
+          .with(Arity::kRequired)};
+  return {"run", "Run dynamics or a minimisation, as the parameter file says",
+          input_options(command.job.files) + own + job_options(command) + run_options(*run),
+          [&command, run] { command.action = *run; }};
+}
+
+}  // namespace tessera

@@ -1,0 +1,37 @@
+#include "engine/output/output_names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tessera {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> OutputNames::all() const {
+  std::vector<std::string> suffixes{kSummary, CheckpointStore::kPrevious, CheckpointStore::kLatest, kLog};
+  for (const Series& one : series) {
+    if (one.is_on() || !named.contains(one.suffix)) suffixes.push_back(one.suffix);
+  }
+  suffixes.insert(suffixes.end(), {configuration(), last_good()});
+  std::erase_if(suffixes, [&](const std::string& suffix) { return named.contains(suffix) && discards(path(suffix)); });
+  return suffixes;
+}
+
+std::vector<fs::path> OutputNames::paths() const {
+  std::vector<fs::path> found{path(kLock)};
+  for (const std::string& suffix : all()) found.insert(found.end(), {path(suffix), partial_file(path(suffix))});
+  return found;
+}
+
+fs::path OutputNames::path(const std::string& suffix) const {
+  const bool is_numbered =
+      part && (suffix == kLog || suffix == configuration() || std::ranges::count(series, suffix, &Series::suffix) > 0);
+  const std::string number = is_numbered ? fmt::format(".part{:04}", *part) : "";
+  if (!named.contains(suffix)) return prefix + number + suffix;
+  const fs::path& given = named.at(suffix);
+  if (!is_numbered || discards(given)) return given;
+  return given.parent_path() / (given.stem().string() + number + given.extension().string());
+}
+
+}  // namespace tessera
