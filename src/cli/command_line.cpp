@@ -14,6 +14,7 @@ constexpr const char* kExamples = R"(Examples:
   tessera run -p topol.top -c conf.gro -f md.mdp -o md
   mpirun -n 4 tessera run -p topol.top -c conf.gro -f md.mdp --pme-ranks 1 -o md
   tessera run -p system.prmtop -c system.rst7 -f md.mdin -o md
+  tessera mdrun -deffnm md
   tessera energy -p topol.top -c conf.gro -f md.mdp --json
   mpirun -n 4 tessera doctor
 
@@ -25,6 +26,7 @@ std::vector<Subcommand> all_commands(Command& command) {
   return {
       run_command(command),
       energy_command(command),
+      mdrun_command(command),
       doctor_command(command),
   };
 }

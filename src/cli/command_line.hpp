@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <variant>
 
@@ -17,6 +18,8 @@ struct Text {
 struct Command {
   JobRequest job;
   std::optional<double> watchdog_seconds;
+  // For options whose meaning depends on the number of ranks, which is not known while they are parsed.
+  std::function<void(int ranks, JobRequest&)> fit_to_ranks;
   std::variant<Text, RunRequest, EnergyRequest, FramesRequest, DoctorRequest> action;
 };
 

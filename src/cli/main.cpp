@@ -70,6 +70,7 @@ int main(int argc, char** argv) {
     watchdog.meet_other_ranks(world);
     world.together([&] {
       if (bad_usage) std::rethrow_exception(bad_usage);
+      if (command.fit_to_ranks) command.fit_to_ranks(world.size(), command.job);
     });
     execute(world, watchdog, command);
   });

@@ -10,7 +10,9 @@ Subcommand run_command(Command& command) {
   const Options own{
       text("-o", "PREFIX", run->outputs.prefix,
            "Writes PREFIX.log, .energy.csv, .summary.json, .gro or .rst7, .checkpoint.h5, and trajectories")
-          .with(Arity::kRequired)};
+          .with(Arity::kRequired),
+      text("-t", "FILE", command.job.files.start,
+           "Start from the end of an earlier run: its checkpoint, a .cpt or a .trr")};
   return {"run", "Run dynamics or a minimisation, as the parameter file says",
           input_options(command.job.files) + own + job_options(command) + run_options(*run),
           [&command, run] { command.action = *run; }};

@@ -27,12 +27,13 @@ Option allow_option(std::set<Check>& allowed) {
 }  // namespace
 
 Options input_options(InputFiles& files) {
-  return {text("-p", "FILE", files.topology, "Topology (.top or prmtop)").with(Arity::kRequired),
-          text("-c", "FILE", files.coordinates, "Coordinates, and velocities if any (.gro or AMBER restart)")
-              .with(Arity::kRequired),
-          text("-f", "FILE", files.parameters, "Run parameters (.mdp or mdin)").with(Arity::kRequired),
-          text("-r", "FILE", files.restraint_coordinates, "Reference positions for restraints"),
-          text("-n", "FILE", files.index, "Index groups (.ndx), in place of the default ones")};
+  return {
+      text("-p", "FILE", files.topology, "Topology (.top or prmtop)").with(Arity::kRequired),
+      text("-c", "FILE", files.coordinates, "Coordinates, and velocities if any (.gro, .pdb, .g96 or AMBER restart)")
+          .with(Arity::kRequired),
+      text("-f", "FILE", files.parameters, "Run parameters (.mdp or mdin)").with(Arity::kRequired),
+      text("-r", "FILE", files.restraint_coordinates, "Reference positions for restraints"),
+      text("-n", "FILE", files.index, "Index groups (.ndx), in place of the default ones")};
 }
 
 Option watchdog_option(Command& command, const std::string& by_default) {

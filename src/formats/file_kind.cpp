@@ -23,10 +23,14 @@ struct KindFacts {
   std::string_view description;
 };
 
-constexpr std::array<KindFacts, 7> kKinds{{
+constexpr std::array<KindFacts, 11> kKinds{{
     {FileKind::kTop, Family::kGromacs, "-p", "a GROMACS topology"},
     {FileKind::kGro, Family::kGromacs, "-c", "a GROMACS .gro file"},
     {FileKind::kMdp, Family::kGromacs, "-f", "a GROMACS .mdp file"},
+    {FileKind::kPdb, Family::kGromacs, "-c", "a PDB file"},
+    {FileKind::kG96, Family::kGromacs, "-c", "a GROMOS .g96 file"},
+    {FileKind::kTpr, Family::kGromacs, "tessera mdrun -s", "a GROMACS .tpr file"},
+    {FileKind::kCpt, Family::kGromacs, "-t", "a GROMACS checkpoint"},
     {FileKind::kPrmtop, Family::kAmber, "-p", "an AMBER prmtop"},
     {FileKind::kTextRestart, Family::kAmber, "-c", "an AMBER restart"},
     {FileKind::kNetcdf, Family::kAmber, "-c", "an AMBER NetCDF file"},
@@ -60,6 +64,15 @@ bool starts_with_a_setting(const Lines& lines) {
          split_words(before('=', *first)).size() == 1;
 }
 
+bool is_pdb_record(std::string_view line) {
+  constexpr std::size_t kEndOfNumbers = 54;
+  return line.starts_with("REMARK   ") ||
+         (line.size() >= kEndOfNumbers &&
+          (line.starts_with("ATOM  ") || line.starts_with("HETATM") || line.starts_with("CRYST1")));
+}
+
+bool opens_g96_positions(std::string_view line) { return trim(line) == "POSITION" || trim(line) == "POSITIONRED"; }
+
 FileKind text_kind(std::string_view head) {
   Lines lines;
   while (!head.empty()) {
@@ -69,19 +82,21 @@ FileKind text_kind(std::string_view head) {
   if (const FileKind kind = configuration_kind(lines); kind != FileKind::kUnknown) return kind;
   if (any_starts_with(lines, "%FLAG")) return FileKind::kPrmtop;
   if (any_starts_with(lines, "&cntrl") || any_starts_with(lines, "$cntrl")) return FileKind::kMdin;
+  if (std::ranges::any_of(lines, opens_g96_positions)) return FileKind::kG96;
+  if (std::ranges::any_of(lines, is_pdb_record)) return FileKind::kPdb;
   if (any_starts_with(lines, "&")) return FileKind::kUnknown;
   const bool is_top = any_starts_with(lines, "[") || any_starts_with(lines, "#include");
   if (is_top == starts_with_a_setting(lines)) return FileKind::kUnknown;
   return is_top ? FileKind::kTop : FileKind::kMdp;
 }
 
+}  // namespace
+
 std::string head_of(const std::filesystem::path& path, std::size_t size) {
   std::string head(size, '\0');
   head.resize(open_input(path).read(head.data(), std::ssize(head)).gcount());
   return head;
 }
-
-}  // namespace
 
 bool begins_with(const std::filesystem::path& path, std::string_view magic) {
   return head_of(path, magic.size()) == magic;
@@ -96,9 +111,23 @@ FileKind file_kind(const std::filesystem::path& path) {
   const std::string head = head_of(path, kHeadSize);
   if (head.starts_with(kXtcMagic)) return FileKind::kXtc;
   if (head.starts_with(kTrrMagic)) return FileKind::kTrr;
+  if (head.starts_with(kCptMagic)) return FileKind::kCpt;
+  // After the length of that text, twice.
+  if (head.starts_with('\0') && head.find("VERSION") == 8) return FileKind::kTpr;
   const bool is_binary = head.find('\0') != std::string::npos;
   if (!is_binary) return text_kind(head);
   return head.starts_with(kClassicNetcdfMagic) || head.starts_with(kHdf5Magic) ? FileKind::kNetcdf : FileKind::kUnknown;
+}
+
+void expect_kind(const std::filesystem::path& path, FileKind kind, std::string_view advice) {
+  const FileKind found = file_kind(path);
+  if (found == kind) return;
+  constexpr std::size_t kLongestMagic = 16;
+  std::string what(found == FileKind::kXtc || found == FileKind::kTrr ? "a trajectory" : describe(found));
+  if (const std::size_t size = head_of(path, kLongestMagic).size(); size < kLongestMagic)
+    what = size == 0 ? "empty" : "truncated";
+  throw InputError({path.string()},
+                   fmt::format("this is {}{}not {}; {}", what, what.empty() ? "" : ", ", describe(kind), advice));
 }
 
 Family family_of(const InputFiles& files) {

@@ -25,6 +25,11 @@ struct InputFiles {
   std::optional<std::filesystem::path> index;
   std::optional<std::filesystem::path> restraint_coordinates;
   std::vector<std::string> overrides;  // KEY=VALUE, in the parameter file's spelling
+  // The end of an earlier run, in place of the positions, velocities and box of `coordinates`.
+  std::optional<std::filesystem::path> start{};
+
+  // Only a .tpr can be all three.
+  [[nodiscard]] bool are_one_file() const { return topology == coordinates && topology == parameters; }
 };
 
 // The last configuration goes out in the family that came in.

@@ -17,7 +17,13 @@ def pytest_addoption(parser):
     group.addoption("--binary", default=str(ROOT / "build/bin/tessera"), help="the program to test")
     group.addoption("--validation", help="a folder of cases, each with a reference.json, with ../protocols beside it")
     group.addoption("--benchmarks", help="the folder with dhfr, apoa1 and bench.mdp")
+    group.addoption("--gromacs", action="append", default=[], help="a gmx to make .tpr and .cpt files with as well")
     group.addoption("--require-gpu", action="store_true", help="fail GPU tests rather than skip them without one")
+
+
+def pytest_generate_tests(metafunc):
+    if "any_gmx" in metafunc.fixturenames:
+        metafunc.parametrize("any_gmx", ["gmx", *metafunc.config.getoption("gromacs")])
 
 
 def pytest_terminal_summary(terminalreporter):

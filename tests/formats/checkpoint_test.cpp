@@ -19,8 +19,12 @@ Checkpoint sample_checkpoint(std::int64_t step) {
           step,
           {{".xtc", {10, 20}}},
           {{".gro", {30, 40}}},
+          {},
           Ending::kAtMinimum,
-          snapshot};
+          1,
+          false,
+          snapshot,
+          {}};
 }
 
 class Checkpoints : public FolderCase {

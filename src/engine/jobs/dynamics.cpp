@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/jobs/blow_up.hpp"
+#include "engine/output/cpt_exchange.hpp"
 #include "engine/output/output_calendar.hpp"
 #include "engine/output/progress.hpp"
 
@@ -44,6 +45,7 @@ class Driver {
 
   void start() {
     run_.watchdog.progress("starting the dynamics");
+    if (run_.world.from_root(latest_.taken_over.has_value())) take_over();
     if (!latest_.snapshot) return simulation_.start_dynamics();
     simulation_.resume(*latest_.snapshot);
     if (!run_.world.is_root()) latest_.snapshot.reset();
@@ -51,6 +53,15 @@ class Driver {
       run_.watchdog.progress("repeating the steps up to the checkpoint", step());
       simulation_.advance_to(std::min(latest_.step, next_multiple(step(), stride_)));
     }
+  }
+
+  // Makes the snapshot of a run that has come here from its inputs, and whose coupling has done nothing yet.
+  void take_over() {
+    simulation_.set_state(std::exchange(latest_.taken_over, {}).value_or(State{}), std::nullopt);
+    Snapshot& snapshot = latest_.snapshot.emplace(simulation_.snapshot());
+    snapshot.step = latest_.step;
+    std::ranges::fill(snapshot.reals["thermostat_scales"], 1);
+    latest_.share(run_.world);
   }
 
   RunSummary take_steps() {
@@ -99,6 +110,7 @@ class Driver {
     }
     run_.watchdog.progress("taking the last step", step());
     measure();
+    if (outputs_ != nullptr && writes_cpt(run_.inputs)) outputs_->write_cpt(calendar_.last_step(), last);
     if (outputs_ != nullptr) outputs_->write_configuration(calendar_.last_step(), std::move(last));
     save_checkpoint(Ending::kLastStep);
     return summary;
@@ -125,6 +137,10 @@ class Driver {
   }
 
   void save_checkpoint(Ending ending) {
+    if (ending == Ending::kNone && writes_cpt(run_.inputs) && step() <= calendar_.last_step()) {
+      State state = simulation_.state(true);
+      if (outputs_ != nullptr) outputs_->write_cpt(step(), std::move(state));
+    }
     take_snapshot(std::min(step(), calendar_.last_step()));
     if (outputs_ != nullptr) outputs_->write_checkpoint(latest_.step, ending, latest_.snapshot);
   }

@@ -68,8 +68,9 @@ bool find_start(Preparation& run, const JobRequest& job) {
   }
 
   run.start.step = parameters.minimisation ? 0 : parameters.first_step;
-  if (earlier && earlier->snapshot) {
+  if (earlier && (earlier->snapshot || run.prefix->takes_over())) {
     run.start = {earlier->step, std::move(earlier->snapshot)};
+    if (run.prefix->takes_over()) run.start.taken_over = std::move(earlier->configuration);
     run.checkpoint.outputs = earlier->outputs;
   }
   run.checkpoint.step = run.start.step;
@@ -94,7 +95,10 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
     const std::optional<Checkpoint>& earlier = run.prefix->earlier();
     earlier ? waive_checks(inputs) : enforce_checks(inputs, job.allowed);
     run.checkpoint.drawn_seed = earlier ? earlier->drawn_seed : draw_seed();
+    if (earlier && request.steps && request.steps_are_further && !inputs.parameters.minimisation)
+      inputs.parameters.steps = earlier->step - inputs.parameters.first_step + *request.steps;
   });
+  inputs.parameters.steps = world.from_root(inputs.parameters.steps);
   settle_seeds(request, world.from_root(run.checkpoint.drawn_seed), inputs.parameters);
   bool complete = false;
   world.together([&] { complete = world.is_root() && find_start(run, job); });

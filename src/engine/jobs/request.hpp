@@ -18,6 +18,7 @@ struct JobRequest {
   std::optional<PmePlacement> pme_exchange;
   std::vector<std::string> plugins;
   std::set<Check> allowed;
+  std::vector<std::string> notes;  // for the log
 
   // All ranks call this.
   [[nodiscard]] RankLayout layout(const World& world) const {
@@ -28,6 +29,7 @@ struct JobRequest {
 struct RunRequest {
   OutputRequest outputs;
   std::optional<std::int64_t> steps;
+  bool steps_are_further = false;  // they count from the checkpoint, not from the first step
   std::optional<std::uint64_t> seed;
   std::optional<MinimiserKind> minimiser;
   std::optional<double> max_hours;
@@ -47,6 +49,7 @@ struct FramesRequest {
   std::filesystem::path trajectory;
   std::string prefix;
   bool overwrite = false;
+  std::map<std::string, std::filesystem::path> named{};  // as for a run. With these, a run's outputs are not spared
 };
 
 }  // namespace tessera

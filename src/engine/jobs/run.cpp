@@ -52,6 +52,7 @@ void conclude(const RunContext& run, const RunRequest& request, RunSummary summa
 void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request) {
   std::optional<Preparation> prepared = prepare_run(world, watchdog, job, request);
   if (!prepared) return;
+  std::ranges::copy(job.notes, std::back_inserter(prepared->inputs.notes));
   const Inputs& inputs = prepared->inputs;
   const Plan& plan = prepared->plan;
 

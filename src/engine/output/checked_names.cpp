@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/output/cpt_exchange.hpp"
 #include "engine/output/output_checks.hpp"
 
 namespace tessera {
@@ -37,6 +38,7 @@ OutputNames checked_names(const RunRequest& request, const Inputs& inputs, std::
   const OutputRequest& outputs = request.outputs;
   OutputNames names{outputs.prefix, inputs.configuration_format == ConfigurationFormat::kGro, declared_series(inputs),
                     outputs.named, part};
+  names.has_cpt = writes_cpt(inputs);
   const std::vector<fs::path> paths = names.paths();
   for (const std::string& suffix : names.all()) {
     if (names.named.contains(suffix)) check_named(names.path(suffix), paths);

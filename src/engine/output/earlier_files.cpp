@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "formats/gromacs/cpt.hpp"
 #include "formats/line_reader.hpp"
 
 namespace tessera {
@@ -47,6 +48,7 @@ bool EarlierFiles::is_foreign(const std::string& suffix) const {
 bool EarlierFiles::is_own(const std::string& suffix) const {
   if (suffix == OutputNames::kLog || suffix == CheckpointStore::kLatest || suffix == CheckpointStore::kPrevious)
     return begins_as_own(suffix);
+  if (suffix == OutputNames::kCpt) return is_tesseras_cpt(names_.path(suffix));
   if (checkpoint_ == nullptr) return false;
   if (suffix == names_.configuration()) return is_own_configuration() || log_has_receipt();
   const auto series = std::ranges::find(names_.series, suffix, &Series::suffix);

@@ -12,14 +12,14 @@ namespace fs = std::filesystem;
 OutputNames names_of(const FramesRequest& request, const Inputs& inputs) {
   if (!has_folder(request.prefix))
     throw InputError({"-o " + request.prefix}, "give the start of a file name, in a folder that exists");
-  OutputNames names{request.prefix, true, declared_series(inputs)};
+  OutputNames names{request.prefix, true, declared_series(inputs), request.named};
   std::erase_if(names.series, [](const Series& series) { return series.cadences.front().needs.atoms(); });
   protect_inputs(names.path(OutputNames::kLock), inputs.files_read, "-o");
   for (const Series& series : names.series) {
     const fs::path path = names.path(series.suffix);
     protect_inputs(path, inputs.files_read, "-o");
     if (!fs::exists(path)) continue;
-    if (fs::exists(names.path(CheckpointStore::kLatest)))
+    if (request.named.empty() && fs::exists(names.path(CheckpointStore::kLatest)))
       throw InputError({path.string()}, "this is the output of a run; choose another -o");
     if (!request.overwrite)
       throw InputError({path.string()}, "this output exists; choose another -o, or add --overwrite");

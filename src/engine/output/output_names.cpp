@@ -14,6 +14,7 @@ std::vector<std::string> OutputNames::all() const {
     if (one.is_on() || !named.contains(one.suffix)) suffixes.push_back(one.suffix);
   }
   suffixes.insert(suffixes.end(), {configuration(), last_good()});
+  if (has_cpt) suffixes.emplace_back(kCpt);
   std::erase_if(suffixes, [&](const std::string& suffix) { return named.contains(suffix) && discards(path(suffix)); });
   return suffixes;
 }

@@ -16,12 +16,15 @@ struct OutputNames {
   static constexpr const char* kLog = ".log";
   static constexpr const char* kSummary = ".summary.json";
   static constexpr const char* kLock = ".lock";
+  static constexpr const char* kCpt = ".cpt";
+  static constexpr const char* kPreviousCpt = "_prev.cpt";  // kept only if it is named by itself
 
   std::string prefix;
   bool gromacs = true;
   std::vector<Series> series;
   std::map<std::string, std::filesystem::path> named{};  // in place of PREFIX + suffix
   std::optional<std::int64_t> part{};                    // if each job has files of its own
+  bool has_cpt = false;
 
   [[nodiscard]] const char* configuration() const { return gromacs ? ".gro" : ".rst7"; }
   [[nodiscard]] const char* last_good() const { return gromacs ? ".last-good.gro" : ".last-good.rst7"; }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/output/checked_names.hpp"
+#include "engine/output/cpt_exchange.hpp"
 #include "engine/output/earlier_files.hpp"
 #include "engine/output/output_checks.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
@@ -30,8 +31,9 @@ std::vector<std::string> begun_anew(const OutputNames& names, const Checkpoint& 
   for (const std::string& suffix : names.all()) {
     const auto series = std::ranges::find(names.series, suffix, &Series::suffix);
     const bool is_begun = marks.contains(suffix) && has_content(marks.at(suffix));
-    if (series == names.series.end() ? suffix == names.configuration() : series->is_on() && !is_begun)
-      suffixes.push_back(suffix);
+    const bool is_replaced =
+        suffix == names.configuration() || (suffix == OutputNames::kCpt && !names.named.contains(suffix));
+    if (series == names.series.end() ? is_replaced : series->is_on() && !is_begun) suffixes.push_back(suffix);
   }
   return suffixes;
 }
@@ -43,7 +45,11 @@ OutputPrefix::OutputPrefix(const RunRequest& request, Inputs& inputs)
       names_(checked_names(request, inputs)),
       lock_(names_.path(OutputNames::kLock)),
       checkpoints_(names_.path(CheckpointStore::kLatest), names_.path(CheckpointStore::kPrevious)) {
-  if (request_.resumes) {
+  if (request_.resumes && request_.cpt) {
+    Continuation continuation = continuation_from_cpt(request, names_, checkpoints_, inputs);
+    earlier_ = std::move(continuation.checkpoint);
+    takes_over_ = continuation.takes_over;
+  } else if (request_.resumes) {
     earlier_ = request_.other_checkpoint ? CheckpointStore(*request_.other_checkpoint, {}).load(inputs.warnings)
                                          : checkpoints_.load(inputs.warnings);
   }
@@ -53,7 +59,9 @@ OutputPrefix::OutputPrefix(const RunRequest& request, Inputs& inputs)
 
 void OutputPrefix::plan_resuming(Inputs& inputs) {
   removed_ = {OutputNames::kSummary};
+  if (takes_over_) removed_.insert(removed_.end(), {CheckpointStore::kPrevious, CheckpointStore::kLatest});
   if (!names_.part) {
+    if (takes_over_) return back_up_all(begun_anew(names_, *earlier_), inputs);
     beginnings_ = earlier_->beginnings;
     return back_up_others(&*earlier_, begun_anew(names_, *earlier_), inputs);
   }

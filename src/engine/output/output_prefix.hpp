@@ -17,6 +17,8 @@ class OutputPrefix {
   [[nodiscard]] CheckpointStore& checkpoints() { return checkpoints_; }
   // Empty if the run starts afresh.
   [[nodiscard]] std::optional<Checkpoint>& earlier() { return earlier_; }
+  // Whether that was made up from a .cpt.
+  [[nodiscard]] bool takes_over() const { return takes_over_; }
 
   // Whether the earlier job has done all that is asked. Refuses one of other inputs, one that is past the end, and one
   // that has lost rows or frames.
@@ -45,6 +47,7 @@ class OutputPrefix {
   FileLock lock_;
   CheckpointStore checkpoints_;
   std::optional<Checkpoint> earlier_;
+  bool takes_over_ = false;
   FileMarks beginnings_;
   std::vector<std::string> removed_;
   std::map<std::filesystem::path, std::filesystem::path> backups_;  // by the present name

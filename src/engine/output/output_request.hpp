@@ -33,6 +33,9 @@ struct OutputRequest {
   // Whether to go on from a checkpoint, if there is one: the run's own, or else this.
   bool resumes = true;
   std::optional<std::filesystem::path> other_checkpoint{};
+  // In place of those: go on from this .cpt, whoever wrote it, or start afresh if it is missing and may be.
+  std::optional<std::filesystem::path> cpt{};
+  bool cpt_may_be_missing = true;
   ExistingOutputs existing = ExistingOutputs::kRefuse;
   // This job and all later ones each begin a log, series and a last configuration, as NAME.partNNNN.EXTENSION.
   bool in_parts = false;

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "engine/output/cpt_exchange.hpp"
 #include "engine/output/earlier_files.hpp"
 #include "formats/amber/restart.hpp"
-#include "formats/gromacs/gro.hpp"
+#include "formats/gromacs/configuration.hpp"
 
 namespace tessera {
 namespace {
@@ -65,12 +66,23 @@ void RunOutputs::write_state(const char* suffix, std::int64_t step, State state)
     whole_molecules_.apply(state);
     replace_file(names_.path(suffix), [&](const fs::path& path) {
       if (names_.gromacs) {
-        write_gro(path, inputs_.system, state);
+        tessera::write_configuration(path, names_.path(suffix).extension().string(), inputs_.system, state);
       } else {
         write_restart(path, inputs_.system, state, inputs_.parameters.time_at(step), inputs_.configuration_format);
       }
       if (std::string_view(suffix) == names_.configuration()) log_file_->append(receipt_for(path) + '\n');
     });
+    if (std::string_view(suffix) == names_.configuration()) last_configuration_ = std::move(state);
+  };
+  submit(std::move(write), bytes);
+}
+
+void RunOutputs::write_cpt(std::int64_t step, State state) {
+  const std::size_t bytes = bytes_of(state);
+  auto write = [this, step, state = std::move(state)]() mutable {
+    whole_molecules_.apply(state);
+    save_cpt(names_, step, inputs_.parameters.time_at(step), checkpoint_.part, std::move(state),
+             before_last_step_.value_or(series_->sync()));
   };
   submit(std::move(write), bytes);
 }
@@ -118,6 +130,7 @@ void RunOutputs::write_checkpoint(std::int64_t step, Ending ending, std::optiona
       checkpoint.results[names_.configuration()] = mark_of_all(names_.path(names_.configuration()));
     }
     checkpoint.ending = ending;
+    checkpoint.configuration = std::exchange(last_configuration_, {});
     checkpoint.snapshot = std::move(snapshot);
     prefix_.checkpoints().save(checkpoint);
   };

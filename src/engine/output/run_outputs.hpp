@@ -29,6 +29,7 @@ class RunOutputs {
 
   // What follows belongs to the last step alone, so a job that extends the run will drop it.
   void begin_last_step();
+  void write_cpt(std::int64_t step, State state);
   void write_checkpoint(std::int64_t step, Ending ending, std::optional<Snapshot> snapshot);
 
  private:
@@ -44,6 +45,7 @@ class RunOutputs {
 
   // Only the writer's thread touches these.
   Checkpoint checkpoint_;
+  std::optional<State> last_configuration_;  // until the checkpoint has it
   std::optional<FileMarks> before_last_step_;
   std::unique_ptr<OutputFile> log_file_;
   std::unique_ptr<SeriesFiles> series_;

@@ -9,6 +9,7 @@
 #include "formats/amber/mdin_meaning.hpp"
 #include "formats/amber/nmr.hpp"
 #include "formats/amber/position_restraints.hpp"
+#include "formats/earlier_end.hpp"
 
 namespace tessera::amber {
 namespace {
@@ -47,6 +48,7 @@ Inputs read_amber(const InputFiles& files, Purpose purpose, Messages& messages) 
   mdin.attempt([&] {
     prmtop = read_prmtop(files.topology);
     restart = read_restart(files.coordinates, static_cast<int>(prmtop.atoms.size()), prmtop.box_shape);
+    if (files.start) restart->state = read_earlier_end(*files.start, static_cast<int>(prmtop.atoms.size()), messages);
   });
   if (!restart) mdin.throw_faults();
   return interpret(mdin, std::move(prmtop), restart.value(), files, messages);

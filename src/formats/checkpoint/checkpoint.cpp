@@ -132,6 +132,22 @@ Snapshot get_snapshot(hid_t group) {
   return snapshot;
 }
 
+void put_configuration(hid_t group, const State& state) {
+  put_array(group, "box", std::vector(state.box.vectors.begin(), state.box.vectors.end()));
+  put_array(group, "positions", state.positions);
+  put_array(group, "velocities", state.velocities);
+}
+
+State get_configuration(hid_t group) {
+  State state;
+  std::vector<Vec3d> box;
+  get_array(group, "box", box);
+  state.box = {{box.at(0), box.at(1), box.at(2)}};
+  get_array(group, "positions", state.positions);
+  get_array(group, "velocities", state.velocities);
+  return state;
+}
+
 }  // namespace
 
 void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
@@ -149,6 +165,7 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
     put_arrays(file, "beginnings", checkpoint.beginnings);
     put_job(create_group(file, "job"), checkpoint);
     if (checkpoint.snapshot) put_snapshot(create_group(file, "state"), *checkpoint.snapshot);
+    if (checkpoint.configuration) put_configuration(create_group(file, "configuration"), *checkpoint.configuration);
     file.flush();
     file.commit();
   });
@@ -181,6 +198,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
       checkpoint.in_parts = get_number(open(file, "job"), "in_parts") != 0;
     }
     if (has(file, "state")) checkpoint.snapshot = get_snapshot(open(file, "state"));
+    if (has(file, "configuration")) checkpoint.configuration = get_configuration(open(file, "configuration"));
     return checkpoint;
   });
 }

@@ -8,6 +8,7 @@
 
 #include "formats/files/output_file.hpp"
 #include "model/snapshot.hpp"
+#include "model/state.hpp"
 
 namespace tessera {
 
@@ -39,6 +40,8 @@ struct Checkpoint {
   bool in_parts = false;  // whether that job's files bear this number
   // At or before `step`. Without one, the run starts from its inputs.
   std::optional<Snapshot> snapshot;
+  // At `step`, for another run to start from. Only a finished run's file has it.
+  std::optional<State> configuration;
 };
 
 // The file has been cut short or altered. The message says how that shows.

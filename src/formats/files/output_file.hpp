@@ -40,6 +40,7 @@ class OutputFile {
   // Zeros beyond the end.
   [[nodiscard]] std::string read_at(std::uint64_t offset, std::size_t count) const;
   [[nodiscard]] FileMark mark() const;
+  [[nodiscard]] FileMark mark_at(std::uint64_t end) const;
 
   // All of the bytes or, if it throws, none.
   void append(std::string_view bytes);
@@ -51,7 +52,6 @@ class OutputFile {
   void check_in_place() const;
 
  private:
-  [[nodiscard]] FileMark mark_at(std::uint64_t end) const;
   void check_before_change() const;
 
   std::filesystem::path path_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "formats/text.hpp"
@@ -10,13 +11,11 @@
 namespace tessera {
 namespace {
 
-constexpr int kMinGridSize = 2;
-constexpr int kMaxGridSize = 360;
 constexpr int kMaxTypes = 1000;
 
 CmapGrid read_grid(const Fields& fields, std::size_t column) {
-  CmapGrid grid{fields.integer(column++, "the grid size", kMinGridSize, kMaxGridSize), {}};
-  if (fields.integer(column++, "the grid size", kMinGridSize, kMaxGridSize) != grid.size) {
+  CmapGrid grid{fields.integer(column++, "the grid size", kMinCmapSize, kMaxCmapSize), {}};
+  if (fields.integer(column++, "the grid size", kMinCmapSize, kMaxCmapSize) != grid.size) {
     fields.fail("the grid is not square; give the same size for both angles");
   }
   if (const std::size_t values = fields.size() - column; std::cmp_not_equal(values, grid.size * grid.size)) {
@@ -59,6 +58,19 @@ std::optional<int> CmapTypes::find(const Names& atom_types, const Names& residue
     if (type.atom_types == atom_types && std::ranges::equal(type.residues, residues, admits)) return number;
   }
   return std::nullopt;
+}
+
+void keep_used_cmap_grids(System& system, const std::function<CmapGrid(int)>& grid_of) {
+  std::map<int, int> new_number;
+  const auto renumber = [&](BondedInteractions& terms) {
+    for (auto& [atoms, grid] : terms.cmaps) {
+      const auto [entry, is_new] = new_number.try_emplace(grid, system.cmap_grids.size());
+      if (is_new) system.cmap_grids.push_back(grid_of(grid));
+      grid = entry->second;
+    }
+  };
+  std::ranges::for_each(system.molecule_types, renumber);
+  renumber(system.between_molecules);
 }
 
 }  // namespace tessera

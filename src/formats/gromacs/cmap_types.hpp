@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@
 #include "model/system.hpp"
 
 namespace tessera {
+
+inline constexpr int kMinCmapSize = 2;
+inline constexpr int kMaxCmapSize = 360;
 
 // The grids of [ cmaptypes ], numbered from 0 in the order of definition.
 class CmapTypes {
@@ -34,5 +38,8 @@ class CmapTypes {
 
   std::vector<Type> types_;
 };
+
+// Gives the system the grids that its terms use, and renumbers the terms to match.
+void keep_used_cmap_grids(System& system, const std::function<CmapGrid(int)>& grid_of);
 
 }  // namespace tessera

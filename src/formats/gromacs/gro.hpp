@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 
 #include "formats/line_reader.hpp"
 #include "formats/messages.hpp"
@@ -24,5 +25,7 @@ void write_gro(const std::filesystem::path& path, const System& system, const St
 
 // The residue number that write_gro gives this atom, before it wraps.
 std::int64_t gro_residue_number(const System& system, int atom);
+// Calls visit(atom, its global number, that residue number), in input order.
+void for_each_numbered_atom(const System& system, const std::function<void(const Atom&, int, std::int64_t)>& visit);
 
 }  // namespace tessera

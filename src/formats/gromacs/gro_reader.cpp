@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "formats/gromacs/atom_names.hpp"
+#include "formats/gromacs/configuration.hpp"
 #include "formats/gromacs/gro.hpp"
 #include "formats/line_reader.hpp"
 #include "formats/text.hpp"
@@ -15,16 +15,6 @@ namespace {
 constexpr std::size_t kLabelWidth = 5;  // of residue number, residue name, atom name and atom number
 constexpr std::size_t kAtomNameColumn = 2 * kLabelWidth;
 constexpr std::size_t kPositionColumn = 4 * kLabelWidth;
-constexpr double kMaxMagnitude = 1e6;
-// The least volume, as a share of that of a rectangular box with the same edges.
-constexpr double kMinBoxFullness = 1e-6;
-
-// Counts atoms with some oddity, and remembers the first.
-struct Oddity {
-  int count = 0;
-  Location first;
-  std::string detail;
-};
 
 // The atoms and the box of one frame.
 class GroReader {
@@ -32,12 +22,12 @@ class GroReader {
   // A run's start needs velocities and a box, and a trajectory's frame neither.
   enum class Use { kStart, kFrame };
 
-  GroReader(LineReader& reader, Use use) : reader_(reader), use_(use) {}
+  GroReader(LineReader& reader, const System& system, Use use)
+      : reader_(reader), names_(system), use_(use), atoms_(system.atom_count()) {}
 
-  State read(const System& system, std::size_t most_atoms, Messages& messages) {
-    atoms_ = system.atom_count();
+  State read(std::size_t most_atoms, Messages& messages) {
     state_.positions.reserve(std::min<std::size_t>(atoms_, most_atoms));
-    system.for_each_atom([&](const Atom& atom, int number) { read_atom(atom, number); });
+    for (int number = 0; number < atoms_; ++number) read_atom(number);
     read_box();
     if (!state_.velocities.empty()) state_.velocities.resize(state_.positions.size());
     report(messages);
@@ -45,7 +35,7 @@ class GroReader {
   }
 
  private:
-  void read_atom(const Atom& atom, int number) {
+  void read_atom(int number) {
     if (!reader_.advance()) {
       reader_.fail(fmt::format("the file ends after {} of {} atoms; is it truncated?", number, atoms_));
     }
@@ -53,11 +43,7 @@ class GroReader {
     state_.positions.push_back(read_vector(kPositionColumn, "position", number));
     if (use_ == Use::kStart) read_velocity(number);
 
-    const std::string_view name = trim(reader_.line().substr(kAtomNameColumn, kLabelWidth));
-    if (!are_alike_atom_names(name, atom.name) && misnamed_.count++ == 0) {
-      misnamed_.first = reader_.where();
-      misnamed_.detail = fmt::format("atom {} is {} here and {} in the topology", number + 1, name, atom.name);
-    }
+    names_.compare(trim(reader_.line().substr(kAtomNameColumn, kLabelWidth)), reader_.where());
   }
 
   void read_velocity(int number) {
@@ -66,8 +52,8 @@ class GroReader {
       state_.velocities.reserve(state_.positions.capacity());
       state_.velocities.resize(number);
       state_.velocities.push_back(read_vector(velocity_column, "velocity", number));
-    } else if (without_velocity_.count++ == 0) {
-      without_velocity_.first = reader_.where();
+    } else if (without_velocity_++ == 0) {
+      first_without_velocity_ = reader_.where();
     }
   }
 
@@ -94,59 +80,37 @@ class GroReader {
           fmt::format("the line is too short for the {} of atom {} of {}; check the atom count and the columns", what,
                       number + 1, atoms_));
     }
-    Vec3d vector;
-    for (int axis = 0; axis < 3; ++axis, column += width_) {
-      const std::string_view text = trim(reader_.line().substr(column, width_));
-      const auto value = parse_real(text);
-      if (!value || std::abs(*value) > kMaxMagnitude) {
-        reader_.fail(fmt::format("the {} of atom {} has {} in columns {} to {}; write a finite number up to {:g} there",
-                                 what, number + 1, excerpt(text), column + 1, column + width_, kMaxMagnitude));
-      }
-      vector[axis] = *value;
-    }
-    return vector;
+    return vector_in_columns(reader_, column, width_, what, number);
   }
 
   void read_box() {
     if (!reader_.advance()) reader_.fail("the file ends before the box; is it truncated, or the atom count too high?");
-    const auto words = split_words(reader_.line());
-    std::array<double, 9> v{};
-    bool valid = words.size() == 3 || words.size() == v.size();
-    for (std::size_t i = 0; valid && i < words.size(); ++i) {
-      v[i] = parse_real(words[i]).value_or(NAN);
-      valid = std::abs(v[i]) <= kMaxMagnitude;
-    }
-    if (!valid) {
+    const std::optional<Box> box = parse_box(reader_.line());
+    if (!box) {
       reader_.fail(fmt::format(
           "the box should follow the {} atoms, as 3 or 9 finite numbers; check it and the atom count", atoms_));
     }
-    state_.box.vectors = {{{v[0], v[3], v[4]}, {v[5], v[1], v[6]}, {v[7], v[8], v[2]}}};
+    state_.box = *box;
     if (use_ == Use::kFrame && state_.box == Box{}) return;
-    const auto& [a, b, c] = state_.box.vectors;
-    if (std::min({v[0], v[1], v[2]}) <= 0 || state_.box.volume() <= kMinBoxFullness * norm(a) * norm(b) * norm(c)) {
-      reader_.fail("the box is flat or inverted; give three independent vectors with a positive diagonal");
-    }
+    if (!is_upright(state_.box)) reader_.fail(kFlatBox);
   }
 
   void report(Messages& messages) {
-    if (misnamed_.count > 0) {
-      messages.object(Check::kAtomNames, misnamed_.first,
-                      fmt::format("{} (names that differ: {}); check the order of [ molecules ]", misnamed_.detail,
-                                  misnamed_.count));
-    }
-    if (without_velocity_.count > 0 && !state_.velocities.empty()) {
-      messages.warn(without_velocity_.first, fmt::format("only some atoms have velocities; the other {} start at rest",
-                                                         without_velocity_.count));
+    names_.report(messages);
+    if (without_velocity_ > 0 && !state_.velocities.empty()) {
+      messages.warn(first_without_velocity_,
+                    fmt::format("only some atoms have velocities; the other {} start at rest", without_velocity_));
     }
   }
 
   LineReader& reader_;
+  NameCheck names_;
   Use use_;
-  int atoms_ = 0;
+  int atoms_;
   std::size_t width_ = 0;
   State state_;
-  Oddity misnamed_;
-  Oddity without_velocity_;
+  int without_velocity_ = 0;
+  Location first_without_velocity_;
 };
 
 }  // namespace
@@ -159,20 +123,16 @@ std::int64_t gro_atom_count(const LineReader& lines) {
 }
 
 State read_gro_frame(LineReader& lines, const System& system, Messages& messages) {
-  return GroReader(lines, GroReader::Use::kFrame).read(system, system.atom_count(), messages);
+  return GroReader(lines, system, GroReader::Use::kFrame).read(system.atom_count(), messages);
 }
 
 State read_gro(const std::filesystem::path& path, const System& system, Messages& messages) {
   LineReader lines(path);
   if (!lines.advance() || !lines.advance()) lines.fail("the file ends before the atom count; give a .gro file");
-  if (const std::int64_t count = gro_atom_count(lines); count != system.atom_count()) {
-    lines.fail(
-        fmt::format("the file has {} atoms and the topology {}; correct [ molecules ], or give the matching file",
-                    count, system.atom_count()));
-  }
+  check_atom_count(gro_atom_count(lines), system.atom_count(), lines.where());
   // The file's size bounds the atoms that it really has.
   const std::size_t most_atoms = std::filesystem::file_size(path) / kPositionColumn;
-  State state = GroReader(lines, GroReader::Use::kStart).read(system, most_atoms, messages);
+  State state = GroReader(lines, system, GroReader::Use::kStart).read(most_atoms, messages);
   while (lines.advance()) {
     if (trim(lines.line()).empty()) continue;
     messages.warn(lines.where(), "text follows the box; only the first frame is used");

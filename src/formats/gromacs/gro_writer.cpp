@@ -70,19 +70,13 @@ void write_atoms(std::ostream& out, const System& system, const State& state) {
   // Readers take the width from the decimal points, so one large value widens every field.
   const std::size_t width = std::max({kUsualFieldWidth, width_needed(state.positions, kPositionDecimals),
                                       width_needed(state.velocities, kVelocityDecimals)});
-  std::int64_t counted_residue = highest_chain_residue(system);
   std::string line;
-  system.for_each_molecule([&](const MoleculeType& molecule, int number) {
-    const bool is_counted = is_single_residue(molecule);
-    if (is_counted) ++counted_residue;
-    for (const Atom& atom : molecule.atoms) {
-      line.clear();
-      append_labels(line, is_counted ? counted_residue : atom.residue_number, atom, number);
-      append_vector(line, state.positions[number], width, kPositionDecimals);
-      if (!state.velocities.empty()) append_vector(line, state.velocities[number], width, kVelocityDecimals);
-      out << line << '\n';
-      ++number;
-    }
+  for_each_numbered_atom(system, [&](const Atom& atom, int number, std::int64_t residue) {
+    line.clear();
+    append_labels(line, residue, atom, number);
+    append_vector(line, state.positions[number], width, kPositionDecimals);
+    if (!state.velocities.empty()) append_vector(line, state.velocities[number], width, kVelocityDecimals);
+    out << line << '\n';
   });
 }
 
@@ -106,6 +100,15 @@ std::int64_t gro_residue_number(const System& system, int atom) {
     number = is_single_residue(molecule) ? ++counted_residue : molecule.atoms[within].residue_number;
   });
   return number;
+}
+
+void for_each_numbered_atom(const System& system, const std::function<void(const Atom&, int, std::int64_t)>& visit) {
+  std::int64_t counted_residue = highest_chain_residue(system);
+  system.for_each_molecule([&](const MoleculeType& molecule, int number) {
+    const bool is_counted = is_single_residue(molecule);
+    if (is_counted) ++counted_residue;
+    for (const Atom& atom : molecule.atoms) visit(atom, number++, is_counted ? counted_residue : atom.residue_number);
+  });
 }
 
 void write_gro(const std::filesystem::path& path, const System& system, const State& state) {

@@ -8,7 +8,8 @@
 #include <set>
 #include <utility>
 
-#include "formats/gromacs/gro.hpp"
+#include "formats/earlier_end.hpp"
+#include "formats/gromacs/configuration.hpp"
 #include "formats/gromacs/mass_repartition.hpp"
 #include "formats/gromacs/mdp_meaning.hpp"
 #include "formats/restraint_centres.hpp"
@@ -28,9 +29,10 @@ std::vector<PositionRestraint> position_restraints(const InputFiles& files, cons
     throw InputError(first, "position restraints need reference positions; give them with -r, which may repeat -c");
   }
 
-  State reference = read_gro(*files.restraint_coordinates, topology.system, messages);
+  State reference = read_configuration(*files.restraint_coordinates, topology.system, messages);
   // With com, GROMACS 2026 scales from the starting box, so nothing moves until the box does.
   if (mdp.is("refcoord-scaling", "all") && reference.box != inputs.state.box) {
+    check_configuration(reference, {files.restraint_coordinates->string()});
     for (Vec3d& position : reference.positions) {
       position = inputs.state.box.to_cartesian(reference.box.to_fractional(position));
     }
@@ -99,7 +101,9 @@ Inputs read_with(const Mdp& mdp, const InputFiles& files, Messages& messages) {
   if (mdp.purpose() == Purpose::kRun) mdp.faults().attempt([&] { repartition_masses(mdp, topology, messages); });
 
   Inputs inputs;
-  inputs.state = read_gro(files.coordinates, topology.system, messages);
+  inputs.state = read_configuration(files.coordinates, topology.system, messages);
+  if (files.start) inputs.state = read_earlier_end(*files.start, topology.system.atom_count(), messages);
+  check_configuration(inputs.state, {files.start.value_or(files.coordinates).string()});
   IndexGroups groups(topology.system, files.index, messages);
   inputs.parameters = run_parameters(mdp, inputs.state.box, groups, messages);
   topology.system.position_restraints = position_restraints(files, mdp, topology, inputs, messages);

@@ -75,6 +75,9 @@ IndexGroups::IndexGroups(const System& system, const std::optional<std::filesyst
   if (index_file) read(*index_file);
 }
 
+IndexGroups::IndexGroups(const System& system, MembersByKey settled, Messages& messages)
+    : system_(&system), messages_(&messages), types_file_(std::nullopt), settled_(std::move(settled)) {}
+
 void IndexGroups::read(const std::filesystem::path& index_file) {
   const int atom_count = system_->atom_count();
   LineReader reader(index_file);
@@ -124,6 +127,7 @@ const ResidueTypes* IndexGroups::edited_types(const GroupNames& groups) {
 }
 
 Members IndexGroups::members(const GroupNames& groups, const ResidueTypes& types) const {
+  if (const auto settled = settled_.find(groups.key); settled != settled_.end()) return settled->second;
   Members members;
   for (const std::string_view name : groups.names) {
     const Group* const listed = find_listed(name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,8 +28,12 @@ struct GroupNames {
 // first match wins. All functions throw InputError.
 class IndexGroups {
  public:
+  using MembersByKey = std::map<std::string, std::vector<std::vector<int>>, std::less<>>;
+
   // `system` and `messages` must outlive it.
   IndexGroups(const System& system, const std::optional<std::filesystem::path>& index_file, Messages& messages);
+  // With the atoms of each group that these keys name, whatever the names.
+  IndexGroups(const System& system, MembersByKey settled, Messages& messages);
 
   // Fills in the atoms of all the groups, each once and in order.
   void select(const GroupNames& groups, CompressedOutput& output);
@@ -55,6 +60,7 @@ class IndexGroups {
   std::optional<std::filesystem::path> types_file_ = find_residue_types();
   std::optional<ResidueTypes> types_;  // once a group needs them
   std::vector<Group> listed_;
+  MembersByKey settled_;
 };
 
 }  // namespace tessera

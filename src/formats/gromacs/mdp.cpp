@@ -53,10 +53,21 @@ Mdp::Mdp(const std::filesystem::path& path, std::span<const std::string> overrid
     const std::string_view assignment = before(';', reader.line());
     if (!assignment.empty()) faults.attempt([&] { assign(assignment, reader.where(), false); });
   }
+  override_and_check(overrides);
+}
+
+Mdp::Mdp(std::string file, std::span<const std::string> assignments, std::span<const std::string> overrides,
+         Purpose purpose, InputFaults& faults)
+    : file_(std::move(file)), purpose_(purpose), faults_(&faults) {
+  for (const std::string& assignment : assignments) assign(assignment, {file_}, false);
+  override_and_check(overrides);
+}
+
+void Mdp::override_and_check(std::span<const std::string> overrides) {
   for (const std::string& assignment : overrides)
-    faults.attempt([&] { assign(assignment, {"--set " + assignment}, true); });
+    faults_->attempt([&] { assign(assignment, {"--set " + assignment}, true); });
   for (const MdpKey& key : mdp_keys()) {
-    if (applies(key)) faults.attempt([&] { check(key); });
+    if (applies(key)) faults_->attempt([&] { check(key); });
   }
 }
 

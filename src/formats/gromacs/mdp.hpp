@@ -21,6 +21,9 @@ class Mdp {
  public:
   // Bad settings go to `faults`, which must outlive it. Throws InputError if the file cannot be read.
   Mdp(const std::filesystem::path& path, std::span<const std::string> overrides, Purpose purpose, InputFaults& faults);
+  // From assignments that a binary `file` stands for.
+  Mdp(std::string file, std::span<const std::string> assignments, std::span<const std::string> overrides,
+      Purpose purpose, InputFaults& faults);
 
   [[nodiscard]] Purpose purpose() const { return purpose_; }
   [[nodiscard]] InputFaults& faults() const { return *faults_; }
@@ -60,6 +63,7 @@ class Mdp {
   };
 
   void assign(std::string_view assignment, const Location& where, bool overrides);
+  void override_and_check(std::span<const std::string> overrides);
   void check(const MdpKey& key) const;
   void check_type(const MdpKey& key) const;
   [[nodiscard]] std::string about(std::string_view name, std::string_view complaint) const;

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
+#include "formats/gromacs/rigid_parts.hpp"
 #include "formats/gromacs/virtual_sites.hpp"
 #include "formats/input_faults.hpp"
 #include "formats/text.hpp"
@@ -47,15 +47,13 @@ class MoleculeBuilder {
     molecule_.virtual_sites = sites_.build(terms_, atom_types_);
     sites_.remove_constant_terms(terms_);
     for (const TermLine& term : terms_) {
-      if (is_constraint(term.kind)) add_constraint(term);
-      add_term(term, *context_.force_field, molecule_);
+      if (is_constraint(term.kind)) rigid_.add_constraint(term);
+      add_term(term, context_.force_field->pair_charge_scale(), molecule_);
     }
     return {std::move(molecule_), std::move(atom_types_), std::move(restraints_), std::move(bonds_)};
   }
 
  private:
-  enum class Rigidity { kFree, kConstrained, kSettled };
-
   void add_section(const Section& section) {
     if (section.lines.empty()) return;
     if (section.directive == "distancerestraints" && options_.pass_over_distance_restraints) {
@@ -115,7 +113,6 @@ class MoleculeBuilder {
     molecule_.atoms.push_back(std::move(atom));
     atom_types_.push_back(&type);
     atom_lines_.push_back(&fields.line());
-    rigidity_.push_back(Rigidity::kFree);
     bonds_.emplace_back();
     listed_exclusions_.emplace_back();
   }
@@ -143,43 +140,12 @@ class MoleculeBuilder {
     }
   }
 
-  void add_constraint(const TermLine& term) {
-    const std::array atoms{term.atoms[0], term.atoms[1]};
-    const double length = term.parameters.values[0];
-    if (length <= 0) term.line->fail(fmt::format("the constraint's length is {}; make it positive", length));
-    const auto [entry, is_new] = constraint_lengths_.try_emplace(std::minmax(atoms[0], atoms[1]), length);
-    if (entry->second != length) {
-      term.line->fail(
-          fmt::format("these atoms are already constrained to {} nm; remove one of the lines", entry->second));
-    }
-    for (const int atom : atoms) make_rigid(atom, Rigidity::kConstrained, *term.line);
-    if (is_new) molecule_.constraints.push_back({atoms, length});
-  }
-
   void add_rigid_water(const Fields& fields) {
     const int oxygen = fields.atom(0, atom_count());
     if (oxygen + 2 >= atom_count()) fields.fail("two hydrogens must follow the oxygen; correct the atom number");
     if (fields.function(1) != 1) fields.fail("[ settles ] has only function 1; write: oxygen 1 dOH dHH");
     const WaterGeometry geometry{fields.real(2, "the O-H distance"), fields.real(3, "the H-H distance")};
-    if (geometry.hydrogen_hydrogen <= 0 || geometry.hydrogen_hydrogen >= 2 * geometry.oxygen_hydrogen) {
-      fields.fail("these distances make no triangle; give O-H, then H-H, in nm");
-    }
-    if (molecule_.atoms[oxygen + 1].mass != molecule_.atoms[oxygen + 2].mass) {
-      fields.fail("the two hydrogens differ in mass; make them equal, or use [ constraints ]");
-    }
-    const std::array atoms{oxygen, oxygen + 1, oxygen + 2};
-    for (const int atom : atoms) make_rigid(atom, Rigidity::kSettled, fields.line());
-    molecule_.rigid_waters.push_back({atoms, geometry});
-  }
-
-  void make_rigid(int atom, Rigidity how, const TopologyLine& line) {
-    if (molecule_.atoms[atom].mass == 0) {
-      line.fail(fmt::format("atom {} has no mass, so it cannot be constrained; remove this line", atom + 1));
-    }
-    const Rigidity before = std::exchange(rigidity_[atom], how);
-    if (before == Rigidity::kSettled || (how == Rigidity::kSettled && before != Rigidity::kFree)) {
-      line.fail(fmt::format("atom {} is in [ settles ] and in another constraint; remove one of them", atom + 1));
-    }
+    rigid_.add_water({oxygen, oxygen + 1, oxygen + 2}, geometry, fields.line());
   }
 
   TopologyContext context_;
@@ -188,13 +154,12 @@ class MoleculeBuilder {
   MoleculeType molecule_;
   std::vector<const AtomType*> atom_types_;
   std::vector<const TopologyLine*> atom_lines_;
-  std::vector<Rigidity> rigidity_;
+  RigidParts rigid_{molecule_};
   std::vector<TermLine> terms_;
   SiteDefinitions sites_;
   std::vector<RestraintLine> restraints_;
   AtomGraph bonds_;
   AtomGraph listed_exclusions_;
-  std::map<std::pair<int, int>, double> constraint_lengths_;
 };
 
 }  // namespace

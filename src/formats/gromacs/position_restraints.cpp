@@ -12,7 +12,7 @@ constexpr int kHarmonic = 1;
 constexpr int kFlatBottomed = 2;
 
 // The axes along which each geometry of a flat bottom acts, from geometry 1 on.
-constexpr auto kGeometries = std::to_array<Vec3d>({
+constexpr std::array<Vec3d, kFlatBottomGeometries> kGeometries{{
     {1, 1, 1},  // a sphere
     {1, 1, 0},  // a cylinder along z
     {1, 0, 0},  // layers
@@ -21,9 +21,17 @@ constexpr auto kGeometries = std::to_array<Vec3d>({
     {0, 1, 1},  // cylinders along x, y and z
     {1, 0, 1},
     {1, 1, 0},
-});
+}};
 
 }  // namespace
+
+PositionRestraint flat_bottomed_restraint(int atom, int geometry, double radius, double stiffness) {
+  return {.atom = atom,
+          .reference = {},
+          .stiffness = stiffness * kGeometries[geometry - 1],
+          .shape = radius < 0 ? PositionRestraint::Shape::kKeepOutside : PositionRestraint::Shape::kKeepInside,
+          .radius = std::abs(radius)};
+}
 
 RestraintLine read_position_restraint(const Fields& fields, int atom_count) {
   PositionRestraint restraint{.atom = fields.atom(0, atom_count), .reference = {}, .stiffness = {}};
@@ -31,11 +39,9 @@ RestraintLine read_position_restraint(const Fields& fields, int atom_count) {
   if (function == kHarmonic) {
     for (int axis = 0; axis < 3; ++axis) restraint.stiffness[axis] = fields.real(2 + axis, "the force constant");
   } else if (function == kFlatBottomed) {
-    const Vec3d axes = kGeometries[fields.integer(2, "the geometry", 1, kGeometries.size()) - 1];
+    const int geometry = fields.integer(2, "the geometry", 1, kFlatBottomGeometries);
     const double radius = fields.real(3, "the radius");
-    restraint.stiffness = fields.real(4, "the force constant") * axes;
-    restraint.shape = radius < 0 ? PositionRestraint::Shape::kKeepOutside : PositionRestraint::Shape::kKeepInside;
-    restraint.radius = std::abs(radius);
+    restraint = flat_bottomed_restraint(restraint.atom, geometry, radius, fields.real(4, "the force constant"));
   } else {
     fields.refuse(fmt::format("function {} of [ position_restraints ]", function));
   }

@@ -13,6 +13,11 @@ struct RestraintLine {
   Location where;
 };
 
+inline constexpr int kFlatBottomGeometries = 8;
+
+// The geometries count from 1, and a negative radius keeps the atom outside.
+PositionRestraint flat_bottomed_restraint(int atom, int geometry, double radius, double stiffness);
+
 RestraintLine read_position_restraint(const Fields& fields, int atom_count);
 
 // Those of every molecule, from the `lines` of each molecule type and a reference for each atom of the system.

@@ -157,7 +157,7 @@ std::vector<TermLine> read_terms(const Section& section, const Fields& fields, c
   return terms;
 }
 
-void add_term(const TermLine& term, const ForceField& force_field, BondedInteractions& terms) {
+void add_term(const TermLine& term, double pair_charge_scale, BondedInteractions& terms) {
   const auto& values = term.parameters.values;
   const Harmonic in_length{values[0], values[1]};
   const Harmonic in_angle{radians(values[0]), values[1]};
@@ -170,7 +170,7 @@ void add_term(const TermLine& term, const ForceField& force_field, BondedInterac
     case TermKind::kDistanceRestraint:
       return terms.distance_restraints.push_back({atoms_of<2>(term), distance_well(term.parameters)});
     case TermKind::kPair:
-      return terms.pairs.push_back({atoms_of<2>(term), {{values[0], values[1]}, force_field.pair_charge_scale()}});
+      return terms.pairs.push_back({atoms_of<2>(term), {{values[0], values[1]}, pair_charge_scale}});
     case TermKind::kUreyBradley:
       if (values[3] != 0) terms.urey_bradleys.push_back({{term.atoms[0], term.atoms[2]}, {values[2], values[3]}});
       [[fallthrough]];

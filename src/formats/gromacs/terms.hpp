@@ -45,6 +45,6 @@ std::vector<TermLine> read_terms(const Section& section, const Fields& fields, c
                                  const TopologyContext& context);
 
 // Constraints and connections have no energy, and add nothing. CMAP grids keep the force field's numbers.
-void add_term(const TermLine& term, const ForceField& force_field, BondedInteractions& terms);
+void add_term(const TermLine& term, double pair_charge_scale, BondedInteractions& terms);
 
 }  // namespace tessera

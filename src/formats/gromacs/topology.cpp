@@ -103,7 +103,7 @@ class SystemBuilder {
     }
     faults_.throw_if_any();
     fill_lj_table();
-    keep_used_cmap_grids();
+    keep_used_cmap_grids(system_, [&](int number) { return context_.force_field->cmap_types().grid(number); });
     return {std::move(system_), std::move(restraints_), std::move(bonds_)};
   }
 
@@ -160,21 +160,8 @@ class SystemBuilder {
       if (makes_exclusions(term.kind) || is_constraint(term.kind)) {
         line.fail("molecules cannot be bonded or constrained to each other; use bond function 6, or merge them");
       }
-      add_term(term, *context_.force_field, system_.between_molecules);
+      add_term(term, context_.force_field->pair_charge_scale(), system_.between_molecules);
     }
-  }
-
-  void keep_used_cmap_grids() {
-    std::map<int, int> new_number;
-    const auto renumber = [&](BondedInteractions& terms) {
-      for (auto& [atoms, grid] : terms.cmaps) {
-        const auto [entry, is_new] = new_number.try_emplace(grid, system_.cmap_grids.size());
-        if (is_new) system_.cmap_grids.push_back(context_.force_field->cmap_types().grid(grid));
-        grid = entry->second;
-      }
-    };
-    std::ranges::for_each(system_.molecule_types, renumber);
-    renumber(system_.between_molecules);
   }
 
   void fill_lj_table() {

@@ -34,14 +34,18 @@ constexpr auto kSiteForms = std::to_array<SiteForm>({
     {4, 2, kNormal, 3},
 });
 
+const SiteForm* find_site_form(std::size_t parents, int function) {
+  return std::ranges::find_if(kSiteForms,
+                              [&](const SiteForm& f) { return f.parents == parents && f.function == function; });
+}
+
 SiteLine read_construction(const Section& section, const Fields& fields, int atom_count) {
   const std::size_t parents = section.directive.back() - '0';
   const std::vector<int> atoms = read_atoms(fields, 1 + parents, atom_count);
   std::size_t column = atoms.size();
   const int function =
       column < fields.size() ? fields.integer(column++, "the function", -kMaxFunction, kMaxFunction) : 1;
-  const auto* const form = std::ranges::find_if(
-      kSiteForms, [&](const SiteForm& f) { return f.parents == parents && f.function == std::abs(function); });
+  const SiteForm* const form = find_site_form(parents, std::abs(function));
   if (form == kSiteForms.end() ||
       (function < 0 && form->construction != kFixedAngle && form->construction != kOutOfPlane)) {
     fields.refuse(fmt::format("function {} of {}", function, section.header.text));
@@ -111,15 +115,23 @@ bool is_virtual_site_directive(std::string_view directive) {
       directive);
 }
 
+Construction construction_of(std::size_t parents, int function) {
+  return find_site_form(parents, function)->construction;
+}
+
 void SiteDefinitions::read(const Section& section, const Fields& fields, std::span<const Atom> atoms) {
-  const SiteLine line = section.directive.ends_with('n')
-                            ? read_centre(fields, atoms)
-                            : read_construction(section, fields, static_cast<int>(atoms.size()));
+  define(section.directive.ends_with('n') ? read_centre(fields, atoms)
+                                          : read_construction(section, fields, static_cast<int>(atoms.size())),
+         atoms);
+}
+
+void SiteDefinitions::define(const SiteLine& line, std::span<const Atom> atoms) {
   const int atom = line.site.atom;
-  if (atoms[atom].mass != 0) fields.fail(fmt::format("virtual site {} has a mass; make it 0 in [ atoms ]", atom + 1));
+  if (atoms[atom].mass != 0)
+    line.line->fail(fmt::format("virtual site {} has a mass; make it 0 in [ atoms ]", atom + 1));
   if (const auto [entry, is_new] = sites_.try_emplace(atom, line); !is_new) {
-    fields.fail(fmt::format("site {} was constructed at {}; remove one of the lines", atom + 1,
-                            entry->second.line->where().text()));
+    line.line->fail(fmt::format("site {} was constructed at {}; remove one of the lines", atom + 1,
+                                entry->second.line->where().text()));
   }
 }
 

@@ -14,11 +14,14 @@
 namespace tessera {
 
 bool is_virtual_site_directive(std::string_view directive);
+// Of a supported function of [ virtual_sites1 ] to [ virtual_sites4 ].
+Construction construction_of(std::size_t parents, int function);
 
 // The virtual sites of one molecule type.
 class SiteDefinitions {
  public:
   void read(const Section& section, const Fields& fields, std::span<const Atom> atoms);
+  void define(const SiteLine& line, std::span<const Atom> atoms);
   [[nodiscard]] bool contains(int atom) const { return sites_.contains(atom); }
 
   // Each after those that it is built from. Parameters that the lines lack follow from the bonds and angles.

@@ -47,7 +47,9 @@ class FrameReader : public FrameSource {
 bool is_h5md(const std::filesystem::path& path);
 
 std::unique_ptr<FrameSource> open_xtc_frames(const std::filesystem::path& path, int atoms);
-std::unique_ptr<FrameSource> open_trr_frames(const std::filesystem::path& path, int atoms);
+enum class TrrVelocities { kSkipped, kRead };
+std::unique_ptr<FrameSource> open_trr_frames(const std::filesystem::path& path, int atoms,
+                                             TrrVelocities velocities = TrrVelocities::kSkipped);
 std::unique_ptr<FrameSource> open_netcdf_frames(const std::filesystem::path& path, int atoms);
 std::unique_ptr<FrameSource> open_h5md_frames(const std::filesystem::path& path, int atoms);
 std::unique_ptr<FrameSource> open_gro_frames(const std::filesystem::path& path, const System& system);

@@ -11,7 +11,8 @@ constexpr std::string_view kVersion{"\0\0\0\15\0\0\0\14GMX_trn_file", 20};
 
 class TrrFrames : public FrameReader {
  public:
-  TrrFrames(const std::filesystem::path& path, int atoms) : FrameReader(path, atoms), input_(path) {}
+  TrrFrames(const std::filesystem::path& path, int atoms, TrrVelocities velocities)
+      : FrameReader(path, atoms), input_(path), velocities_(velocities) {}
 
  private:
   // In the file's order. The header has the size of each, which is 0 if the frame lacks it.
@@ -43,7 +44,10 @@ class TrrFrames : public FrameReader {
     input_.skip(sizes[kVirial] + sizes[kPressure]);
     if (sizes[kX] > 0) frame.positions.resize(atoms());
     input_.read(frame.positions, real);
-    input_.skip(sizes[kV] + sizes[kF]);
+    const bool takes_velocities = velocities_ == TrrVelocities::kRead && sizes[kX] > 0 && sizes[kV] > 0;
+    if (takes_velocities) frame.velocities.resize(atoms());
+    input_.read(frame.velocities, real);
+    input_.skip((takes_velocities ? 0 : sizes[kV]) + sizes[kF]);
   }
 
   // Only the sizes of the blocks tell the precision.
@@ -57,12 +61,13 @@ class TrrFrames : public FrameReader {
   }
 
   XdrInput input_;
+  TrrVelocities velocities_;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSource> open_trr_frames(const std::filesystem::path& path, int atoms) {
-  return std::make_unique<TrrFrames>(path, atoms);
+std::unique_ptr<FrameSource> open_trr_frames(const std::filesystem::path& path, int atoms, TrrVelocities velocities) {
+  return std::make_unique<TrrFrames>(path, atoms, velocities);
 }
 
 }  // namespace tessera

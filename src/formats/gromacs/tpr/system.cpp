@@ -1,0 +1,160 @@
+#include "formats/gromacs/tpr/system.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "formats/gromacs/cmap_types.hpp"
+#include "formats/gromacs/rigid_parts.hpp"
+#include "formats/gromacs/virtual_sites.hpp"
+#include "formats/lj_table.hpp"
+#include "formats/text.hpp"
+
+namespace tessera::tpr {
+namespace {
+
+constexpr double degrees(double angle) { return angle / radians(1); }
+
+// For messages, in place of a line.
+TopologyLine place_in(const Location& file, std::string_view part) {
+  return {"", std::make_shared<const std::string>(fmt::format("{}: {}", file.source, part))};
+}
+
+const TermForm* form_of(const ParameterSet& set) {
+  return find_term_form(plain_spelling(set.function->directive), set.function->function);
+}
+
+// With the parameters as a topology has them.
+TermLine term_line(const TermForm& form, const Term& term, const ParameterSet& set, const TopologyLine& place) {
+  TermParameters parameters{{}, &place};
+  std::ranges::copy(set.values, parameters.values.begin());
+  double& rest = parameters.values.front();
+  if (form.kind == TermKind::kQuarticBond) rest = std::sqrt(std::abs(rest));
+  if (form.kind == TermKind::kCosineAngle) rest = degrees(std::acos(std::clamp(rest, -1.0, 1.0)));
+  if (form.kind == TermKind::kFourier) {
+    const std::vector<double>& c = set.values;  // of the first to the fourth power
+    parameters.values = {-2 * c[0] - 1.5 * c[2], -c[1] - c[3], -c[2] / 2, -c[3] / 4};
+  }
+  return {form.kind, term.atoms, parameters, &place};
+}
+
+class MoleculeBuilder {
+ public:
+  MoleculeBuilder(const Topology& topology, const Molecule& stored, const Location& file)
+      : topology_(topology), place_(place_in(file, "molecule " + stored.name)) {
+    molecule.name = stored.name;
+    molecule.defined_at = place_.where();
+    molecule.atoms = stored.atoms;
+    molecule.exclusions = build_exclusions(AtomGraph(stored.atoms.size()), 0, stored.exclusions, place_.where());
+    for (const Term& term : stored.terms) add(term, topology.parameters[term.parameters]);
+    for (auto& [atom, site] : centres_)
+      sites_.define({.site = std::move(site), .is_centre = true, .line = &place_}, molecule.atoms);
+    molecule.virtual_sites = sites_.build({}, {});
+    for (int atom = 0; atom < std::ssize(molecule.atoms); ++atom) {
+      if (molecule.atoms[atom].mass == 0 && !sites_.contains(atom))
+        place_.fail(fmt::format("atom {} is massless, and nothing constructs it; give it a mass", atom + 1));
+    }
+  }
+
+  MoleculeType molecule;
+  std::vector<RestraintLine> restraints;
+
+ private:
+  void add(const Term& term, const ParameterSet& set) {
+    const std::string_view directive = set.function->directive;
+    const std::vector<double>& values = set.values;
+    const std::vector<int>& atoms = term.atoms;
+    if (const TermForm* form = form_of(set)) {
+      const TermLine line = term_line(*form, term, set, place_);
+      if (is_constraint(line.kind)) rigid_.add_constraint(line);
+      add_term(line, topology_.pair_charge_scale, molecule);
+    } else if (directive == "settles") {
+      rigid_.add_water({atoms[0], atoms[1], atoms[2]}, {values[0], values[1]}, place_);
+    } else if (directive == "position_restraints") {
+      add_restraint(atoms[0], set);
+    } else if (directive == "virtual_sitesn") {
+      VirtualSite& site =
+          centres_.try_emplace(atoms[0], VirtualSite{atoms[0], Construction::kLinear, {}, {}}).first->second;
+      site.parents.push_back(atoms[1]);
+      site.parameters.push_back(values[0]);
+    } else {
+      add_site(atoms, set);
+    }
+  }
+
+  void add_restraint(int atom, const ParameterSet& set) {
+    const std::vector<double>& values = set.values;
+    PositionRestraint restraint{.atom = atom, .reference = {}, .stiffness = {values[0], values[1], values[2]}};
+    if (set.function->function == 2) {
+      if (values[0] < 1 || values[0] > kFlatBottomGeometries) place_.fail("a flat bottom's geometry is not known");
+      restraint = flat_bottomed_restraint(atom, static_cast<int>(values[0]), values[1], values[2]);
+    }
+    if (restraint.stiffness != Vec3d{}) restraints.push_back({restraint, place_.where()});
+  }
+
+  void add_site(const std::vector<int>& atoms, const ParameterSet& set) {
+    VirtualSite site{atoms[0],
+                     construction_of(atoms.size() - 1, set.function->function),
+                     {atoms.begin() + 1, atoms.end()},
+                     set.values};
+    // The file has its offsets along the first bond and across it.
+    if (site.construction == Construction::kFixedAngle)
+      site.parameters = {degrees(std::atan2(set.values[1], set.values[0])), std::hypot(set.values[0], set.values[1])};
+    sites_.define({.site = std::move(site), .line = &place_}, molecule.atoms);
+  }
+
+  const Topology& topology_;
+  TopologyLine place_;
+  RigidParts rigid_{molecule};
+  SiteDefinitions sites_;
+  std::map<int, VirtualSite> centres_;
+};
+
+void add_between_molecules(const Topology& topology, const Location& file, BondedInteractions& terms) {
+  const TopologyLine place = place_in(file, "[ intermolecular_interactions ]");
+  for (const Term& term : topology.between_molecules) {
+    const ParameterSet& set = topology.parameters[term.parameters];
+    const TermForm* form = form_of(set);
+    if (form == nullptr || is_constraint(form->kind))
+      place.fail(fmt::format("[ {} ] is not supported here by this version", set.function->directive));
+    add_term(term_line(*form, term, set, place), topology.pair_charge_scale, terms);
+  }
+}
+
+LennardJonesTable lj_table(const Topology& topology) {
+  LennardJonesTable table{topology.lj_types, {}};
+  for (int pair = 0; pair < table.types * table.types; ++pair)
+    table.pairs.push_back({topology.parameters[pair].values[0], topology.parameters[pair].values[1]});
+  return table;
+}
+
+}  // namespace
+
+tessera::Topology interpret(const Topology& topology, const Location& file) {
+  tessera::Topology result;
+  System& system = result.system;
+  system.title = topology.title;
+  std::map<int, int> new_type;
+  for (const Block& block : topology.blocks) {
+    const auto [type, count] = block.molecules;
+    if (count == 0) continue;
+    const auto [entry, is_new] = new_type.try_emplace(type, system.molecule_types.size());
+    if (is_new) {
+      MoleculeBuilder built(topology, topology.molecules[type], file);
+      system.molecule_types.push_back(std::move(built.molecule));
+      result.restraints.push_back(std::move(built.restraints));
+    }
+    if (!result.restraints[entry->second].empty() && block.references.empty())
+      throw InputError(file, "the position restraints have no references; make the file again with grompp -r");
+    system.blocks.push_back({entry->second, count});
+  }
+  add_between_molecules(topology, file, system.between_molecules);
+  system.lj = lj_table(topology);
+  merge_equal_lj_types(system);
+  keep_used_cmap_grids(system, [&](int number) { return topology.cmap_grids[number]; });
+  return result;
+}
+
+}  // namespace tessera::tpr

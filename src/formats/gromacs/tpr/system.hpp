@@ -1,0 +1,11 @@
+#pragma once
+
+#include "formats/gromacs/topology.hpp"
+#include "formats/gromacs/tpr/contents.hpp"
+
+namespace tessera::tpr {
+
+// As from a topology's text, but without the graph of its bonds. Throws InputError.
+tessera::Topology interpret(const Topology& topology, const Location& file);
+
+}  // namespace tessera::tpr

@@ -1,0 +1,9 @@
+#include "formats/inputs.hpp"
+#include "fuzz_file.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace tessera;
+  return fuzz_file(data, size, [](const std::filesystem::path& path) {
+    read_inputs({path, path, path, {}, {}, {}}, Purpose::kRun);
+  });
+}
