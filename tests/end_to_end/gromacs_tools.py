@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import DEADLINE_SECONDS, MPI_ENVIRONMENT
+from harness import DEADLINE_SECONDS, MPI_ENVIRONMENT, MPIRUN
 
 needs_gromacs = pytest.mark.skipif(not shutil.which("gmx_d"), reason="needs gmx and gmx_d, from Debian's gromacs")
 
@@ -45,6 +45,9 @@ class Shell:
 
     def tessera(self, words, **variables):
         return self.call(self.binary, *words.split(), "--device", "cpu", **variables)
+
+    def on_ranks(self, ranks, words):
+        return self.call(*MPIRUN, "-n", ranks, self.binary, *words.split())
 
     def refusal(self, words):
         result = self.attempt(self.binary, *words.split())

@@ -11,7 +11,7 @@ import pytest
 
 from gromacs_files import read_gro
 from gromacs_tools import Shell, needs_gromacs
-from harness import MPIRUN, Inputs
+from harness import Inputs
 
 pytestmark = needs_gromacs
 
@@ -67,7 +67,7 @@ def test_hardware_options(shell):
     log = (shell.folder / "md.log").read_text()
     assert "ignored mdrun options: -dd 3 1 1, -notunepme, -npme 1, -ntmpi 4, -pin on\n" in log
     assert "mpirun -n 4" in log
-    shell.call(*MPIRUN, "-n", 3, shell.binary, *"mdrun -deffnm md -nsteps 0 -nb cpu -npme 1 -dd 1 2 1".split())
+    shell.on_ranks(3, "mdrun -deffnm md -nsteps 0 -nb cpu -npme 1 -dd 1 2 1")
     summary = json.loads((shell.folder / "md.summary.json").read_text())
     assert (summary["device"], summary["pme_ranks"], summary["grid"]) == ("cpu", 1, [1, 2, 1])
 
@@ -128,7 +128,7 @@ def test_taking_over_from_gromacs(any_gmx, shell):
 def test_taking_over_on_several_ranks(shell):
     shell.gmx("mdrun -deffnm md -nt 1")
     shell.tessera("mdrun -s md -deffnm one -cpi md.cpt -noappend -nsteps 10")
-    shell.call(*MPIRUN, "-n", 2, shell.binary, *"mdrun -s md -deffnm two -cpi md -noappend -nsteps 10 -nb cpu".split())
+    shell.on_ranks(2, "mdrun -s md -deffnm two -cpi md -noappend -nsteps 10 -nb cpu")
     for column in ("step", "potential", "kinetic", "volume"):
         assert table(shell, "two.part0002")[column] == pytest.approx(table(shell, "one.part0002")[column], rel=1e-4)
 

@@ -17,7 +17,7 @@ pytestmark = needs_gromacs
 EVERY_TERM = Inputs(
     *(
         Path(__file__).parent / "every_term" / name
-        for name in "topol.top conf.gro md.mdp restraint.gro index.ndx".split()
+        for name in ("topol.top", "conf.gro", "md.mdp", "restraint.gro", "index.ndx")
     )
 )
 # grompp rounds a mesh from the spacing in its own way.
