@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "formats/gromacs/configuration.hpp"
 #include "formats/gromacs/mdp_meaning.hpp"
 #include "formats/gromacs/tpr/system.hpp"
