@@ -1,15 +1,17 @@
+// chemfiles takes three times as long over a frame, and trusts the bits of a damaged one.
 #pragma once
 
-#include <cstddef>
+#include <span>
 #include <string_view>
+
+#include "core/vec3.hpp"
 
 namespace tessera {
 
-// What precedes the bits of a compressed XTC frame: the precision, the least and the greatest integer coordinates, the
-// bits for a small difference, and the number of bytes.
+// The precision, the lowest and the highest position, the bits of the first small difference, and the bytes of bits.
 inline constexpr std::size_t kXtcPackingBytes = 36;
 
-// Whether the bits hold exactly this many atoms. chemfiles takes that on trust, and would leave its buffers.
-bool is_sound_xtc_packing(std::string_view packing, std::string_view bits, std::size_t atoms);
+// Gives the very floats that GROMACS reads. Returns false unless the bits hold exactly these many positions.
+bool unpack_xtc(std::string_view packing, std::string_view bytes, std::span<Vec3d> positions);
 
 }  // namespace tessera
