@@ -9,7 +9,10 @@ void GpuInterpolation::spread(DeviceStream& stream, const MeshSetup& setup, cons
                               Faults faults) {
   if (atoms.count == 0) return;
   with_spline_order(setup.order, [&](auto order) {
-    spread_kernel<decltype(order)::value><<<divide_up(atoms.count, kSpreadAtoms), kSpreadAtoms, 0, stream.handle()>>>(
+    constexpr int kOrder = decltype(order)::value;
+    const auto kernel =
+        atoms.patch.extent.z < atoms.patch.points.z ? spread_kernel<kOrder, true> : spread_kernel<kOrder, false>;
+    kernel<<<divide_up(atoms.count, kSpreadAtoms), kSpreadAtoms, 0, stream.handle()>>>(
         atoms.particles, atoms.count, atoms.patch, static_cast<float>(setup.charge_scale<P>()), charges, faults);
   });
   check_launch();

@@ -163,7 +163,10 @@ __global__ void __launch_bounds__(kWarpSize, resident_warps(24))
   if (lane_index() == 0) list.inner_lengths[cluster] = length;
 }
 
-int with_headroom(int needed, int capacity) { return needed > 0 ? needed + needed / 8 + 4 : capacity; }
+// The longest of all lists varies widely, and one rank that outgrows its room makes all capture their graphs again.
+int with_headroom(int needed, int capacity) {
+  return needed > 0 ? needed + needed / (GraphWatch::sizes_vary() ? 2 : 8) + 4 : capacity;
+}
 
 }  // namespace
 

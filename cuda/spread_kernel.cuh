@@ -110,7 +110,7 @@ __device__ void add_through_tile(const Stencil<kOrder>& stencil, float charge, V
   flush_tile(tile, corner, extent, points, grid);
 }
 
-template <int kOrder>
+template <int kOrder, bool kDividesZ>
 __global__ void __launch_bounds__(kSpreadAtoms)
     spread_kernel(const Particle<SinglePrecision>* particles, int count, const MeshPatch patch, float charge_scale,
                   int* grid, Faults faults) {
@@ -134,6 +134,10 @@ __global__ void __launch_bounds__(kSpreadAtoms)
   // Where the domains divide z, those two ends are far apart, and each gets a tile of its own.
   TileBounds bounds = bounds_of(offset, charge != 0);
   if (bounds.fits<kOrder>()) return add_through_tile(stencil, charge, middle, offset, bounds, points, grid);
+  if constexpr (!kDividesZ) {
+    if (charge != 0) add_directly(stencil, charge, points, grid);
+    return;
+  }
   const bool is_upper = 2 * offset.z > bounds.low.z + bounds.high.z;
 #pragma unroll 1
   for (int half = 0; half < 2; ++half) {

@@ -19,7 +19,10 @@ class Migration {
 
   Migration(const World& world, Transport& transport) : world_(world), transport_(transport) {}
 
-  void populate(Stream& stream, const std::vector<AtomRecord<P>>& initial) { stream.upload(initial, records_); }
+  void populate(Stream& stream, const std::vector<AtomRecord<P>>& initial) {
+    const GraphWatch with_room_to_grow([](std::span<const std::byte> /*memory*/) {}, world_.size() > 1);
+    stream.upload(initial, records_);
+  }
 
   // As of the last migration. On one particle rank they are in input order.
   [[nodiscard]] AtomRecords<P> records() const { return {records_.data(), static_cast<int>(records_.size())}; }
