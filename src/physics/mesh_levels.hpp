@@ -1,5 +1,5 @@
 // The two levels of a mesh: the smooth part of 1/r is split once more. What ends at the second radius is the local
-// kernel, on the fine mesh. The rest lives on a coarse mesh. docs/mesh.md has the derivation.
+// kernel, on the fine mesh. The rest lives on a coarse mesh. docs/physics.md has the method.
 #pragma once
 
 #include "physics/mesh_convolution.hpp"

@@ -38,7 +38,9 @@ TEST(Layout, BetweenNodesTheMeshHasTwoLevelsUntilMoreNodesDoNotPay) {
   large.mesh->coarse_level = {4, 8, {2.0, {1}}};
   EXPECT_EQ(choose_layout(large, {.ranks = 8, .pme_rank = {}}).pme, PmePlacement::kSlabOnEveryRank);
   EXPECT_EQ(choose_layout(large, {.ranks = 32, .pme_rank = {}, .nodes = 4}).pme, PmePlacement::kTwoLevels);
-  EXPECT_EQ(fastest_nodes(large, {.ranks = 8}), 2);
+  Workload huge = water({44, 44, 46});
+  huge.mesh->coarse_level = large.mesh->coarse_level;
+  EXPECT_EQ(fastest_nodes(huge, {.ranks = 8}), 2);
   EXPECT_EQ(fastest_nodes(water({10, 10, 10}), {.ranks = 16, .nodes = 2}), 1);
 }
 

@@ -7,19 +7,6 @@
 namespace tessera {
 namespace {
 
-// Ties go to the earlier axes, which leaves the columns along z whole.
-DomainGrid grid_with_least_halo(const Workload& workload, int ranks) {
-  const auto size = [&](Vec3i shape) { return share_with_halo(workload, {shape}); };
-  Vec3i best{ranks, 1, 1};
-  for (int x = ranks; x >= 1; --x) {
-    for (int y = ranks / x; y >= 1; --y) {
-      const Vec3i shape{x, y, ranks / (x * y)};
-      if (product(shape) == ranks && size(shape) < 0.98 * size(best)) best = shape;
-    }
-  }
-  return {best};
-}
-
 bool allows(const RankLayout& request, PmePlacement pme) {
   // One rank has two levels only to show what several would compute.
   if (request.ranks == 1)

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/planning/density.hpp"
+#include "engine/planning/kernel_costs.hpp"
 #include "engine/planning/list_error.hpp"
 
 namespace tessera {
@@ -66,16 +67,13 @@ class BufferSizer {
   double largest_radius_;
 };
 
-// Microseconds a step on an H100, for the parts that the schedule affects. Each kernel's time goes with the volume
-// that it scans around a cluster, which reaches past the radius by the extent of the clusters involved.
+// Of the parts of a step that the schedule affects.
 double step_cost(const ListSchedule& schedule, const ListConditions& conditions, int atoms) {
-  const auto volume = [&](double radius, double extent) { return std::pow(radius + extent, 3) * conditions.density; };
-  const double million_atoms = 1e-6 * atoms / conditions.particle_ranks;
-  const double pairs = 3.7 * million_atoms * volume(schedule.radii.inner, 0.2);
-  const double prune = 1.45 * million_atoms * volume(schedule.radii.outer, 0.37);
-  const double search = 250 + million_atoms * (1000 + 3.5 * volume(schedule.radii.outer, 0.6));
-  const double halo = conditions.particle_ranks > 1 ? 100 * std::pow(million_atoms, 2.0 / 3) * schedule.radii.outer : 0;
-  return pairs + halo + prune / schedule.prune_interval + search / schedule.search_interval;
+  const cost::ListedAtoms home{static_cast<double>(atoms) / conditions.particle_ranks, conditions.density};
+  const auto [inner, outer] = schedule.radii;
+  return home.pairs(inner) + home.pruning(outer) / schedule.prune_interval +
+         home.search(outer) / schedule.search_interval +
+         (conditions.particle_ranks > 1 ? cost::halo_of(home.atoms, outer) : 0);
 }
 
 }  // namespace

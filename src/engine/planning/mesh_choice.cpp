@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/planning/kernel_costs.hpp"
 #include "engine/planning/mesh_error.hpp"
 #include "engine/planning/mesh_level_choice.hpp"
 
@@ -54,9 +55,10 @@ double widest_spacing(const SplittingTuner& tuner, double cutoff, MeshError requ
   return fine_enough;
 }
 
-// Nanoseconds a step for each atom on an H100, in a liquid of 100 atoms per nm^3.
-double cost(int order, int degree, double spacing, double cutoff) {
-  return 0.0018 * std::pow(order, 3) + 0.0003 / std::pow(spacing, 3) + 0.014 * degree * std::pow(cutoff + 0.2, 3);
+// For each atom of a liquid.
+double mesh_cost(int order, int degree, double spacing, double cutoff) {
+  return cost::interpolation(1, order) + cost::transform(1 / (cost::kWaterDensity * std::pow(spacing, 3))) +
+         cost::ListedAtoms{1, cost::kWaterDensity}.splitting(cutoff, degree);
 }
 
 }  // namespace
@@ -70,11 +72,11 @@ MeshSetup choose_mesh(const System& system, const RunParameters& parameters, con
   double least_cost = std::numeric_limits<double>::infinity();
   for (int order = kMinPmeOrder; order <= kMaxPmeOrder; ++order) {
     for (const int degree : {kUsualSplitDegree, kHighestSplitDegree}) {
-      if (cost(order, degree, nonbonded.cutoff / 2, nonbonded.cutoff) > least_cost) continue;
+      if (mesh_cost(order, degree, nonbonded.cutoff / 2, nonbonded.cutoff) > least_cost) continue;
       const SplittingTuner tuner(nonbonded.cutoff, order, degree);
       const double spacing = widest_spacing(tuner, nonbonded.cutoff, requested);
-      if (cost(order, degree, spacing, nonbonded.cutoff) > least_cost) continue;
-      least_cost = cost(order, degree, spacing, nonbonded.cutoff);
+      if (mesh_cost(order, degree, spacing, nonbonded.cutoff) > least_cost) continue;
+      least_cost = mesh_cost(order, degree, spacing, nonbonded.cutoff);
       mesh.order = order;
       mesh.spacing = spacing;
       mesh.splitting = tuner.tune(spacing).splitting;
@@ -89,7 +91,8 @@ MeshSetup choose_mesh(const System& system, const RunParameters& parameters, con
   mesh.box_changes = parameters.barostat.has_value();
   mesh = mesh.fitted_to(box.reduced());
   if (may_use_two_levels(mesh, layout))
-    mesh.coarse_level = choose_coarse_level(mesh, kCoarseErrorShare * std::max(requested.uncorrelated, kLeastError));
+    mesh.coarse_level =
+        choose_coarse_level(mesh, box.reduced(), kCoarseErrorShare * std::max(requested.uncorrelated, kLeastError));
   return mesh;
 }
 

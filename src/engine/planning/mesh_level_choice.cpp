@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/planning/kernel_costs.hpp"
 #include "engine/planning/mesh_error.hpp"
+#include "engine/planning/step_cost.hpp"
 #include "physics/mesh_levels.hpp"
 
 namespace tessera {
@@ -21,29 +23,33 @@ Splitting shortest_splitting(const SplittingTuner& tuner, double spacing, double
   return {long_enough, tuned(long_enough).splitting.weights};
 }
 
-// In points of a block, for one of as many ranks as two levels are meant for.
-double cost(const MeshSetup& mesh, const CoarseLevel& level) {
-  constexpr double kTypicalRanks = 32;
-  constexpr double kCoreMargins = 12;
-  constexpr double kPerOrder = 0.02;     // restricting and prolonging
-  constexpr double kPerCoarsePoint = 3;  // it is summed over all ranks
-  const double points = mesh.size();
-  const double edge = std::cbrt(points / kTypicalRanks) + kCoreMargins + 2 * level.splitting.cutoff / mesh.spacing;
-  return std::pow(edge, 3) * (1 + kPerOrder * level.order) + kPerCoarsePoint * points / std::pow(level.ratio, 3);
+// With as many ranks as two levels are meant for, so that the forces do not depend on the number that there are.
+double typical_time(MeshSetup mesh, const Box& box, const CoarseLevel& level) {
+  constexpr int kRanks = 32;
+  constexpr int kNodes = 4;
+  mesh.coarse_level = level;
+  const Workload workload{box,
+                          {box.height(0), box.height(1), box.height(2)},
+                          cost::kWaterDensity * box.volume(),
+                          cost::kWaterDensity,
+                          mesh.splitting.cutoff,
+                          mesh};
+  return mesh_time(workload, grid_with_least_halo(workload, kRanks), PmePlacement::kTwoLevels, kNodes);
 }
 
 }  // namespace
 
-CoarseLevel choose_coarse_level(const MeshSetup& mesh, double allowed_error) {
+CoarseLevel choose_coarse_level(const MeshSetup& mesh, const Box& box, double allowed_error) {
   CoarseLevel best;
-  double least_cost = std::numeric_limits<double>::infinity();
+  double least_time = std::numeric_limits<double>::infinity();
   for (const int order : {kMaxPmeOrder, kHighestCoarseOrder}) {
     const SplittingTuner tuner(1, order, kHighestSplitDegree);
     for (const int ratio : {3, 4, 5, 6, 8}) {
       const CoarseLevel level{ratio, order,
                               shortest_splitting(tuner, ratio * mesh.spacing, mesh.splitting.cutoff, allowed_error)};
-      if (cost(mesh, level) >= least_cost) continue;
-      least_cost = cost(mesh, level);
+      const double time = typical_time(mesh, box, level);
+      if (time >= least_time) continue;
+      least_time = time;
       best = level;
     }
   }

@@ -2,29 +2,26 @@
 
 #include <algorithm>
 
-#include "comm/links.hpp"
+#include "engine/planning/kernel_costs.hpp"
 #include "physics/mesh_levels.hpp"
 
 namespace tessera {
 namespace {
 
-// In microseconds, rounded from benchmarks/kernels and benchmarks/replay.
-constexpr double kPairsPerAtom = 7.5e-4;  // with pruning and searching, at water's density and a cut-off of 0.9 nm
-constexpr double kBondedPerAtom = 1e-4;
-constexpr double kUpdatePerAtom = 7e-5;
-constexpr double kInterpolationPerAtom = 1.6e-4;
-constexpr double kTransformPerPoint = 4e-5;
-constexpr double kLevelChangePerPoint = 8e-6;  // restricting and prolonging a block; estimated
-constexpr double kPackingPerByte = 1e-6;
-constexpr double kPackingLatency = 11;  // the two kernels around a transfer
-constexpr double kLeastKernel = 4;
-constexpr double kSearchTogether = 5;  // for each step, what the ranks' exchanges add to a search
+using cost::kLeastKernel;
 
-constexpr Links kLinks;
 constexpr double kNeighboursOnOtherNodes = 0.5;  // by bytes
+constexpr double kHaloAtomsShare = 0.3;          // what a halo atom adds to the pair kernels, in home atoms
+constexpr double kCrowding = 1.08;               // the kernels of several streams, against the sum of their times alone
+constexpr double kChainDelay = 1.17;             // a chain of short kernels beside the pairs, against its time alone
+constexpr double kSearchTogether = 1000;         // what the ranks' exchanges add to a search
 
-// What lists, patches and the cores of blocks typically reach past the cut-off and past a domain, in nm.
-constexpr double kListBuffer = 0.45;
+// Typical of the lists, which are chosen after the layout.
+constexpr double kInnerBuffer = 0.05;
+constexpr double kOuterBuffer = 0.45;
+constexpr double kPruneInterval = 10;
+constexpr double kSearchInterval = 200;
+// What patches and the cores of blocks typically reach past a domain, in nm.
 constexpr double kPatchMargin = 1.3;
 constexpr double kCoreMargin = 0.65;
 
@@ -32,10 +29,11 @@ constexpr double kCoreMargin = 0.65;
 struct Machines {
   int ranks;
   int nodes;
+  Links links;
 
   [[nodiscard]] double message(double bytes, double far_share, bool with_all) const {
-    const double transit = nodes > 1 ? kLinks.exchange(0, far_share * bytes, with_all) : kLinks.direct(bytes);
-    return kPackingLatency + kPackingPerByte * bytes + transit;
+    const double transit = nodes > 1 ? links.exchange(0, far_share * bytes, with_all) : links.direct(bytes);
+    return 3 * kLeastKernel + cost::packing(bytes) + transit;
   }
 
   [[nodiscard]] double with_neighbours(double bytes) const { return message(bytes, kNeighboursOnOtherNodes, false); }
@@ -43,10 +41,10 @@ struct Machines {
 
   // Two stages within the node, between which its ranks share the bytes that leave it.
   [[nodiscard]] double sum_within_node(double bytes) const {
-    return ranks > 1 ? 2 * (kLeastKernel + kLinks.direct(bytes) + kPackingPerByte * bytes) : 0;
+    return ranks > 1 ? 2 * (kLeastKernel + links.direct(bytes) + cost::packing(bytes)) : 0;
   }
   [[nodiscard]] double sum(double bytes) const {
-    return sum_within_node(bytes) + (nodes > 1 ? kLinks.sum(bytes, ranks, nodes) : 0);
+    return sum_within_node(bytes) + (nodes > 1 ? links.sum(bytes, ranks, nodes) : 0);
   }
 };
 
@@ -64,75 +62,99 @@ double grown_share(const Workload& workload, DomainGrid grid, double growth) {
   return share;
 }
 
-double transform(double points) { return 3 * kLeastKernel + kTransformPerPoint * points; }
-double interpolation(double atoms) { return 2 * kLeastKernel + kInterpolationPerAtom * atoms; }
+double solve(double points) { return 4 * kLeastKernel + cost::transform(points); }
 
-MeshCost two_level_cost(const Workload& workload, const MeshSetup& mesh, DomainGrid grid, Machines machines) {
+MeshCost two_level_cost(const Workload& workload, const MeshSetup& mesh, DomainGrid grid, const Machines& machines) {
   const Vec3i reach = local_reach(mesh, workload.box);
   double core = 1;
   double block = 1;
   for (int axis = 0; axis < 3; ++axis) {
     const double points = mesh.points[axis];
-    const double extent = points * (1.0 / grid.shape[axis] + 2 * kCoreMargin / workload.box.height(axis)) + mesh.order;
-    core *= std::min(extent, points);
-    block *= std::min(extent + 2 * reach[axis], points);
+    const double margins = mesh.order + 2 * kCoreMargin * points / workload.box.height(axis);
+    core *= std::min(points, points / grid.shape[axis] + margins);
+    block *= std::min(points, points / grid.shape[axis] + margins + 2 * reach[axis]);
   }
-  // The cores overlap, so a point may come from several ranks.
+  // A core goes to each of the other blocks that it lies in.
   const double bytes = 4 * core * (block * grid.size() / mesh.size() - 1);
   const double coarse = coarse_mesh(mesh).size();
-  const double home = workload.atoms / grid.size();
-  // The coarse charges cross the network with the fine ones.
-  const double both_levels =
-      std::max(transform(block), transform(coarse) + 4 * kLeastKernel) + machines.sum_within_node(4 * coarse);
-  return {kInterpolationPerAtom * home + kTransformPerPoint * (block + coarse) + kLevelChangePerPoint * block +
-              2 * kPackingPerByte * bytes,
-          interpolation(home) + 2 * kLeastKernel + machines.with_neighbours(bytes) + both_levels};
+  const double own_atoms = cost::interpolation(workload.atoms / grid.size(), mesh.order);
+  const double level_change = cost::level_change(core, mesh.coarse_level.value().order);
+  // The coarse charges are summed within the node, and then cross the network with the fine ones.
+  const double exchange = machines.sum_within_node(4 * coarse) + machines.with_neighbours(bytes);
+  const double both_levels = std::max(solve(block), solve(coarse) + 2 * kLeastKernel);
+  return {own_atoms + cost::transform(block + coarse) + level_change + 2 * cost::packing(bytes),
+          8 * kLeastKernel + own_atoms + level_change + exchange + both_levels};
 }
 
-MeshCost mesh_cost(const Workload& workload, const MeshSetup& mesh, DomainGrid grid, PmePlacement pme,
-                   Machines machines) {
+MeshCost mesh_cost(const Workload& workload, DomainGrid grid, PmePlacement pme, const Machines& machines) {
+  if (!workload.mesh) return {};
+  const MeshSetup& mesh = *workload.mesh;
   const double points = mesh.size();
-  const double home = workload.atoms / grid.size();
   const double patch = points * std::min(1.0, grown_share(workload, grid, 2 * kPatchMargin));
   const double slab = points * divide_up(mesh.points.x, grid.size()) / mesh.points.x;
+  const double all_atoms = cost::interpolation(workload.atoms, mesh.order);
+  const double own_atoms = all_atoms / grid.size();
   switch (pme) {
     case PmePlacement::kRankGetsAtoms:
-      return {0, transform(points) + machines.with_all(16 * workload.atoms) + interpolation(workload.atoms) +
+      return {0, 2 * kLeastKernel + all_atoms + solve(points) + machines.with_all(16 * workload.atoms) +
                      machines.with_all(12 * workload.atoms)};
     case PmePlacement::kRankGetsPatches:
-      return {kInterpolationPerAtom * home,
-              transform(points) + interpolation(home) + 2 * machines.with_all(4 * patch * grid.size())};
+      return {own_atoms, 2 * kLeastKernel + own_atoms + solve(points) + 2 * machines.with_all(4 * patch * grid.size())};
     case PmePlacement::kSlabOnEveryRank:
-      return {kInterpolationPerAtom * home + kTransformPerPoint * slab + kPackingPerByte * 8 * (patch + slab),
-              interpolation(home) + 4 * kLeastKernel + transform(slab) + 2 * machines.with_neighbours(4 * patch) +
+      return {own_atoms + cost::transform(slab) + cost::packing(8 * (patch + slab)),
+              8 * kLeastKernel + own_atoms + solve(slab) + 2 * machines.with_neighbours(4 * patch) +
                   2 * machines.with_all(4 * slab)};
     case PmePlacement::kTwoLevels:
       return two_level_cost(workload, mesh, grid, machines);
     case PmePlacement::kWholeOnEveryRank:
       break;
   }
-  return {kInterpolationPerAtom * home + kTransformPerPoint * points,
-          transform(points) + interpolation(home) + machines.sum(4 * points)};
+  return {own_atoms + cost::transform(points), 2 * kLeastKernel + own_atoms + solve(points) + machines.sum(4 * points)};
+}
+
+Machines machines_for(DomainGrid grid, PmePlacement pme, int nodes, const Links& links) {
+  return {grid.size() + (has_pme_rank(pme) ? 1 : 0), nodes, links};
 }
 
 }  // namespace
 
 double share_with_halo(const Workload& workload, DomainGrid grid) {
-  return grown_share(workload, grid, workload.cutoff + kListBuffer);
+  return grown_share(workload, grid, workload.cutoff + kOuterBuffer);
 }
 
-double step_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes) {
-  const Machines machines{grid.size() + (has_pme_rank(pme) ? 1 : 0), nodes};
+// Ties go to the earlier axes, which leaves the columns along z whole.
+DomainGrid grid_with_least_halo(const Workload& workload, int ranks) {
+  const auto size = [&](Vec3i shape) { return share_with_halo(workload, {shape}); };
+  Vec3i best{ranks, 1, 1};
+  for (int x = ranks; x >= 1; --x) {
+    for (int y = ranks / x; y >= 1; --y) {
+      const Vec3i shape{x, y, ranks / (x * y)};
+      if (product(shape) == ranks && size(shape) < 0.98 * size(best)) best = shape;
+    }
+  }
+  return {best};
+}
+
+double step_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes, const Links& links) {
+  const Machines machines = machines_for(grid, pme, nodes, links);
   const double home = workload.atoms / grid.size();
   const double halo = workload.atoms * share_with_halo(workload, grid) - home;
-  const double pairs_per_atom = kPairsPerAtom * workload.density / 100 * std::pow((workload.cutoff + 0.25) / 1.15, 3);
-  // Halo clusters have short lists, which cost more a pair.
-  const double kernels = kLeastKernel + (pairs_per_atom + kBondedPerAtom) * home + 0.3 * pairs_per_atom * halo;
+  const cost::ListedAtoms listed{home + kHaloAtomsShare * halo, workload.density};
+  const double outer = workload.cutoff + kOuterBuffer;
+  const double kernels = kLeastKernel + listed.pairs(workload.cutoff + kInnerBuffer) +
+                         listed.pruning(outer) / kPruneInterval + cost::bonded(home);
   const double halo_chain =
       grid.size() > 1 ? 2 * machines.with_neighbours(12 * halo) + kLeastKernel + kernels * halo / (home + halo) : 0;
-  const MeshCost mesh = workload.mesh ? mesh_cost(workload, *workload.mesh, grid, pme, machines) : MeshCost{};
-  return std::max({kernels + mesh.beside_pairs, halo_chain, mesh.chain}) + kLeastKernel + kUpdatePerAtom * home +
-         (machines.ranks > 1 ? kSearchTogether : 0);
+  const MeshCost mesh = mesh_cost(workload, grid, pme, machines);
+  const double work = kernels + mesh.beside_pairs;
+  const double rest = kLeastKernel + cost::update(home) + listed.search(outer) / kSearchInterval;
+  if (machines.ranks == 1) return std::max(work, mesh.chain) + rest;
+  return std::max(kCrowding * work, kChainDelay * std::max(halo_chain, mesh.chain)) + rest +
+         kSearchTogether / kSearchInterval;
+}
+
+double mesh_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes) {
+  return mesh_cost(workload, grid, pme, machines_for(grid, pme, nodes, {})).chain;
 }
 
 }  // namespace tessera

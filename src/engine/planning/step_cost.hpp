@@ -1,8 +1,9 @@
-// A model of a step's time on GPUs like the H100, joined by NVLink within a node and by InfiniBand between nodes.
+// A model of a step's time, from the costs of its kernels and of the links.
 #pragma once
 
 #include <optional>
 
+#include "comm/links.hpp"
 #include "decomposition/domain_layout.hpp"
 
 namespace tessera {
@@ -19,7 +20,10 @@ struct Workload {
 // The share of the system that a domain and its halo cover.
 double share_with_halo(const Workload& workload, DomainGrid grid);
 
-// In microseconds.
-double step_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes);
+DomainGrid grid_with_least_halo(const Workload& workload, int ranks);
+
+// In microseconds: a step, and the part of it from spreading to gathering.
+double step_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes, const Links& links = {});
+double mesh_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes);
 
 }  // namespace tessera
