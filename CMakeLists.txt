@@ -35,6 +35,7 @@ endif()
 add_subdirectory(decomposition)
 add_subdirectory(src/engine)
 add_subdirectory(src/cli)
+add_subdirectory(benchmarks/links)
 add_subdirectory(benchmarks/replay)
 
 include(cmake/Install.cmake)

@@ -7,17 +7,19 @@ set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/tessera)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tessera)
 set(private_library_folder ${CMAKE_INSTALL_LIBDIR}/tessera)
 
-# The program remembers where its libraries were, so that a job finds them without the modules of the build.
-set_property(TARGET tessera PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+# The programs remember where their libraries were, so that a job finds them without the modules of the build.
+set(programs tessera tessera_links tessera_replay)
+set_property(TARGET ${programs} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 if(TESSERA_BUNDLES_CHEMFILES)
   install(FILES ${CHEMFILES_LIBRARY} DESTINATION ${private_library_folder})
   install(FILES ${fetched_chemfiles}/LICENSE DESTINATION ${doc_folder} RENAME LICENSE.chemfiles)
   file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/tessera)
-  set_property(TARGET tessera APPEND PROPERTY INSTALL_RPATH $ORIGIN/${from_program})
+  set_property(TARGET ${programs} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${from_program})
 endif()
 
 set_property(TARGET tessera_plugin PROPERTY EXPORT_NAME plugin)
 install(TARGETS tessera tessera_plugin EXPORT Tessera INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS tessera_links tessera_replay)
 install(DIRECTORY include/tessera DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 # The package depends on no other, so its targets are all of its configuration.
@@ -28,6 +30,9 @@ install(FILES ${PROJECT_BINARY_DIR}/TesseraConfigVersion.cmake DESTINATION ${pac
 install(DIRECTORY examples DESTINATION ${data_folder} PATTERN build EXCLUDE)
 install(DIRECTORY scripts/slurm DESTINATION ${data_folder} USE_SOURCE_PERMISSIONS)
 install(PROGRAMS scripts/plot-energy benchmarks/plot-scaling DESTINATION ${data_folder})
+# The acceptance job finds this from the programs, also those of a build folder.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tessera)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/benchmarks/plot-scaling ${PROJECT_BINARY_DIR}/share/tessera/plot-scaling SYMBOLIC)
 install(PROGRAMS benchmarks/make-systems DESTINATION ${data_folder}/benchmarks)
 install(DIRECTORY benchmarks/parameters benchmarks/suite DESTINATION ${data_folder}/benchmarks
         PATTERN __pycache__ EXCLUDE)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tessera_replay ${sources})
-target_link_libraries(tessera_replay PRIVATE tessera_engine CLI11::CLI11)
+target_link_libraries(tessera_replay PRIVATE tessera_cli)
 if(TESSERA_HAS_CUDA)
   target_sources(tessera_replay PRIVATE gpu_tape.cu recorded_mailboxes.cu)
 endif()

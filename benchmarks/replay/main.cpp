@@ -2,14 +2,16 @@
 // what it receives. It then takes the same steps alone, with the links' delays, and must end with the same bits.
 #include <fmt/core.h>
 
-#include <CLI/CLI.hpp>
 #include <chrono>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "benchmarks/links/links_file.hpp"
 #include "benchmarks/replay/recorded_transport.hpp"
 #include "benchmarks/replay/recorded_world.hpp"
-#include "comm/mpi_session.hpp"
+#include "cli/exit_status.hpp"
+#include "cli/shared_options.hpp"
 #include "engine/integration/initial_velocities.hpp"
 #include "engine/jobs/job_inputs.hpp"
 #include "engine/sharing.hpp"
@@ -17,62 +19,66 @@
 namespace tessera {
 namespace {
 
-struct Options {
-  JobRequest job;
-  bool only_nccl = false;
+constexpr double kNsPerDay = 8.64e7;  // at a picosecond in a microsecond
+
+struct Request {
+  Command command;
   std::optional<int> rank;
   int warm_searches = 2;
-  int searches = 2;
+  int searches = 4;
   Links links;
-  std::vector<double> latency_factors{1, 0.5, 2};
+  std::vector<double> latency_factors;
 };
 
-void add_options(CLI::App& app, Options& options) {
-  JobRequest& job = options.job;
-  app.add_option("-p", job.files.topology)->required();
-  app.add_option("-c", job.files.coordinates)->required();
-  app.add_option("-f", job.files.parameters)->required();
-  app.add_option("--set", job.files.overrides);
-  app.add_flag_callback(
-      "--cpu", [&] { job.hardware.device = DeviceChoice::kCpu; }, "Checks the bits; the times mean nothing");
-  const std::map<std::string, PmePlacement> meshes{{"whole", PmePlacement::kWholeOnEveryRank},
-                                                   {"slabs", PmePlacement::kSlabOnEveryRank},
-                                                   {"two-level", PmePlacement::kTwoLevels}};
-  app.add_option_function<std::string>("--pme-exchange",
-                                       [&job, meshes](const std::string& name) { job.pme_exchange = meshes.at(name); })
-      ->check(CLI::IsMember(meshes));
-  app.add_option_function<std::array<int, 3>>("--grid", [&](const std::array<int, 3>& n) {
-    job.grid = {n[0], n[1], n[2]};
-  });
-  app.add_flag("--only-nccl", options.only_nccl, "As with --transport nccl");
-  app.add_option("--ranks-per-node", job.hardware.ranks_per_node = 8)
-      ->check(CLI::PositiveNumber)
-      ->capture_default_str();
-  app.add_option("--rank", options.rank, "In place of the busiest");
-  app.add_option("--warm-searches", options.warm_searches, "Intervals before the clock starts")->capture_default_str();
-  app.add_option("--searches", options.searches, "Intervals that are timed")
-      ->check(CLI::PositiveNumber)
-      ->capture_default_str();
-  app.add_option("--latency-factors", options.latency_factors)->capture_default_str();
-  app.add_option_function<std::array<double, 6>>(
-      "--links", [&](const std::array<double, 6>& v) { options.links = {v[0], v[1], v[2], v[3], v[4], v[5]}; },
-      "The latencies direct, near, far and all-to-all in microseconds, then GB/s near and far");
+Links read_links(const std::string& path) {
+  try {
+    const nlohmann::json file = nlohmann::json::parse(std::ifstream(path));
+    Links links;
+    for (const auto& [key, figure] : kLinkKeys) links.*figure = file.value(key, links.*figure);
+    const auto is_negative = [&](const auto& entry) { return links.*entry.second < 0; };
+    if (std::ranges::any_of(kLinkKeys, is_negative) || links.near_gigabytes * links.far_gigabytes == 0)
+      throw InputError({path}, "a latency is negative, or a bandwidth not positive");
+    return links;
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError({path}, std::string("this is not what tessera_links prints: ") + error.what());
+  }
+}
+
+Options options_of(Request& request) {
+  constexpr int kMost = 1 << 20;
+  request.command.job.hardware.ranks_per_node = 8;
+  const auto add_factor = [&](const std::string& word) { request.latency_factors.push_back(duration_from(word, 0)); };
+  return input_options(request.command.job.files) + job_options(request.command) +
+         Options{count("--rank", request.rank, 0, kMost, "In place of the busiest"),
+                 count("--warm-searches", request.warm_searches, 0, kMost, "Intervals before the clock starts (2)"),
+                 count("--searches", request.searches, 1, kMost, "Intervals that are timed (4)"),
+                 {"--links", "FILE", "From tessera_links, in place of the assumed ones",
+                  [&](const std::string& path) { request.links = read_links(path); }},
+                 {"--latency-factor", "F", "Replay with F times the latencies (1); repeatable", add_factor,
+                  Arity::kRepeatable}};
 }
 
 class Experiment {
  public:
-  Experiment(const World& world, const Options& options)
+  Experiment(const World& world, const Request& options)
       : world_(world),
         options_(options),
-        hardware_(world, {options.job.hardware.device, TransportChoice::kMpi, options.job.hardware.ranks_per_node}),
-        inputs_(read_job_inputs(world, options.job, Purpose::kRun)),
+        job_(options.command.job),
+        hardware_(world, {job_.hardware.device, TransportChoice::kMpi, job_.hardware.ranks_per_node}),
+        inputs_(read_job_inputs(world, job_, Purpose::kRun)),
         recording_{world.rank(), hardware_.nodes(), hardware_.on_gpu()} {
+    if (job_.pme_rank == true)
+      throw SharedError("a PME rank's answers cannot be timed from another rank's sends", SharedError::kBadInput);
+    if (options.rank >= world.size()) throw SharedError("--rank: there is no such rank", SharedError::kBadInput);
     if (const auto& generation = inputs_.parameters.velocity_generation; generation && world.is_root())
       inputs_.state.velocities = generate_velocities(inputs_.system, generation->temperature, 1);
-    // A PME rank's answers cannot be timed from this rank's sends.
-    RankLayout layout = options.job.layout(world);
+    RankLayout layout = job_.layout(world);
     layout.pme_rank = false;
     plan_ = make_shared_plan(world, inputs_, layout, Purpose::kRun);
+    if (world.is_root())
+      modelled_ =
+          step_time(workload_of(plan_, inputs_.state), plan_.domains.grid, plan_.pme, layout.nodes, options.links);
+    modelled_ = world.from_root(modelled_);
   }
 
   // Returns whether this is the rank to replay.
@@ -104,7 +110,10 @@ class Experiment {
     }
     const double time = std::reduce(intervals.begin(), intervals.end()) / options_.searches;
     static_cast<void>(simulation->state(true));
-    return {{"latency_factor", latency_factor}, {"microseconds", time}, {"by_interval", intervals}};
+    return {{"latency_factor", latency_factor},
+            {"microseconds", time},
+            {"ns_per_day", kNsPerDay * inputs_.parameters.time_step / time},
+            {"by_interval", intervals}};
   }
 
   [[nodiscard]] nlohmann::ordered_json description() const {
@@ -112,15 +121,18 @@ class Experiment {
     return {{"atoms", plan_.domains.atom_count},
             {"ranks", world_.size()},
             {"nodes", recording_.nodes.count()},
-            {"grid", {grid.x, grid.y, grid.z}},
+            {"grid", fmt::format("{}x{}x{}", grid.x, grid.y, grid.z)},
             {"mesh", kPmePlacementNames.at(static_cast<int>(plan_.pme))},
-            {"modelled_microseconds", plan_.forecast.microseconds},
+            {"modelled_microseconds", modelled_},
             {"rank", world_.rank()},
             {"device", hardware_.description()}};
   }
 
  private:
-  [[nodiscard]] bool has_mailboxes() const { return hardware_.on_gpu() && !options_.only_nccl; }
+  [[nodiscard]] bool has_mailboxes() const {
+    const TransportChoice choice = job_.hardware.transport;
+    return hardware_.on_gpu() && (choice == TransportChoice::kAuto || choice == TransportChoice::kPeer);
+  }
 
   // MPI stands in for NCCL, with the same bits.
   std::unique_ptr<Transport> recording_transport(const World& world) {
@@ -167,11 +179,13 @@ class Experiment {
   }
 
   const World& world_;
-  const Options& options_;
+  const Request& options_;
+  const JobRequest& job_;
   Hardware hardware_;
   Inputs inputs_;
   Plan plan_;
   Recording recording_;
+  double modelled_ = 0;
 };
 
 }  // namespace
@@ -179,19 +193,15 @@ class Experiment {
 
 int main(int argc, char** argv) {
   using namespace tessera;
-  const MpiSession mpi;
-  try {
-    Options options;
-    CLI::App app("Replays one rank of a run on several GPUs. docs/performance.md has the method.");
-    add_options(app, options);
-    CLI11_PARSE(app, argc, argv);
-    Experiment experiment(mpi.world(), options);
-    if (!experiment.record()) return 0;
+  Request request;
+  const auto work = [&](const World& world) {
+    Experiment experiment(world, request);
+    if (!experiment.record()) return;
     nlohmann::ordered_json report = experiment.description();
-    for (const double factor : options.latency_factors) report["replays"].push_back(experiment.replay(factor));
+    if (request.latency_factors.empty()) request.latency_factors = {1};
+    for (const double factor : request.latency_factors) report["replays"].push_back(experiment.replay(factor));
     fmt::print("{}\n", report.dump());
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "{}\n", error.what());
-    MpiSession::abort(1);
-  }
+  };
+  return run_tool("Predicts a step's time on several GPUs, in nodes of 8 by default, by replaying one rank.",
+                  options_of(request), argc, argv, work);
 }

@@ -59,6 +59,19 @@ void add_options(CLI::App& app, const Options& options) {
   }
 }
 
+std::optional<Text> parse(CLI::App& app, int argc, const char* const* argv) {
+  try {
+    app.parse(argc, argv);
+    return std::nullopt;
+  } catch (const CLI::CallForHelp&) {
+    return Text{app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return Text{std::string(version.what()) + '\n'};
+  } catch (const CLI::ParseError& error) {
+    throw InputError({app.get_name()}, std::string(error.what()) + "; see " + app.get_name() + " --help");
+  }
+}
+
 std::optional<Text> parse_own(const std::vector<Subcommand>& commands, int argc, const char* const* argv) {
   CLI::App app("Tessera: molecular dynamics on GPUs, from GROMACS or AMBER input files.", "tessera");
   app.set_version_flag("--version", version_report);
@@ -68,19 +81,17 @@ std::optional<Text> parse_own(const std::vector<Subcommand>& commands, int argc,
     CLI::App& added = *app.add_subcommand(command.name, command.summary)->final_callback(command.finish);
     if (command.stands_in_for.empty()) add_options(added, command.options);
   }
-  try {
-    app.parse(argc, argv);
-    return std::nullopt;
-  } catch (const CLI::CallForHelp&) {
-    return Text{app.help()};
-  } catch (const CLI::CallForVersion& version) {
-    return Text{std::string(version.what()) + '\n'};
-  } catch (const CLI::ParseError& error) {
-    throw InputError({"tessera"}, std::string(error.what()) + "; see tessera --help");
-  }
+  return parse(app, argc, argv);
 }
 
 }  // namespace
+
+std::optional<Text> parse_options(const std::string& summary, const Options& options, int argc,
+                                  const char* const* argv) {
+  CLI::App app(summary);
+  add_options(app, options);
+  return parse(app, argc, argv);
+}
 
 Command parse_command_line(int argc, const char* const* argv) {
   Command command;

@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "cli/option.hpp"
 #include "engine/jobs/request.hpp"
 
 namespace tessera {
@@ -23,7 +24,10 @@ struct Command {
   std::variant<Text, RunRequest, EnergyRequest, FramesRequest, DoctorRequest> action;
 };
 
-// Throws InputError.
+// Both throw InputError.
 Command parse_command_line(int argc, const char* const* argv);
+// For a program without commands. Returns the help, if that is asked for.
+std::optional<Text> parse_options(const std::string& summary, const Options& options, int argc,
+                                  const char* const* argv);
 
 }  // namespace tessera

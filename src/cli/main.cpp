@@ -2,6 +2,7 @@
 
 #include "cli/command_line.hpp"
 #include "cli/energy_report.hpp"
+#include "cli/exit_status.hpp"
 #include "cli/standard_streams.hpp"
 #include "comm/mpi_session.hpp"
 #include "engine/doctor/doctor.hpp"
@@ -30,21 +31,6 @@ void execute(const World& world, Watchdog& watchdog, const Command& command) {
     std::cout << std::get<Text>(command.action).text;
   }
   world.together(finish_standard_output);
-}
-
-// Returns the exit status.
-int report_failure_of(const World& world, const std::function<void()>& work) {
-  try {
-    work();
-    return 0;
-  } catch (const SharedError& error) {
-    if (world.is_root()) std::cerr << error.what() << '\n';
-    return error.status();
-  } catch (const std::exception& error) {
-    std::cerr << (world.size() > 1 ? "rank " + std::to_string(world.rank()) + ": " : "") << error.what() << '\n';
-    if (world.size() > 1) MpiSession::abort(SharedError::kFailure);
-    return SharedError::kFailure;
-  }
 }
 
 }  // namespace

@@ -41,12 +41,16 @@ Option watchdog_option(Command& command, const std::string& by_default) {
                   "End the job after this long without progress (" + by_default + ")");
 }
 
+Option device_option(HardwareRequest& hardware) {
+  return choice("--device", hardware.device,
+                {{"auto", DeviceChoice::kAuto}, {"gpu", DeviceChoice::kGpu}, {"cpu", DeviceChoice::kCpu}},
+                "auto takes a GPU if there is one");
+}
+
 Options job_options(Command& command) {
   JobRequest& job = command.job;
   return {repeatable("--set", "KEY=VALUE", job.files.overrides, "Override a key of the parameter file; repeatable"),
-          choice("--device", job.hardware.device,
-                 {{"auto", DeviceChoice::kAuto}, {"gpu", DeviceChoice::kGpu}, {"cpu", DeviceChoice::kCpu}},
-                 "auto takes a GPU if there is one"),
+          device_option(job.hardware),
           choice("--pme-ranks", job.pme_rank, {{"auto", std::nullopt}, {"0", false}, {"1", true}},
                  "1: the last rank does only PME; auto goes by a model of the cost"),
           choice("--pme-exchange", job.pme_exchange,

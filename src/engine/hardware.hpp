@@ -39,6 +39,7 @@ class Hardware {
   [[nodiscard]] bool on_gpu() const { return on_gpu_; }
   [[nodiscard]] bool shares_gpus() const { return on_gpu_ && count_gpus(placements_) < world_.size(); }
   [[nodiscard]] const char* device_name() const { return on_gpu_ ? "gpu" : "cpu"; }
+  [[nodiscard]] TransportChoice transport_choice() const { return chosen_.choice; }
   [[nodiscard]] const char* transport_name() const { return name_of(chosen_.choice); }
   [[nodiscard]] const std::string& description() const { return description_; }
   [[nodiscard]] const std::vector<Placement>& placements() const { return placements_; }

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -26,6 +27,7 @@ def folder(tmp_path, pytestconfig, monkeypatch):
     """A working folder with an awkward name, for a user who has `tessera` on the PATH."""
     binary = Path(pytestconfig.getoption("binary", pytestconfig.rootpath / "build/bin/tessera")).resolve()
     monkeypatch.setenv("PATH", str(binary.parent), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)  # for matplotlib
     path = tmp_path / "it's my $HOME"
     path.mkdir()
     return path

@@ -1,3 +1,5 @@
+import json
+
 # Without GPUs only MPI runs. This stands in for the other transports: a faithful `peer`, and an `nccl` that is wrong.
 WRAPPER = r"""
 words=()
@@ -9,7 +11,7 @@ for word in "$@"; do
 done
 [[ $transport == nccl ]] && words+=(--set rvdw=0.5 --set rcoulomb=0.5)
 "$REAL_TESSERA" "${words[@]}" || exit
-[[ $SLURM_PROCID != 0 || -z $prefix ]] || sed -i "s/\"mpi\"/\"$transport\"/" "$prefix.summary.json"
+[[ $SLURM_PROCID != 0 || -z $prefix || -z $transport ]] || sed -i "s/\"mpi\"/\"$transport\"/" "$prefix.summary.json"
 """
 
 
@@ -17,16 +19,26 @@ def verdicts(folder):
     return [line.partition(":")[0] for line in (folder / "report.txt").read_text().splitlines()]
 
 
-def test_two_nodes_are_accepted(cluster, folder, water):
+def test_two_nodes_are_accepted_and_get_their_scaling_beside_a_prediction(cluster, folder, water):
     sbatch = ["--nodes=2", "--ntasks-per-node=1"]
     job = cluster.submit(
-        folder, "acceptance.sbatch", "a check", *water, sbatch=sbatch, TESSERA_STEPS="2", TESSERA_TRANSPORTS="mpi peer"
+        folder, "acceptance.sbatch", "a check", *water, sbatch=sbatch, TESSERA_STEPS="2", TESSERA_TRANSPORTS="mpi"
     )
     assert job.expect(0).endswith("Accepted.\n")
+    claims = ("runs", "has the forces of one rank")
     assert verdicts(folder / "a check") == [
         "PASS one rank gives forces",
-        *(f"PASS 2x1-pme{pme}-mpi {claim}" for pme in (0, 1) for claim in ("runs", "has the forces of one rank")),
+        *(f"PASS 2x1-pme{pme}-mpi {claim}" for pme in (0, 1) for claim in claims),
+        "PASS one rank gives forces with two levels",
+        *(f"PASS 2x1-two-level-mpi {claim}" for claim in claims),
     ]
+    links = json.loads((folder / "a check/scaling/links.json").read_text())
+    assert links["far_latency"] > 0
+    assert "direct_latency" not in links
+    header, *rows = (folder / "a check/scaling.txt").read_text().splitlines()[1:]
+    assert header.endswith("predicted ns/day")
+    assert [(row.split()[0], float(row.split()[4]) > 0) for row in rows] == [("1", True), ("2", True)]
+    assert "dashed: predicted" in (folder / "a check/scaling.svg").read_text()
 
 
 def test_a_transport_that_differs_is_found(cluster, folder, water, replace_tessera):

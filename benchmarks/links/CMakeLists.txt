@@ -1,0 +1,5 @@
+add_executable(tessera_links main.cpp)
+target_link_libraries(tessera_links PRIVATE tessera_cli)
+if(TESSERA_HAS_CUDA)
+  target_sources(tessera_links PRIVATE gpu_exchange_timer.cu)
+endif()

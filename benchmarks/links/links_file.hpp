@@ -1,0 +1,20 @@
+// The JSON file that tessera_links writes and tessera_replay reads. A figure that it lacks keeps its assumed value.
+#pragma once
+
+#include <array>
+#include <utility>
+
+#include "comm/links.hpp"
+
+namespace tessera {
+
+inline constexpr auto kLinkKeys = std::to_array<std::pair<const char*, double Links::*>>({
+    {"direct_latency", &Links::direct_latency},
+    {"near_latency", &Links::near_latency},
+    {"far_latency", &Links::far_latency},
+    {"all_to_all_latency", &Links::all_to_all_latency},
+    {"near_gigabytes", &Links::near_gigabytes},
+    {"far_gigabytes", &Links::far_gigabytes},
+});
+
+}  // namespace tessera
