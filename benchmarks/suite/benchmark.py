@@ -88,7 +88,9 @@ class Benchmark:
         options = {
             "timing": ["--timing"],
             "xtc frames": ["--set", "nstxout-compressed=1000"],
-            "h5md frames": ["--set", "nstxout=1000"],
+            "trr frames": ["--set", "nstxout=1000"],
+            "h5md frames": ["--set", "nstxout=1000", "--h5md"],
+            "energy samples": ["--set", "nstcalcenergy=100"],
             "field": plugin("electric_field", field),
             "umbrella": plugin("umbrella", umbrella),
             "field, host mode": plugin("electric_field", f"{field},host"),

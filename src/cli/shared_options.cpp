@@ -95,6 +95,7 @@ Options run_options(RunRequest& run) {
       duration("--max-hours", "H", run.max_hours, 0, "Stop with a checkpoint before this time has passed"),
       duration("--checkpoint-minutes", "M", run.checkpoint_minutes, 0, "The time between checkpoints (15)"),
       {"--overwrite", "", "Start from the first step, and replace existing outputs", overwrite},
+      flag("--h5md", run.h5md, "Write positions, velocities and forces in double precision, as PREFIX.h5md"),
       flag("--timing", run.timing, "Print the microseconds a step of each phase, on each rank"),
       text("--trace", "FILE", run.trace, "Write the first few hundred steps of all ranks and streams for Perfetto")};
 }

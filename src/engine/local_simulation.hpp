@@ -15,7 +15,7 @@ namespace tessera {
 template <class Platform>
 class LocalSimulation final : public Simulation {
  public:
-  explicit LocalSimulation(const Job& job) { parts_.emplace(job); }
+  explicit LocalSimulation(const Job& job) { parts_.emplace(job, sampling_); }
 
   void start_dynamics() override {
     system().populate_from_inputs();
@@ -62,7 +62,6 @@ class LocalSimulation final : public Simulation {
 
   Measurement advance_and_measure(bool with_forces) override {
     start_if_new();
-    const Box box = current_box();
     Measurement measurement;
     schedule().advance_and_report(
         [&] {
@@ -71,7 +70,7 @@ class LocalSimulation final : public Simulation {
         [&] {
           output([&] {
             system().check_faults(step());
-            measurement.observables = system().observables(box);
+            measurement.observables = schedule().take_reports().value();
           });
         });
     return measurement;
@@ -89,6 +88,13 @@ class LocalSimulation final : public Simulation {
     if (!observables) return std::nullopt;
     return Measurement{*observables, std::move(forces)};
   }
+
+  void set_sampling(Sampling sampling) override {
+    flush_samples();
+    sampling_ = std::move(sampling);
+  }
+
+  void flush_samples() override { schedule().take_reports(); }
 
   State state(bool with_velocities) override {
     start_if_new();
@@ -115,6 +121,7 @@ class LocalSimulation final : public Simulation {
 
   void set_state(State state, std::optional<double> time) override {
     start_if_new();
+    flush_samples();
     const World& world = job().world;
     const std::optional<Vec3d> stretch = stretch_between(job().inputs.state.box, world.from_root(state.box));
     if (!stretch) throw SharedError("a simulation's box can only be stretched along x, y and z");
@@ -134,12 +141,13 @@ class LocalSimulation final : public Simulation {
   // Parameters are baked into many tables, so all are made anew.
   void set_parameters(const Inputs& inputs, const Plan& plan) override {
     start_if_new();
+    flush_samples();
     schedule().search();
     Snapshot state = snapshot();
     const Job next{inputs, plan, job().world, job().transport};
     share_snapshot(next.world, state);
     parts_.reset();
-    next.world.together([&] { parts_.emplace(next); });
+    next.world.together([&] { parts_.emplace(next, sampling_); });
 
     // The new plan has its own lists and mesh, and a new thermostat or force starts as it would in a new run.
     Snapshot fresh = snapshot_without_atoms();
@@ -162,9 +170,9 @@ class LocalSimulation final : public Simulation {
     AdaptivePlan plan{job.world, job.inputs, job.plan};
     LocalSystem<Platform> system{job, CouplingQuantities(job.inputs.parameters).end()};
     Integrator<Platform> integrator{job, system};
-    Schedule<Platform> schedule{job, system, integrator, plan};
+    Schedule<Platform> schedule;
 
-    explicit Parts(const Job& given) : job(given) {}
+    Parts(const Job& given, const Sampling& sampling) : job(given), schedule(job, system, integrator, plan, sampling) {}
   };
 
   const Job& job() { return parts_->job; }
@@ -204,6 +212,7 @@ class LocalSimulation final : public Simulation {
     system().timer().time_occasional(Phase::kOutput, system().stream(), work);
   }
 
+  Sampling sampling_;
   std::optional<Parts> parts_;
   Vectors new_positions_, new_velocities_;
 };

@@ -88,7 +88,7 @@ class LocalSystem {
   // Leaves the energies in the totals, and drops the forces.
   void sum_energies() {
     compute_forces({}, true);
-    sums_.reduce(stream_, 0, quantity::kReported);
+    sums_.reduce(stream_, 0, quantity::kWithEnergies);
     clear_forces();
   }
 
@@ -101,11 +101,11 @@ class LocalSystem {
     for (int level = 0; level <= kCoarsestLevel && !result; ++level) {
       sums_.set_coarseness(level);
       compute_forces(work, true);
-      sums_.reduce(stream_, 0, quantity::kReported);
+      sums_.reduce(stream_, 0, quantity::kWithEnergies);
       check_providers();
       if (!sums_.take_fault(stream_)) {
         read();
-        result = observables(box);
+        result = observables(sums_.values(stream_, 0, sums_.size()), box);
       }
       clear_forces();
     }
@@ -126,10 +126,9 @@ class LocalSystem {
   }
 
   // From the totals of a computation that reports.
-  Observables observables(const Box& box) {
-    Observables observables = sums_.read(stream_);
-    if (reported() > 0) observables.reported = sums_.values(stream_, first_reported_, reported());
-    observables.volume = box.volume();
+  [[nodiscard]] Observables observables(std::span<const double> totals, const Box& box) const {
+    Observables observables = observables_from(totals, box);
+    observables.reported.assign(totals.begin() + first_reported_, totals.end());
     uniform_terms_.add_to(observables);
     return observables;
   }

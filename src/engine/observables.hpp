@@ -1,25 +1,56 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <numeric>
+#include <span>
 #include <vector>
 
+#include "core/box.hpp"
 #include "model/quantities.hpp"
 
 namespace tessera {
 
 // What a step sums over the system.
 struct Observables {
-  std::array<double, kEnergyTermCount> energies{};
-  Virial<double> virial;         // in dynamics, with the constraints'
-  double kinetic = 0;            // the mean of the half steps before and after
-  double coupling_work = 0;      // what thermostat, barostat and motion removal have added since the start
-  double volume = 0;             // zero in vacuum
-  std::vector<double> reported;  // the quantities of the inputs' Report
+  std::array<double, kEnergyTermCount> energies{};  // each with all its parts
+  std::array<double, kEnergyPartCount> parts{};     // these do not overlap
+  double reciprocal = 0;                            // the part of Coulomb that the input's Ewald sum has on the mesh
+  Virial<double> virial;                            // in dynamics and minimisation, with the constraints'
+  double dispersion_virial = 0;                     // the correction's part of each diagonal element
+  double constraint_error = 0;                      // the sum of the squared relative errors, without rigid water's
+  double volume = 0;                                // zero in vacuum
+  Vec3d box_lengths;                                // the diagonal of the box
+  std::vector<double> reported;                     // the quantities of the inputs' Report
 
-  [[nodiscard]] double& energy(EnergyTerm term) { return energies[quantity::energy(term)]; }
+  // The rest is of dynamics. Kinetic energies are the mean of the half steps before and after.
+  double kinetic = 0;
+  Virial<double> kinetic_tensor;
+  std::vector<double> group_kinetic;  // by temperature group, or one for the system
+  double coupling_work = 0;           // what thermostat, barostat and motion removal have added since the start
+  Vec3d strain_per_period;            // Parrinello-Rahman's
+  std::vector<double> scales;         // by heat bath: the factor that this step applied to the velocities
+  std::vector<double> frictions;      // by heat bath: Nose-Hoover's, per coupling period
+
+  void add(EnergyTerm term, double energy) {
+    parts[quantity::energy(term)] += energy;
+    energies[quantity::energy(column_of(term))] += energy;
+  }
+
+  [[nodiscard]] double part(EnergyTerm term) const { return parts[quantity::energy(term)]; }
+  // Of a column.
   [[nodiscard]] double energy(EnergyTerm term) const { return energies[quantity::energy(term)]; }
   [[nodiscard]] double potential() const { return std::accumulate(energies.begin(), energies.end(), 0.0); }
 };
+
+struct EnergySample {
+  std::int64_t step;
+  Observables observables;
+};
+
+// These take the totals of model/quantities.hpp: those that come with the energies, or all.
+Observables observables_from(std::span<const double> totals, const Box& box);
+void add_constraint_sums(std::span<const double> totals, Observables& observables);
+void add_kinetic_sums(std::span<const double> totals, int groups, Observables& observables);
 
 }  // namespace tessera

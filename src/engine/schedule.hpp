@@ -5,25 +5,28 @@
 
 #include "engine/integration/integrator.hpp"
 #include "engine/planning/adaptive_plan.hpp"
+#include "engine/sampling.hpp"
 
 namespace tessera {
 
 template <class Platform>
 class Schedule {
  public:
-  Schedule(const Job& job, LocalSystem<Platform>& system, Integrator<Platform>& integrator, AdaptivePlan& plan)
+  Schedule(const Job& job, LocalSystem<Platform>& system, Integrator<Platform>& integrator, AdaptivePlan& plan,
+           const Sampling& sampling)
       : job_(job),
         system_(system),
         integrator_(integrator),
         plan_(plan),
+        sampling_(sampling),
         uses_graphs_((job.world.size() == 1 || !job.transport.needs_host()) && !system.declared().needs_host) {}
 
   void advance_to(std::int64_t end) {
     while (step_ < end) {
-      const bool timed = begin_sequence(end);
+      const bool timed = begin_sequence(end, false);
       const auto take_steps = [&] {
         for (const StepWork work : sequence_) {
-          system_.compute_forces({.prunes = work.prune, .advances = true}, work.energies);
+          system_.compute_forces({.prunes = work.prune, .advances = true, .reports = work.reports}, work.energies);
           integrator_.advance(work);
           if (work.try_volume) integrator_.try_volume(work);
         }
@@ -31,22 +34,32 @@ class Schedule {
       if (!uses_graphs_) {
         take_steps();
       } else {
-        timed ? graphs_.run_once(system_.stream(), sequence_, take_steps) : graphs_.run(system_.stream(), sequence_, take_steps);
+        timed ? graphs_.run_once(system_.stream(), sequence_, take_steps)
+              : graphs_.run(system_.stream(), sequence_, take_steps);
       }
     }
   }
 
-  // One step with all its sums. The host may read the forces, and then the totals.
+  // One step with all its sums. The host may read the forces, and then take the reports.
   template <class ReadForces, class ReadTotals>
   void advance_and_report(ReadForces read_forces, ReadTotals read_totals) {
-    begin_sequence(step_ + 1);
-    StepWork work = sequence_.front();
-    work.energies = true;
+    begin_sequence(step_ + 1, true);
+    const StepWork work = sequence_.front();
     system_.compute_forces({.prunes = work.prune, .advances = true, .reports = true}, work.energies);
     read_forces();
     integrator_.advance(work);
     read_totals();
     if (work.try_volume) integrator_.try_volume(work);
+  }
+
+  // Hands the samples so far to their receiver. Returns the latest report, if there is a new one.
+  std::optional<Observables> take_reports() {
+    std::vector<EnergySample> reports = integrator_.take_reports();
+    if (reports.empty()) return std::nullopt;
+    Observables latest = reports.back().observables;
+    std::erase_if(reports, [&](const EnergySample& report) { return !sampling_.takes(report.step); });
+    if (!reports.empty()) sampling_.receive(std::move(reports));
+    return latest;
   }
 
   // Does what comes before the forces of the current step. Returns whether that step prunes the list.
@@ -99,11 +112,16 @@ class Schedule {
 
   // A sequence is a run of steps up to the next regular prune, and so has no search within it and no need for the host.
   // Returns whether it is timed.
-  bool begin_sequence(std::int64_t latest_end) {
+  bool begin_sequence(std::int64_t latest_end, bool all_report) {
     const bool prunes = prepare_step();
-    const std::int64_t end = std::min(latest_end, next_multiple(step_, calendar().prune_interval));
+    const std::int64_t end = std::min({latest_end, next_multiple(step_, calendar().prune_interval),
+                                       step_ + StepRecords<typename Platform::Backend>::kCapacity});
     sequence_ = calendar().sequence(step_, end);
     sequence_.front().prune = prunes;
+    for (StepWork& work : sequence_) {
+      if (all_report || sampling_.takes(step_ + work.offset)) work.energies = work.reports = true;
+    }
+    if (std::ranges::count_if(sequence_, &StepWork::reports) > integrator_.room_for_reports()) take_reports();
     integrator_.begin_sequence(step_, sequence_, calendar());
     const std::int64_t period = std::exchange(step_, end) / calendar().prune_interval;
     return system_.timer().begin_steps(system_.stream(), period, static_cast<int>(sequence_.size()));
@@ -113,6 +131,7 @@ class Schedule {
   LocalSystem<Platform>& system_;
   Integrator<Platform>& integrator_;
   AdaptivePlan& plan_;
+  const Sampling& sampling_;
   std::int64_t step_ = job_.plan.calendar.first_step;
   double time_at_step_zero_ = job_.inputs.parameters.time_at_step_zero;
   std::optional<std::int64_t> searched_step_;

@@ -8,6 +8,7 @@
 #include "engine/minimisation/landscape.hpp"
 #include "engine/observables.hpp"
 #include "engine/profile.hpp"
+#include "engine/sampling.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
@@ -47,6 +48,11 @@ class Simulation {
   // Measures the current configuration, and leaves the steps that follow as they would have been. There is no kinetic
   // energy. Empty if atoms overlap so much that a force is not finite.
   virtual std::optional<Measurement> evaluate(const Evaluation& request) = 0;
+
+  // For the steps from here on, whose bits it does not change. All ranks receive the samples.
+  virtual void set_sampling(Sampling sampling) = 0;
+  // Delivers those that are still on the device. A step that is measured does that too.
+  virtual void flush_samples() = 0;
 
   // The current configuration, on the root. No atom is wrapped into the box.
   virtual State state(bool with_velocities) = 0;

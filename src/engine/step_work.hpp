@@ -13,6 +13,7 @@ struct StepWork {
   int offset = 0;  // from the first step of its sequence
   bool prune = false;
   bool energies = false;
+  bool reports = false;  // also sums what only the outputs need, and leaves a record of it all
   bool langevin = false;
   // Coupling uses the previous step's sums, so that the update stays one kernel. Each pair is a step and the next.
   bool sum_kinetic = false;

@@ -28,6 +28,7 @@ class SumBuffers {
 
   [[nodiscard]] const WideScale& wide_scale() const { return wide_scale_; }
   [[nodiscard]] ScalarSums sums() { return {words_.data(), static_cast<int>(totals_.size()), wide_scale_}; }
+  [[nodiscard]] int size() const { return static_cast<int>(totals_.size()); }
   [[nodiscard]] const ScalarTotal* totals() const { return totals_.data(); }
 
   // Each level gives the wide words more range and less resolution. They must all be zero.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/observables.hpp"
 #include "engine/sum_buffers.hpp"
+#include "model/quantities.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
@@ -36,20 +36,6 @@ class SystemSums : public SumBuffers<B> {
     std::ranges::copy(snapshot_entry(snapshot.integers, "coupling_work", ScalarSums::kWords),
                       words.begin() + quantity::kCouplingWork * ScalarSums::kWords);
     stream.upload(words, this->words_);
-  }
-
-  // From the totals.
-  Observables read(Stream& stream) const {
-    const std::vector<double> totals = this->values(stream, 0, quantity::kReported);
-    Observables observables;
-    std::copy_n(totals.begin(), kEnergyTermCount, observables.energies.begin());
-    for (int axis = 0; axis < 3; ++axis) {
-      observables.virial.diagonal[axis] = totals[quantity::kVirial + axis];
-      observables.virial.off_diagonal[axis] = totals[quantity::kVirial + 3 + axis];
-      observables.kinetic += totals[quantity::kKinetic + axis];
-    }
-    observables.coupling_work = totals[quantity::kCouplingWork];
-    return observables;
   }
 
  private:

@@ -14,44 +14,52 @@ constexpr int kUnused = 0;
 
 }  // namespace
 
-std::string edr_header(std::span<const EdrValue> values) {
+std::string edr_start(std::size_t terms) {
   BigEndian out;
   out.word(kFileMagic);
   out.word(kVersion);
-  out.word(values.size());
-  for (const EdrValue& value : values) {
-    out.text(value.name);
-    out.text(value.unit);
-  }
+  out.word(terms);
   return out.bytes();
 }
 
-std::size_t edr_terms(std::string_view start) {
-  std::size_t terms = 0;
-  for (const char byte : start.substr(kEdrCountEnd - 4, 4)) terms = terms << 8U | static_cast<unsigned char>(byte);
-  return terms;
+std::string edr_name(std::string_view name, std::string_view unit) {
+  BigEndian out;
+  out.text(name);
+  out.text(unit);
+  return out.bytes();
 }
 
-std::string edr_frame(std::int64_t step, std::int64_t steps_covered, double time, double time_step,
-                      std::span<const EdrValue> values) {
-  constexpr int kSummedSteps = 0;
-  constexpr int kExtraBlocks = 0;
+std::string edr_frame_start() {
   BigEndian out;
   out.single_real(kVersionedFrame);
   out.word(kFrameMagic);
+  return out.bytes();
+}
+
+std::string edr_frame(const EdrFrame& frame) {
+  constexpr int kExtraBlocks = 0;
+  const std::size_t terms = frame.values.size();
+  const bool has_sums = frame.samples > 1;
+  BigEndian out;
+  out.characters(edr_frame_start());
   out.word(kVersion);
-  out.double_real(time);
-  out.word(step, 8);
-  out.word(kSummedSteps);
-  out.word(steps_covered, 8);
-  out.double_real(time_step);
-  out.word(values.size());
+  out.double_real(frame.time);
+  out.word(frame.step, 8);
+  out.word(has_sums ? frame.samples : 0);
+  out.word(frame.steps_covered, 8);
+  out.double_real(frame.time_step);
+  out.word(terms);
   out.word(kUnused);
   out.word(kExtraBlocks);
-  out.word(values.size() * 4 * sizeof(float));  // from which readers tell the precision
+  out.word(terms * 4 * sizeof(float));  // from which readers tell the precision
   out.word(kUnused);
   out.word(kUnused);
-  for (const EdrValue& value : values) out.single_real(value.value);
+  for (std::size_t i = 0; i < terms; ++i) {
+    out.single_real(frame.values[i]);
+    if (!has_sums) continue;
+    out.single_real(frame.squared_deviations[i]);
+    out.single_real(frame.sums[i]);
+  }
   return out.bytes();
 }
 

@@ -1,4 +1,4 @@
-// GROMACS's energy file: version 5, in single precision, without sums over the steps between frames.
+// GROMACS's energy file: version 5, in single precision.
 #pragma once
 
 #include <cstdint>
@@ -8,21 +8,25 @@
 
 namespace tessera {
 
-struct EdrValue {
-  std::string_view name;
-  std::string_view unit;
-  double value;
+// A file starts with the number of its terms, and then names each.
+std::string edr_start(std::size_t terms);
+std::string edr_name(std::string_view name, std::string_view unit);
+
+struct EdrFrame {
+  std::int64_t step;
+  std::int64_t steps_covered;  // since the frame before
+  double time;
+  double time_step;
+  std::span<const double> values;
+
+  // Over the samples among those steps. The format leaves out the sums of fewer than two.
+  std::int64_t samples = 0;
+  std::span<const double> sums{};
+  std::span<const double> squared_deviations{};  // from their mean
 };
 
-// The file starts with the names and units that every frame then has.
-std::string edr_header(std::span<const EdrValue> values);
-
-// Their number, from this many bytes at the start of a file.
-inline constexpr std::size_t kEdrCountEnd = 12;
-std::size_t edr_terms(std::string_view start);
-
-// `steps_covered` counts from the frame before.
-std::string edr_frame(std::int64_t step, std::int64_t steps_covered, double time, double time_step,
-                      std::span<const EdrValue> values);
+// The bytes that each frame begins with. They tell the precision.
+std::string edr_frame_start();
+std::string edr_frame(const EdrFrame& frame);
 
 }  // namespace tessera

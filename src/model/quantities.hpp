@@ -1,31 +1,10 @@
 // The quantities that are summed over the system, and their places in ScalarSums.
 #pragma once
 
-#include <array>
-#include <string_view>
-
 #include "core/fixed_point.hpp"
+#include "model/energy_terms.hpp"
 
 namespace tessera {
-
-enum class EnergyTerm {
-  kBond,
-  kAngle,
-  kDihedral,
-  kCmap,
-  kLj14,
-  kCoulomb14,
-  kLj,
-  kCoulomb,
-  kDispersionCorrection,
-  kRestraint,
-  kExternal,
-};
-
-inline constexpr int kEnergyTermCount = 11;
-inline constexpr std::array<std::string_view, kEnergyTermCount> kEnergyTermNames = {
-    "bond",      "angle",   "dihedral", "cmap", "lj14", "coulomb14", "lj", "coulomb", "dispersion_correction",
-    "restraint", "external"};
 
 // -1/2 sum r (x) F, which is symmetric.
 template <class Real>
@@ -48,21 +27,34 @@ struct Virial {
 namespace quantity {
 
 HOST_DEVICE constexpr int energy(EnergyTerm term) { return static_cast<int>(term); }
-inline constexpr int kVirial = kEnergyTermCount;  // six of them
-inline constexpr int kKinetic = kVirial + 6;      // along each axis
-inline constexpr int kFragmentPressureVolume =
-    kKinetic + 3;  // less twice the virial, the pressure of whole fragments times the volume
+inline constexpr int kReciprocal = kEnergyPartCount;  // the part of Coulomb that Ewald's splitting puts on the mesh
+inline constexpr int kVirial = kReciprocal + 1;       // six of them
+// Along each axis. Less twice the virial, it is the pressure of whole fragments times the volume.
+inline constexpr int kFragmentPressureVolume = kVirial + 6;
 inline constexpr int kCouplingWork = kFragmentPressureVolume + 3;  // since the start of the run
-inline constexpr int kReported = kCouplingWork + 1;  // those above reach the host; those of the coupling follow
+inline constexpr int kWithEnergies = kCouplingWork + 1;            // those above are summed whenever the energies are
+
+// These are summed for output alone.
+inline constexpr int kConstraintError = kWithEnergies;  // the squares of the relative errors, in kConstraintErrorUnit
+inline constexpr int kConstraintVirial = kConstraintError + 1;  // six, of a minimiser. Dynamics adds it to the virial
+inline constexpr int kKinetic = kConstraintVirial + 6;          // six
+inline constexpr int kGroupKinetic = kKinetic + 6;              // by temperature group, if there are several
+
+inline constexpr double kConstraintErrorUnit = 1e-6;
 
 }  // namespace quantity
 
 template <class Real>
-HOST_DEVICE void add_virial(const ScalarSums& sums, const Virial<Real>& virial, int work_item) {
+HOST_DEVICE void add_tensor(const ScalarSums& sums, int first, const Virial<Real>& tensor, int work_item) {
   UNROLL for (int axis = 0; axis < 3; ++axis) {
-    sums.add(quantity::kVirial + axis, virial.diagonal[axis], work_item);
-    sums.add(quantity::kVirial + 3 + axis, virial.off_diagonal[axis], work_item);
+    sums.add(first + axis, tensor.diagonal[axis], work_item);
+    sums.add(first + 3 + axis, tensor.off_diagonal[axis], work_item);
   }
+}
+
+template <class Real>
+HOST_DEVICE void add_virial(const ScalarSums& sums, const Virial<Real>& virial, int work_item) {
+  add_tensor(sums, quantity::kVirial, virial, work_item);
 }
 
 }  // namespace tessera

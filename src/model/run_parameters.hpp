@@ -121,6 +121,7 @@ struct BarostatParameters {
 };
 
 enum class MinimiserKind { kSteepestDescent, kConjugateGradient, kLBfgs, kBfgs };
+inline constexpr std::array kMinimiserNames{"steep", "cg", "l-bfgs", "bfgs"};
 
 struct MinimisationParameters {
   MinimiserKind kind = MinimiserKind::kSteepestDescent;
@@ -166,6 +167,17 @@ struct OutputIntervals {
   std::int64_t velocities = 0;
   std::int64_t forces = 0;
   std::int64_t compressed_positions = 0;
+  std::int64_t samples = 0;  // of the energies, for their averages
+
+  // Without samples of their own, the averages are those of the energy table.
+  [[nodiscard]] std::int64_t averaged() const { return samples > 0 ? samples : energy; }
+};
+
+// Terms that GROMACS's energy file has or lacks for reasons that make no difference to the physics.
+struct OptionalEnergyTerms {
+  bool constraint_error = true;
+  bool thermostat_friction = false;
+  bool box_of_frames = false;
 };
 
 // The trajectory for viewing and analysis: XTC or AMBER NetCDF, after the input's family.
@@ -199,11 +211,20 @@ struct RunParameters {
   std::uint64_t start_digest = 0;    // of the starting state; with a seed, it makes the key of the coupling's noise
   std::vector<std::string> plugins;  // LIBRARY[:ARGUMENTS]
   std::optional<ElectricField> electric_field;
-  std::optional<AtomGroups> energy_groups;  // whose pair energies are reported apart
+  std::optional<AtomGroups> energy_groups;     // whose pair energies are reported apart
+  std::optional<AtomGroups> uncoupled_groups;  // whose temperatures are, although there is no thermostat
   OutputIntervals output;
+  OptionalEnergyTerms optional_terms;
+  bool writes_h5md = false;  // in place of the family's own format for positions, velocities and forces
   CompressedOutput compressed;
   bool wrap_output = true;                        // if not, molecules are written wherever they have diffused to
   std::optional<CentreWrapping> centre_wrapping;  // without it, a molecule is wrapped by its first atom
+
+  // Null if there are none.
+  [[nodiscard]] const AtomGroups* temperature_groups() const {
+    if (thermostat) return &thermostat->groups;
+    return uncoupled_groups ? &*uncoupled_groups : nullptr;
+  }
 
   [[nodiscard]] double time_at(std::int64_t step) const {
     return time_at_step_zero + static_cast<double>(step) * time_step;

@@ -3,11 +3,13 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/error.hpp"
 #include "core/vec3.hpp"
+#include "model/energy_terms.hpp"
 
 namespace tessera {
 
@@ -33,6 +35,7 @@ struct Interaction {
 struct Harmonic {
   double rest;
   double stiffness;
+  std::optional<EnergyTerm> counts_as{};  // if not as the others in its list
 };
 
 // amplitude (1 + cos(multiplicity phi - phase)), with phi = 0 for cis and multiplicity >= 0
@@ -40,6 +43,7 @@ struct Cosine {
   double phase;
   double amplitude;
   int multiplicity;
+  EnergyTerm counts_as = EnergyTerm::kDihedral;
 };
 
 // c12 / r^12 - c6 / r^6
@@ -122,6 +126,7 @@ struct MoleculeType : BondedInteractions {
   std::vector<VirtualSite> virtual_sites;                   // each after any that it is built from
   // Per atom: sorted, symmetric, and without the atom itself.
   std::vector<std::vector<int>> exclusions;
+  bool has_connections = false;  // bonds without energy, which still have a term in GROMACS's energy file
 };
 
 // With d the nearest image of the atom's displacement from the reference, along the axes that have a stiffness.

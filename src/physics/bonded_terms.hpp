@@ -10,17 +10,18 @@ namespace tessera {
 
 // The costliest first, so that the kernel does not end on them.
 template <class Real, class Lists = BondedInteractions>
-using BondedTerms = KindList<Cmap<Real>, PeriodicTorsion<Real>,
-                             SimpleTerm<Real, DihedralAngle, Spring, EnergyTerm::kDihedral, &Lists::impropers>,
-                             SimpleTerm<Real, DihedralAngle, Well, EnergyTerm::kRestraint, &Lists::torsion_restraints>,
-                             SimpleTerm<Real, BendAngle, Spring, EnergyTerm::kAngle, &Lists::angles>,
-                             SimpleTerm<Real, BendAngle, CosineSpring, EnergyTerm::kAngle, &Lists::cosine_angles>,
-                             SimpleTerm<Real, BendAngle, Well, EnergyTerm::kRestraint, &Lists::angle_restraints>,
-                             SimpleTerm<Real, Distance, Spring, EnergyTerm::kAngle, &Lists::urey_bradleys>,
-                             SimpleTerm<Real, Distance, Spring, EnergyTerm::kBond, &Lists::bonds>,
-                             SimpleTerm<Real, Distance, QuarticSpring, EnergyTerm::kBond, &Lists::quartic_bonds>,
-                             SimpleTerm<Real, Distance, Well, EnergyTerm::kRestraint, &Lists::distance_restraints>,
-                             OneFourPair<Real>, DistantExclusion<Real>>;
+using BondedTerms =
+    KindList<Cmap<Real>, PeriodicTorsion<Real>,
+             SimpleTerm<Real, DihedralAngle, Spring, EnergyTerm::kHarmonicImproper, &Lists::impropers>,
+             SimpleTerm<Real, DihedralAngle, Well, EnergyTerm::kTorsionRestraint, &Lists::torsion_restraints>,
+             SimpleTerm<Real, BendAngle, Spring, EnergyTerm::kAngle, &Lists::angles>,
+             SimpleTerm<Real, BendAngle, CosineSpring, EnergyTerm::kCosineAngle, &Lists::cosine_angles>,
+             SimpleTerm<Real, BendAngle, Well, EnergyTerm::kAngleRestraint, &Lists::angle_restraints>,
+             SimpleTerm<Real, Distance, Spring, EnergyTerm::kUreyBradley, &Lists::urey_bradleys>,
+             SimpleTerm<Real, Distance, Spring, EnergyTerm::kBond, &Lists::bonds>,
+             SimpleTerm<Real, Distance, QuarticSpring, EnergyTerm::kQuarticBond, &Lists::quartic_bonds>,
+             SimpleTerm<Real, Distance, Well, EnergyTerm::kDistanceRestraint, &Lists::distance_restraints>,
+             OneFourPair<Real>, DistantExclusion<Real>>;
 
 // Calls visit(list, ...) with the same list of each argument, for every kind of term.
 template <class Visit, class... Lists>

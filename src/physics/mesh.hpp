@@ -73,6 +73,7 @@ struct MeshSetup {
   double spacing = 0;  // the widest that is accurate enough
   Splitting splitting;
   double coulomb_constant = 0;
+  double ewald_beta = 1;  // of the input, for reporting its reciprocal energy. It has no part in the forces
   double largest_charge = 1;
   bool on_own_rank = false;
   bool box_changes = false;                 // between searches

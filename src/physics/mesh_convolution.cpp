@@ -36,6 +36,10 @@ InfluenceSetup influence_of(const MeshSetup& mesh) {
   for (int node = 0; node < largest_k * mesh.splitting.cutoff * kDampingNodesPerUnit; ++node) {
     const auto [value, slope] = mesh.splitting.damping(static_cast<double>(node) / kDampingNodesPerUnit);
     tables.insert(tables.end(), {value, slope / kDampingNodesPerUnit});
+
+    const double step = 1 / (2 * mesh.ewald_beta * mesh.splitting.cutoff * kDampingNodesPerUnit);
+    const double gaussian = std::exp(-square(node * step));
+    influence.ewald_damping.insert(influence.ewald_damping.end(), {gaussian, -2 * node * square(step) * gaussian});
   }
   return influence;
 }

@@ -38,6 +38,9 @@ struct InfluenceSetup {
   double integral = 0;  // of the potential over space, which stands in for 4 pi / k^2 at k = 0
   // The deconvolution at each wave number along x, y and z, followed by the damping.
   std::vector<double> tables;
+  // What the damping and the integral would be with Ewald's splitting.
+  std::vector<double> ewald_damping{};
+  double ewald_integral = 0;
 };
 
 // Of a mesh that takes all of the smooth part.
@@ -49,18 +52,20 @@ class Influence {
  public:
   using Real = typename P::Real;
 
-  // `tables` are those of the set-up, in the backend's memory.
+  // `tables` are those of the set-up and then its Ewald damping, in the backend's memory.
   Influence(const InfluenceSetup& setup, const Real* tables, const Lattice<P>* lattice, ScalarSums sums)
       : lattice_(lattice),
         deconvolution_(tables),
         damping_(tables + setup.points.x + setup.points.y + setup.points.z),
+        ewald_damping_(tables + setup.tables.size()),
         last_node_(static_cast<int>(tables + setup.tables.size() - damping_) / 2 - 1),
         sums_(sums),
         points_(setup.points),
         waves_per_step_(setup.waves_per_step.as<Real>()),
         nodes_per_wave_number_(static_cast<Real>(kDampingNodesPerUnit * setup.cutoff)),
         prefactor_(static_cast<Real>(4 * kPi * setup.coulomb_constant)),
-        at_zero_(static_cast<Real>(setup.coulomb_constant * setup.integral)) {}
+        at_zero_(static_cast<Real>(setup.coulomb_constant * setup.integral)),
+        ewald_at_zero_(static_cast<Real>(setup.coulomb_constant * setup.ewald_integral)) {}
 
   // m is the component's index along each axis.
   [[nodiscard]] HOST_DEVICE Complex<Real> apply(Vec3i m, Complex<Real> charge, int work_item) const {
@@ -95,6 +100,13 @@ class Influence {
       virial.add(k, ((weight * slope - 2 * energy) * square(inverse_k)) * k);
       sums_.add(quantity::energy(EnergyTerm::kCoulomb), energy, work_item);
       add_virial(sums_, virial, work_item);
+
+      Real ewald = k2 > 0 ? 0 : ewald_at_zero_ * lattice_->inverse_volume();
+      if (hermite.node < last_node_) {
+        UNROLL for (int i = 0; i < 4; ++i) ewald =
+            mad(undamped * ewald_damping_[2 * hermite.node + i], hermite.weights[i], ewald);
+      }
+      sums_.add(quantity::kReciprocal, weight * ewald, work_item);
     }
     return influence;
   }
@@ -105,6 +117,7 @@ class Influence {
   const Lattice<P>* lattice_;
   const Real* deconvolution_;
   const Real* damping_;
+  const Real* ewald_damping_;
   int last_node_;
   ScalarSums sums_;
   Vec3i points_;
@@ -112,6 +125,7 @@ class Influence {
   Real nodes_per_wave_number_;
   Real prefactor_;
   Real at_zero_;
+  Real ewald_at_zero_;
 };
 
 // Keeps an influence function's tables on a backend.
@@ -122,15 +136,19 @@ class InfluenceTables {
   using Real = typename P::Real;
 
   InfluenceTables(InfluenceSetup setup, const Lattice<P>* lattice)
-      : setup_(std::move(setup)),
-        lattice_(lattice),
-        tables_(std::vector<Real>(setup_.tables.begin(), setup_.tables.end())) {}
+      : setup_(std::move(setup)), lattice_(lattice), tables_(joined_tables(setup_)) {}
 
   [[nodiscard]] Influence<P> adding_to(const ScalarSums& sums) const {
     return {setup_, tables_.data(), lattice_, sums};
   }
 
  private:
+  static std::vector<Real> joined_tables(const InfluenceSetup& setup) {
+    std::vector<Real> tables(setup.tables.begin(), setup.tables.end());
+    tables.insert(tables.end(), setup.ewald_damping.begin(), setup.ewald_damping.end());
+    return tables;
+  }
+
   InfluenceSetup setup_;
   const Lattice<P>* lattice_;
   typename B::template Buffer<Real> tables_;

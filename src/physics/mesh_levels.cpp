@@ -20,6 +20,11 @@ double local_integral(const MeshSetup& fine) {
   return fine.coarse_level.value().splitting.short_range_integral() - fine.splitting.short_range_integral();
 }
 
+// The same, if the mesh as a whole took Ewald's smooth part.
+double local_ewald_integral(const MeshSetup& fine) {
+  return fine.coarse_level.value().splitting.short_range_integral() - kPi / square(fine.ewald_beta);
+}
+
 // The sum of the waves that an even number of samples resolve, over that number. The shortest has no sign, and counts
 // half for each.
 double periodic_sinc(int samples, double turns) {
@@ -65,6 +70,9 @@ InfluenceSetup coarse_influence(const MeshSetup& fine) {
   }
   // Ewald's sum has no term at k = 0, but the local kernel does. That matters with a net charge.
   influence.integral = -local_integral(fine);
+  // The local kernel makes up all the difference between the two splittings.
+  influence.ewald_damping.assign(deconvolution, influence.tables.end());
+  influence.ewald_integral = -local_ewald_integral(fine);
   return influence;
 }
 
@@ -98,6 +106,7 @@ InfluenceSetup local_influence(const MeshSetup& fine, Vec3i reach) {
   for (int axis = 0; axis < 3; ++axis)
     influence.waves_per_step[axis] = static_cast<double>(fine.points[axis]) / sampled.points[axis];
   influence.integral = local_integral(fine);
+  influence.ewald_integral = local_ewald_integral(fine);
 
   const Splitting& wider = fine.coarse_level.value().splitting;
   const double step = wider.cutoff / fine.splitting.cutoff / kDampingNodesPerUnit;
@@ -106,6 +115,8 @@ InfluenceSetup local_influence(const MeshSetup& fine, Vec3i reach) {
     const auto [value, slope] = wider.damping(node * step);
     *damping++ -= value;
     *damping++ -= slope * step;
+    influence.ewald_damping[2 * node] -= value;
+    influence.ewald_damping[2 * node + 1] -= slope * step;
   }
   return influence;
 }

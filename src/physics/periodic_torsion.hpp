@@ -23,24 +23,28 @@ struct PeriodicTorsion {
 
   std::array<Mode, kMaxModes> modes;  // by rising multiplicity
   int mode_count;
+  EnergyTerm counts_as;
   Real constant;
 
   static auto collect(const MoleculeType& type, const TermContext& /*context*/) {
     auto cosines = type.torsions;
     std::erase_if(cosines, [](const auto& cosine) { return cosine.parameters.amplitude == 0; });
     std::stable_sort(cosines.begin(), cosines.end(), [](const auto& a, const auto& b) {
-      return std::tie(a.atoms, a.parameters.multiplicity) < std::tie(b.atoms, b.parameters.multiplicity);
+      return std::tie(a.atoms, a.parameters.counts_as, a.parameters.multiplicity) <
+             std::tie(b.atoms, b.parameters.counts_as, b.parameters.multiplicity);
     });
 
     std::vector<Interaction<kAtoms, PeriodicTorsion>> torsions;
     for (const auto& [atoms, cosine] : cosines) {
-      if (torsions.empty() || torsions.back().atoms != atoms || torsions.back().parameters.mode_count == kMaxModes) {
+      if (torsions.empty() || torsions.back().atoms != atoms || torsions.back().parameters.mode_count == kMaxModes ||
+          torsions.back().parameters.counts_as != cosine.counts_as) {
         torsions.push_back({atoms, {}});
       }
       PeriodicTorsion& torsion = torsions.back().parameters;
       torsion.modes[torsion.mode_count++] = {static_cast<Real>(cosine.amplitude * std::cos(cosine.phase)),
                                              static_cast<Real>(cosine.amplitude * std::sin(cosine.phase)),
                                              cosine.multiplicity};
+      torsion.counts_as = cosine.counts_as;
       torsion.constant += static_cast<Real>(cosine.amplitude);
     }
     return torsions;
@@ -64,7 +68,7 @@ struct PeriodicTorsion {
       energy += mad(mode.even, cosine, mode.odd * sine);
       slope = mad(static_cast<Real>(n), mad(mode.odd, cosine, -mode.even * sine), slope);
     }
-    add_energy(EnergyTerm::kDihedral, energy);
+    add_energy(counts_as, energy);
     return phi.forces(slope);
   }
 };

@@ -39,6 +39,10 @@ struct Tether {
     return force;
   }
 
+  [[nodiscard]] HOST_DEVICE EnergyTerm counts_as() const {
+    return shape == PositionRestraint::Shape::kHarmonic ? EnergyTerm::kRestraint : EnergyTerm::kFlatBottomedRestraint;
+  }
+
  private:
   // The part of the displacement that lies outside the flat bottom.
   [[nodiscard]] HOST_DEVICE Real stretched_share(Vec3<Real> displacement) const {

@@ -13,17 +13,22 @@ struct SimpleTerm {
   static constexpr auto kList = kOwnList;
 
   Profile<Real> profile;
+  EnergyTerm energy = kEnergy;
 
   static auto collect(const MoleculeType& type, const TermContext& /*context*/) {
-    return convert_interactions(type.*kList,
-                                [](const auto& term) { return SimpleTerm{Profile<Real>(term.parameters)}; });
+    return convert_interactions(type.*kList, [](const auto& term) {
+      return SimpleTerm{Profile<Real>(term.parameters), counted_as(term.parameters)};
+    });
   }
+
+  static EnergyTerm counted_as(const Harmonic& parameters) { return parameters.counts_as.value_or(kEnergy); }
+  static EnergyTerm counted_as(const FlatWell& /*parameters*/) { return kEnergy; }
 
   template <class AddEnergy>
   HOST_DEVICE Vectors<Real, kAtoms> evaluate(const Vectors<Real, kAtoms>& x, AddEnergy add_energy) const {
     const Coordinate<Real> coordinate(x);
     const Sample<Real> sample = profile(coordinate.value_near(profile.centre()));
-    add_energy(kEnergy, sample.energy);
+    add_energy(energy, sample.energy);
     return coordinate.forces(sample.slope);
   }
 };

@@ -66,6 +66,7 @@ def gmx(folder, words, answer=""):
         text=True,
     )
     assert result.returncode == 0, result.stderr
+    return result.stdout
 
 
 def grompp(folder, words):

@@ -17,6 +17,11 @@ FAILURE = 1
 NO_FRAMES = settings(nstxout=0, nstvout=0, nstfout=0, nstxout_compressed=0)
 
 
+def format_options(suffix):
+    """Those that make a run write a file with this suffix."""
+    return ["--h5md"] if suffix.endswith("h5md") else []
+
+
 def water_in(folder):
     return Inputs(folder / "topol.top", folder / "conf.gro", folder / "md.mdp")
 
@@ -89,18 +94,24 @@ def h5md_contents(run):
         return {(name, part): values[()] for name, element in elements.items() for part, values in element.items()}
 
 
-def assert_same_outputs(run, unbroken, with_h5md=True):
+def assert_same_outputs(run, unbroken):
     assert run.text("energy.csv") == unbroken.text("energy.csv")
     for suffix in ("edr", "xtc", "gro"):
         assert run.digest(suffix) == unbroken.digest(suffix), suffix
-    if with_h5md:
+    for suffix in ("trr", "h5md"):
+        assert run.file(suffix).exists() == unbroken.file(suffix).exists(), suffix
+    if run.file("trr").exists():
+        assert run.digest("trr") == unbroken.digest("trr")
+    if run.file("h5md").exists():
         found, expected = h5md_contents(run), h5md_contents(unbroken)
         assert found.keys() == expected.keys()
         assert [key for key in expected if not np.array_equal(found[key], expected[key])] == []
     assert run.summary()["finished"]
 
 
-def assert_resumes_exactly(tessera, **layout):
+def assert_resumes_exactly(tessera, *options, **layout):
     """Takes the interrupted run of the small water box a little further than it had got."""
-    steps = ["--steps", 4 * rows_written(out(tessera)) + 13]
-    assert_same_outputs(tessera.run(WATER, *steps, **layout), tessera.run(WATER, *steps, name="unbroken", **layout))
+    steps = ["--steps", 4 * rows_written(out(tessera)) + 13, *options]
+    run, unbroken = (tessera.run(WATER, *steps, name=name, **layout) for name in ("out", "unbroken"))
+    assert_same_outputs(run, unbroken)
+    assert run.averages() == unbroken.averages()

@@ -54,5 +54,10 @@ class Run:
     def summary(self):
         return json.loads(self.text("summary.json"))
 
+    def averages(self):
+        """The log's last table of them: the mean and the RMS fluctuation by name."""
+        table = self.text("log").rpartition("\nAverages of ")[2].partition("\n\n")[0]
+        return {line[:34].strip(): tuple(map(float, line[34:].split()[:2])) for line in table.splitlines()[2:]}
+
     def search_interval(self):
         return int(re.search(r"searched to \S+ nm every (\d+) steps", self.text("log"))[1])

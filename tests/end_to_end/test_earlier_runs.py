@@ -8,8 +8,9 @@ import shutil
 import numpy as np
 import pytest
 
-from harness import cpu_only
-from long_runs import HERE, NO_FRAMES, WATER, out
+from gromacs_outputs import read_edr, read_trr
+from harness import cpu_only, settings
+from long_runs import HERE, NO_FRAMES, WATER, h5md_contents, out
 from vacuum import write_vacuum
 
 pytestmark = cpu_only
@@ -38,6 +39,32 @@ def test_a_checkpoint_of_format_2_goes_on(tessera, system):
     assert list(run.table()["step"]) == list(unbroken["step"])
     for name in ("potential", "kinetic"):
         assert run.table()[name] == pytest.approx(unbroken[name], rel=1e-3), name
+
+
+def test_its_files_go_on_in_their_formats(tessera):
+    """That run took 8 steps, with positions in H5MD."""
+    stored = HERE / "checkpoint_format_2" / "h5md"
+    shutil.copytree(stored, tessera.folder, dirs_exist_ok=True)
+    before = h5md_contents(out(tessera))["position", "value"]
+    for steps in (13, 20):
+        run = tessera.run(WATER, "--steps", steps, *NO_FRAMES, *settings(nstxout=6, nstcalcenergy=1))
+    assert not run.file("trr").exists()
+    frames = h5md_contents(run)
+    assert list(frames["position", "step"]) == [0, 6, 12, 18]
+    assert np.array_equal(frames["position", "value"][:2], before)
+
+    energies = read_edr(run.file("edr"))
+    assert energies.units == read_edr(stored / "out.edr").units
+    assert energies.steps == list(run.table()["step"]) == [0, 4, 8, 12, 16, 20]
+    assert {frame.samples for frame in energies.frames} == {0}
+    for name, column in {"Coulomb": "coulomb", "Pressure": "pressure", "Density": "density"}.items():
+        assert energies.column(name) == pytest.approx(run.table()[column], rel=1e-6)
+
+
+def test_one_without_frames_begins_a_trr_file(tessera):
+    shutil.copytree(HERE / "checkpoint_format_2" / "water", tessera.folder, dirs_exist_ok=True)
+    run = tessera.run(WATER, "--steps", 26, *NO_FRAMES, *settings(nstxout=1))
+    assert list(read_trr(run.file("trr"))["position"]) == [24, 25, 26]
 
 
 def test_a_new_checkpoint_has_a_format_that_they_refuse(tessera):

@@ -43,7 +43,7 @@ def test_a_run_plots_its_field_and_goes_on_with_the_same_bits(tessera):
 
     tessera.run(WATER, *FIELDS, "--steps", 27, layout=Layout(2))
     resumed = tessera.run(WATER, *FIELDS, layout=Layout(2))
-    assert_same_outputs(resumed, unbroken, with_h5md=False)
+    assert_same_outputs(resumed, unbroken)
     assert resumed.text("field.xvg") == unbroken.text("field.xvg")
 
 

@@ -119,7 +119,7 @@ def test_a_blow_up_is_traced_to_its_step_and_spoils_no_frame(tessera):
         result = tessera.attempt("run", WATER, *arguments, layout=Layout(2))
         return the_message(result, FAILURE)
 
-    watched = blow_up("--steps", 5000, *settings(nstxout=1))
+    watched = blow_up("--steps", 5000, *settings(nstxout=1), "--h5md")
     step = int(re.search(r"blew up at step (\d+): a constraint could not be met", watched)[1])
     frames = h5md_contents(out(tessera))
     assert list(frames["position", "step"]) == list(range(step))

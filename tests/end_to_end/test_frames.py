@@ -12,7 +12,7 @@ import pytest
 from gromacs_files import read_gro, write_gro
 from harness import ONE_RANK, THREE_PLUS_ONE, THREE_SLABS, Layout, cpu_only, settings
 from live_gromacs import SINGLE_POINT, gmx, grompp, write_mdp
-from long_runs import BAD_INPUT, WATER, amber_sample, files_in, the_message
+from long_runs import BAD_INPUT, WATER, amber_sample, files_in, format_options, the_message
 from results import ENERGY_TERMS, Run
 
 
@@ -36,11 +36,12 @@ def joined(folder, configurations):
 
 @pytest.mark.parametrize(
     ("suffix", "layout", "tolerance"),
-    [("h5md", ONE_RANK, 0.02), ("h5md", THREE_PLUS_ONE, 0.02), ("xtc", THREE_SLABS, 0.3)],
+    [("h5md", ONE_RANK, 0.02), ("trr", THREE_PLUS_ONE, 0.02), ("xtc", THREE_SLABS, 0.3)],
     ids=str,
 )
 def test_the_frames_of_a_run_have_its_energies(tessera, suffix, layout, tolerance):
-    run = tessera.run(WATER, *settings(nstenergy=6, nstxout_compressed=6, compressed_x_precision=100_000))
+    keys = settings(nstenergy=6, nstxout_compressed=6, compressed_x_precision=100_000)
+    run = tessera.run(WATER, *keys, *format_options(suffix))
     found, expected = frames(tessera, WATER, run.file(suffix), layout=layout).table(), run.table()
     for column in ("step", "time", "volume", "density"):
         assert found[column] == pytest.approx(expected[column], rel=1e-6)
@@ -133,7 +134,7 @@ def test_no_file_is_lost_to_the_frames_outputs(tessera):
         )
         assert complaint in the_message(result, BAD_INPUT)
     assert files_in(tessera.folder) == before
-    frames(tessera, WATER, run.file("h5md"), "--overwrite")
+    frames(tessera, WATER, run.file("trr"), "--overwrite")
     assert (tessera.folder / "#frames.energy.csv.1#").read_text() == first
 
 

@@ -15,6 +15,7 @@ from long_runs import (
     FAILURE,
     WATER,
     assert_resumes_exactly,
+    format_options,
     out,
     rows_written,
     same_run,
@@ -26,7 +27,9 @@ from long_runs import (
 pytestmark = cpu_only
 
 TWO_RANKS = Layout(2)
-ALWAYS = ["--checkpoint-minutes", 0]
+# With sums that are under way at most checkpoints.
+SAMPLED = settings(nstcalcenergy=1)
+ALWAYS = ["--checkpoint-minutes", 0, *SAMPLED]
 
 
 def endless_run(tessera, *options, **layout):
@@ -96,7 +99,7 @@ def test_twenty_kills_lose_nothing(tessera, monkeypatch):
     chance = random.Random(7)
     for attempt in range(20):
         if attempt % 4 == 3:
-            with tessera.start(endless_run(tessera)) as job:
+            with tessera.start(endless_run(tessera, *SAMPLED, "--h5md")) as job:
                 wait_for_rows(job, out(tessera), rows_written(out(tessera)) + 2)
                 time.sleep(chance.uniform(0, 0.1))
                 os.kill(job.living_ranks()[0], signal.SIGKILL)
@@ -104,19 +107,20 @@ def test_twenty_kills_lose_nothing(tessera, monkeypatch):
         else:
             name, calls = [("out.", 400), ("out.h5md", 120), ("out.checkpoint", 150)][attempt % 4]
             result = with_disk_fault(tessera, "kill", chance.randint(1, calls), name).call(
-                endless_run(tessera, *ALWAYS)
+                endless_run(tessera, *ALWAYS, "--h5md")
             )
         assert result.returncode == 128 + signal.SIGKILL, result.stderr
     assert len({line for line in out(tessera).text("log").splitlines() if line.startswith("Going on")}) > 5
-    assert_resumes_exactly(tessera)
+    assert_resumes_exactly(tessera, *SAMPLED, "--h5md")
 
 
 @pytest.mark.parametrize(
-    ("name", "call"), [("out.xtc", 20), ("out.h5md", 60), ("out.checkpoint", 130), ("out.log", 50)]
+    ("name", "call"), [("out.xtc", 20), ("out.trr", 20), ("out.h5md", 60), ("out.checkpoint", 130), ("out.log", 50)]
 )
 def test_a_full_disk_is_reported_and_the_run_goes_on(tessera, name, call):
-    result = with_disk_fault(tessera, "full", call, name).call(endless_run(tessera, *ALWAYS, layout=TWO_RANKS), 2)
+    command = endless_run(tessera, *ALWAYS, *format_options(name), layout=TWO_RANKS)
+    result = with_disk_fault(tessera, "full", call, name).call(command, 2)
     message = the_message(result, FAILURE)
     assert message.startswith(str(tessera.folder / name))
     assert "No space left on device" in message
-    assert_resumes_exactly(tessera, layout=TWO_RANKS)
+    assert_resumes_exactly(tessera, *SAMPLED, *format_options(name), layout=TWO_RANKS)

@@ -21,6 +21,7 @@ from long_runs import (
     assert_same_outputs,
     editable_water,
     files_in,
+    format_options,
     out,
     rows_written,
     same_run,
@@ -115,7 +116,7 @@ def swap_for_a_copy(path):
 )
 def test_an_output_that_is_harmed_ends_the_run(tessera, suffix, harm):
     path = out(tessera).file(suffix)
-    with tessera.start(endless_run(tessera)) as job:
+    with tessera.start(endless_run(tessera, *format_options(suffix))) as job:
         wait_for_rows(job, out(tessera), 4)
         (rank,) = job.living_ranks()
         harm(path)
@@ -204,9 +205,10 @@ def test_the_last_frame_of_a_finished_run_is_written_again(tessera):
     assert path.read_bytes() == whole
 
 
-def test_the_h5md_file_of_another_run_is_refused(tessera):
-    path = tessera.run(WATER, *SHORT).file("h5md")
-    tessera.run(WATER, *SHORT, seed=2, name="other").file("h5md").replace(path)
+@pytest.mark.parametrize("suffix", ["trr", "h5md"])
+def test_the_trajectory_of_another_run_is_refused(tessera, suffix):
+    path = tessera.run(WATER, *SHORT, *format_options(suffix)).file(suffix)
+    tessera.run(WATER, *SHORT, *format_options(suffix), seed=2, name="other").file(suffix).replace(path)
     assert the_message(tessera.attempt("run", WATER, *same_run(tessera)), BAD_INPUT).startswith(f"{path}: ")
 
 
@@ -302,7 +304,7 @@ def test_the_summary_is_json_whatever_its_warnings_quote(tessera):
 def test_h5md_has_the_attributes_that_its_specification_asks_for(tessera):
     import h5py  # which a GPU host may lack
 
-    with h5py.File(tessera.run(WATER, *SHORT).file("h5md")) as file:
+    with h5py.File(tessera.run(WATER, *SHORT, "--h5md").file("h5md")) as file:
         # h5py gives bytes only for a fixed length.
         assert file["h5md/modules/units"].attrs["system"] == b"SI"
         assert file["h5md/author"].attrs["name"] == b"unknown"

@@ -20,7 +20,7 @@ SETTINGS = {"nsteps": 20, "nstlist": 5, "rcoulomb": 0.55, "rvdw": 0.55, "gen_see
 SETTINGS |= dict.fromkeys(["nstenergy", "nstxout", "nstvout", "nstfout", "nstxout_compressed"], 10)
 SETTINGS |= dict.fromkeys(["nstcalcenergy", "nsttcouple", "nstpcouple"], 5)
 TEXT = f"-p {WATER.topology} -f md.mdp"
-SERIES = ("edr", "xtc", "energy.csv")
+SERIES = ("edr", "xtc", "trr", "energy.csv")
 
 
 @pytest.fixture
@@ -41,12 +41,12 @@ def table(shell, name):
 def assert_times(shell, name, last_step):
     expected = pytest.approx(0.002 * np.arange(0, last_step + 1, 10))
     assert list(shell.energies(f"{name}.edr", "Potential")[0]) == expected
-    assert shell.frame_times(f"{name}.xtc") == expected
+    assert shell.frame_times(f"{name}.xtc") == shell.frame_times(f"{name}.trr") == expected
 
 
 def test_default_names_and_backups(shell):
     shutil.copy(shell.folder / "md.tpr", shell.folder / "topol.tpr")
-    outputs = {"md.log", "ener.edr", "traj_comp.xtc", "confout.gro", "state.cpt"}
+    outputs = {"md.log", "ener.edr", "traj.trr", "traj_comp.xtc", "confout.gro", "state.cpt"}
     shell.tessera("mdrun")
     assert outputs <= shell.names()
     shell.tessera("mdrun -nobackup")
@@ -58,7 +58,7 @@ def test_default_names_and_backups(shell):
 
 def test_each_file_can_be_named(shell):
     shell.tessera("mdrun -s md -deffnm a.1 -o b -x c.xtc -e -g e.txt -cpo f -noconfout")
-    assert {"c.xtc", "a.1.edr", "e.txt.log", "f.cpt"} <= shell.names()
+    assert {"b.trr", "c.xtc", "a.1.edr", "e.txt.log", "f.cpt"} <= shell.names()
     assert not any(name.endswith(".gro") for name in shell.names())
 
 
@@ -123,6 +123,14 @@ def test_taking_over_from_gromacs(any_gmx, shell):
     shell.tessera("mdrun -deffnm md -cpi -nsteps 10")
     assert_times(shell, "md", 40)
     assert contents(shell, "md") == contents(shell, "whole/md")
+
+
+def test_an_energy_file_in_double_precision_is_not_spoilt(shell):
+    replace(shell, program="gmx_d").gmx("mdrun -deffnm md -nt 1")
+    result = shell.attempt(shell.binary, *"mdrun -deffnm md -cpi -nsteps 10 --device cpu".split())
+    assert result.returncode == 1
+    assert "md.edr: cannot add to this file" in result.stderr
+    assert list(shell.energies("md.edr", "Potential")[0]) == pytest.approx([0, 0.02])
 
 
 def test_taking_over_on_several_ranks(shell):
@@ -193,5 +201,5 @@ def test_other_configuration_formats(extension, shell):
 def test_rerun(shell):
     shell.tessera("mdrun -deffnm md")
     expected = shell.energies("md.edr", "LJ-(SR)")
-    shell.tessera("mdrun -s md.tpr -rerun md.h5md -e again")
+    shell.tessera("mdrun -s md.tpr -rerun md.trr -e again")
     np.testing.assert_allclose(shell.energies("again.edr", "LJ-(SR)"), expected, rtol=1e-4)

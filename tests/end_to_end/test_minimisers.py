@@ -67,7 +67,7 @@ def test_a_minimisation_in_pieces_has_the_bits_of_a_whole_one(tessera, kind, lay
     pieces = minimise_water(tessera, kind, 50, layout=layout)
     unbroken = minimise_water(tessera, kind, 50, layout=layout, name="unbroken")
     assert "Going on from step 27" in pieces.stdout
-    assert_same_outputs(pieces, unbroken, with_h5md=tessera.device == "cpu")
+    assert_same_outputs(pieces, unbroken)
     assert pieces.summary()["force_calls"] == unbroken.summary()["force_calls"]
 
 

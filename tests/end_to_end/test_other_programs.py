@@ -15,14 +15,18 @@ ANGSTROMS_PER_NM = 10
 STEPS = [0, 5, 10, 15, 20]
 
 
-@pytest.fixture(scope="module")
-def run(binary, example, tmp_path_factory):
+def run_twice(binary, example, folder, *options):
     """On two ranks, with a changing box, and resumed once."""
     outputs = settings(nstenergy=5, nstxout=5, nstvout=5, nstfout=5, nstxout_compressed=5, tinit=100)
     barostat = settings(pcoupl="C-rescale", tau_p=1, ref_p=1, compressibility=4.5e-5, nstpcouple=2)
-    tessera = Tessera(binary, tmp_path_factory.mktemp("outputs"), "cpu")
-    tessera.run(example, "--steps", 10, *outputs, *barostat, layout=Layout(2))
-    return tessera.run(example, "--steps", 20, *outputs, *barostat, layout=Layout(2))
+    tessera = Tessera(binary, folder, "cpu")
+    tessera.run(example, "--steps", 10, *outputs, *barostat, *options, layout=Layout(2))
+    return tessera.run(example, "--steps", 20, *outputs, *barostat, *options, layout=Layout(2))
+
+
+@pytest.fixture(scope="module")
+def run(binary, example, tmp_path_factory):
+    return run_twice(binary, example, tmp_path_factory.mktemp("outputs"))
 
 
 def gmx(run, *arguments, answer=""):
@@ -32,10 +36,12 @@ def gmx(run, *arguments, answer=""):
     return result.stdout + result.stderr
 
 
-@pytest.mark.parametrize("suffix", ["h5md", "xtc"])
-def test_mdanalysis_finds_whole_molecules_in_input_order(run, example, suffix):
+@pytest.mark.parametrize("suffix", ["h5md", "trr", "xtc"])
+def test_mdanalysis_finds_whole_molecules_in_input_order(run, binary, example, tmp_path, suffix):
     import MDAnalysis
 
+    if suffix == "h5md":
+        run = run_twice(binary, example, tmp_path, "--h5md")
     frames = [frame.copy() for frame in MDAnalysis.Universe(example.coordinates, run.file(suffix)).trajectory]
     assert [frame.data["step"] for frame in frames] == STEPS
     assert [frame.time for frame in frames] == pytest.approx(run.table()["time"])
@@ -50,7 +56,7 @@ def test_mdanalysis_finds_whole_molecules_in_input_order(run, example, suffix):
     shifts = (frames[0].positions / ANGSTROMS_PER_NM - start.positions) @ np.linalg.inv(start.box)
     assert np.abs(shifts - shifts.round()).max() < 0.002
     assert np.abs(frames[-1].positions / ANGSTROMS_PER_NM - last.positions).max() < 1.01e-3
-    if suffix == "h5md":
+    if suffix != "xtc":
         assert np.abs(frames[-1].velocities / ANGSTROMS_PER_NM - last.velocities).max() < 1e-4
         assert frames[-1].has_forces
 
@@ -77,6 +83,12 @@ def test_gmx_check(run):
     assert spacing == pytest.approx(0.01, abs=2**-17)  # the resolution of 100 ps in single precision
 
 
+def test_gmx_check_finds_all_in_the_trr_file(run):
+    report = gmx(run, "check", "-f", run.file("trr"))
+    for item in ("Step", "Time", "Coords", "Velocities", "Forces", "Box"):
+        assert re.search(rf"^{item} +5 +0\.01", report, re.MULTILINE), report
+
+
 def test_gmx_energy(run):
     columns = {"Bond": "bond", "LJ-(SR)": "lj", "Potential": "potential", "Pressure": "pressure", "Density": "density"}
     gmx(run, "energy", "-f", run.file("edr"), "-o", "energy.xvg", "-xvg", "none", answer="\n".join(columns) + "\n\n")
@@ -85,7 +97,8 @@ def test_gmx_energy(run):
 
 
 def test_grompp_takes_the_last_configuration(run, example):
-    gmx(run, "grompp", "-p", example.topology, "-c", run.file("gro"), "-f", example.parameters, "-o", "next.tpr")
+    files = ["-p", example.topology, "-c", run.file("gro"), "-t", run.file("trr"), "-f", example.parameters]
+    assert "Using frame at t = 100.04 ps" in gmx(run, "grompp", *files, "-o", "next.tpr")
     assert run.prefix.with_name("next.tpr").exists()
 
 

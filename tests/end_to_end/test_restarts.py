@@ -17,6 +17,7 @@ from long_runs import (
     assert_same_outputs,
     editable_water,
     files_in,
+    format_options,
     out,
     same_run,
     the_message,
@@ -24,7 +25,7 @@ from long_runs import (
 )
 
 COUPLED = settings(pcoupl="C-rescale", tau_p=1, ref_p=1, compressibility=4.5e-5, nstpcouple=7, nsttcouple=3, nstcomm=9)
-EVERY_OUTPUT = settings(nstenergy=4, nstxout=6, nstvout=9, nstfout=14, nstxout_compressed=5)
+EVERY_OUTPUT = settings(nstenergy=4, nstcalcenergy=2, nstxout=6, nstvout=9, nstfout=14, nstxout_compressed=5)
 
 
 @pytest.fixture(autouse=True)
@@ -59,7 +60,7 @@ def test_a_run_in_pieces_has_the_bits_of_a_whole_one(tessera, example, layout):
     run(search + 3)
     pieces = run(search + 32)
     assert f"Going on from step {search + 3}" in pieces.stdout
-    assert_same_outputs(pieces, run(search + 32, "unbroken"), with_h5md=tessera.device == "cpu")
+    assert_same_outputs(pieces, run(search + 32, "unbroken"))
 
 
 @cpu_only
@@ -179,16 +180,16 @@ def test_changed_inputs_are_refused_with_what_differs(tessera):
 
 
 @cpu_only
-@pytest.mark.parametrize("suffix", ["xtc", "h5md"])
+@pytest.mark.parametrize("suffix", ["xtc", "trr", "h5md"])
 def test_an_output_that_has_lost_frames_is_refused(tessera, suffix):
-    path = tessera.run(WATER, "--steps", 20).file(suffix)
+    path = tessera.run(WATER, "--steps", 20, *format_options(suffix)).file(suffix)
     frames = path.read_bytes()
     path.write_bytes(frames[:1000])
     before = files_in(tessera.folder)
     assert the_message(tessera.attempt("run", WATER, *same_run(tessera)), BAD_INPUT).startswith(f"{path}: ")
     assert files_in(tessera.folder) == before
     path.write_bytes(frames)
-    assert_same_outputs(tessera.run(WATER), tessera.run(WATER, name="unbroken"))
+    assert_same_outputs(tessera.run(WATER), tessera.run(WATER, *format_options(suffix), name="unbroken"))
 
 
 @cpu_only

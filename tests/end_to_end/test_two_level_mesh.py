@@ -61,4 +61,4 @@ def test_a_run_under_a_barostat_follows_one_rank_and_resumes_with_its_bits(tesse
         assert unbroken.table()[column] == pytest.approx(alone[column], rel=1e-8 if tessera.device == "cpu" else 2e-3)
 
     tessera.run(inputs, *keys, "--steps", 23, layout=FOUR_BLOCKS)
-    assert_same_outputs(tessera.run(inputs, *keys, "--steps", 40, layout=FOUR_BLOCKS), unbroken, with_h5md=False)
+    assert_same_outputs(tessera.run(inputs, *keys, "--steps", 40, layout=FOUR_BLOCKS), unbroken)

@@ -262,8 +262,8 @@ TEST_F(MdpFile, AcceptsFeaturesThatAreOffAndListsIgnoredKeysOnce) {
   set("pull = no\npull_coord1_k = 1000\nfree_energy = No\nsc-alpha = 0.5\nannealing = no no\ncolvars-active = false\n"
       "electric-field-x = 0 0 0 0\nmass-repartition-factor = 1.0\nns_type = grid\ntitle = a = b");
   const Inputs inputs = read();
-  EXPECT_EQ(inputs.notes, (Names{"comm-grps: System has 12 atoms",
-                                 "ignored mdp keys: ns-type, pull_coord1_k, sc-alpha, title"}));
+  EXPECT_EQ(inputs.notes,
+            (Names{"comm-grps: System has 12 atoms", "ignored mdp keys: ns-type, pull_coord1_k, sc-alpha, title"}));
   EXPECT_TRUE(inputs.warnings.empty());
 }
 
@@ -271,8 +271,7 @@ TEST_F(MdpFile, RefusesWhatThisVersionLacks) {
   for (const std::string line :
        {"integrator = bd", "integrator = md-vv", "tcoupl = andersen", "pcoupl = MTTK", "vdwtype = PME",
         "constraints = all-bonds", "cutoff-scheme = group", "pbc = xy", "nwall = 2", "comm-mode = angular",
-        "freezegrps = Protein", "E-z = 1 1 0", "free-energy = yes", "colvars-active = true",
-        "ewald-geometry = 3dc"}) {
+        "freezegrps = Protein", "E-z = 1 1 0", "free-energy = yes", "colvars-active = true", "ewald-geometry = 3dc"}) {
     set(line);
     EXPECT_TRUE(contains(error(), "a.mdp:2: " + line + " is not supported by this version"));
   }
@@ -376,7 +375,7 @@ TEST_F(Groups, SortResiduesByKind) {
 TEST_F(Groups, ComeFromTheIndexFileFirstAndLeaveARest) {
   ndx = "[ protein ]\n1 2\n\n3 ; comment\n[Protein]\n4\n[ empty ]\n";
   const AtomGroups groups = parameters("comm-grps = Protein Ion").motion_removal.value().groups;
-  EXPECT_EQ(groups.names, (Names{"Protein", "Ion", "rest"}));
+  EXPECT_EQ(groups.names, (Names{"protein", "Ion", "rest"}));
   EXPECT_EQ(groups.of_atom, (GroupOfAtom{0, 0, 0, 2, 2, 2, 2, 2, 2, 2, 2, 1}));
 }
 

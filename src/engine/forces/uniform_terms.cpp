@@ -67,8 +67,10 @@ UniformTerms::UniformTerms(const System& system, const Plan& plan) {
     squared_charges += square(atom.charge);
   });
   self_energy_ = -nonbonded.coulomb_constant * plan.pairs.smooth_potential[0] * squared_charges / 2;
-  if (plan.mesh)
+  if (plan.mesh) {
     background_ = -nonbonded.coulomb_constant * square(charge) * plan.mesh->splitting.short_range_integral() / 2;
+    ewald_background_ = -nonbonded.coulomb_constant * kPi * square(charge / nonbonded.ewald_beta) / 2;
+  }
 
   if (nonbonded.dispersion_correction == DispersionCorrection::kNone) return;
   const double atoms = system.atom_count();
@@ -82,8 +84,10 @@ UniformTerms::UniformTerms(const System& system, const Plan& plan) {
 
 void UniformTerms::add_to(Observables& observables) const {
   const double inverse_volume = observables.volume > 0 ? 1 / observables.volume : 0;
-  observables.energy(EnergyTerm::kCoulomb) += self_energy_ + background_ * inverse_volume;
-  observables.energy(EnergyTerm::kDispersionCorrection) += dispersion_ * inverse_volume + dispersion_self_;
+  observables.add(EnergyTerm::kCoulomb, self_energy_ + background_ * inverse_volume);
+  observables.add(EnergyTerm::kDispersionCorrection, dispersion_ * inverse_volume + dispersion_self_);
+  observables.reciprocal += ewald_background_ * inverse_volume;
+  observables.dispersion_virial = dispersion_virial_ * inverse_volume;
   observables.virial.diagonal += virial_times_volume() * inverse_volume * Vec3d{1, 1, 1};
 }
 

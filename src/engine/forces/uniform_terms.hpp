@@ -20,7 +20,8 @@ class UniformTerms {
 
  private:
   double self_energy_ = 0;
-  double background_ = 0;  // times the volume, like the next two
+  double background_ = 0;  // times the volume, like the next three
+  double ewald_background_ = 0;
   double dispersion_ = 0;
   double dispersion_virial_ = 0;
   double dispersion_self_ = 0;

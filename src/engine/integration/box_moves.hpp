@@ -117,7 +117,7 @@ struct BoxMoves {
 
   [[nodiscard]] HOST_DEVICE double potential() const {
     double energy = uniform_energy / coupling.volume(state->stretch);
-    for (int term = 0; term < kEnergyTermCount; ++term) energy += total(term);
+    for (int term = 0; term < kEnergyPartCount; ++term) energy += total(term);
     return energy;
   }
 

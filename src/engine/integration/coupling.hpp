@@ -13,16 +13,20 @@ namespace tessera {
 
 // Where the coupling's sums lie, after the reported quantities.
 struct CouplingQuantities {
+  int temperature_groups = 0;
   int baths = 0;
   int motion_groups = 0;
   int rotating_groups = 0;
 
   explicit CouplingQuantities(const RunParameters& parameters)
-      : baths(parameters.thermostat ? static_cast<int>(parameters.thermostat->baths.size()) : 0),
+      : temperature_groups(
+            parameters.temperature_groups() ? static_cast<int>(parameters.temperature_groups()->names.size()) : 0),
+        baths(parameters.thermostat ? static_cast<int>(parameters.thermostat->baths.size()) : 0),
         motion_groups(parameters.motion_removal ? static_cast<int>(parameters.motion_removal->groups.names.size()) : 0),
         rotating_groups(motion_groups > 0 && parameters.motion_removal->angular ? motion_groups : 0) {}
 
-  [[nodiscard]] HOST_DEVICE static int kinetic(int bath) { return quantity::kReported + bath; }
+  [[nodiscard]] HOST_DEVICE int reported_end() const { return quantity::kGroupKinetic + temperature_groups; }
+  [[nodiscard]] HOST_DEVICE int kinetic(int bath) const { return reported_end() + bath; }
   [[nodiscard]] HOST_DEVICE int momentum(int group) const { return kinetic(baths) + 3 * group; }
   [[nodiscard]] HOST_DEVICE int moments(int group) const {
     return momentum(motion_groups) + 2 * MassMoments::kCount * group;
@@ -58,7 +62,7 @@ struct CouplingView {
   CouplingQuantities quantities;
   std::uint64_t seed;
   const StepControls<Real>* controls;
-  const std::uint8_t* bath_of_atom;
+  const std::uint8_t* bath_of_atom;  // or its temperature group, without a thermostat
   const std::uint8_t* motion_group_of_atom;
   const CouplingState* state;
 
@@ -74,8 +78,7 @@ struct CouplingView {
 
   HOST_DEVICE void measure(StepWork work, int atom, Real mass, Vec3<Real> velocity, const ScalarSums& sums,
                            int work_item) const {
-    if (work.sum_kinetic)
-      sums.add(CouplingQuantities::kinetic(bath_of_atom[atom]), mass * norm2(velocity) / 2, work_item);
+    if (work.sum_kinetic) sums.add(quantities.kinetic(bath_of_atom[atom]), mass * norm2(velocity) / 2, work_item);
     if (!work.sum_momentum) return;
     const int first = quantities.momentum(motion_group_of_atom[atom]);
     UNROLL for (int axis = 0; axis < 3; ++axis) sums.add(first + axis, mass * velocity[axis], work_item);
@@ -90,6 +93,8 @@ class Coupling {
   using Stream = typename B::Stream;
 
   Coupling(const System& system, const RunParameters& parameters) : parameters_(parameters), quantities_(parameters) {
+    if (const AtomGroups* groups = parameters.temperature_groups())
+      bath_of_atom_ = Buffer<std::uint8_t>(groups->of_atom);
     if (parameters.thermostat) set_up_baths(system, *parameters.thermostat);
     if (parameters.motion_removal) set_up_motion_groups(system, parameters.motion_removal->groups);
   }
@@ -121,13 +126,13 @@ class Coupling {
     const WideScale wide_scale = sums.wide_scale();
     CouplingState* state = state_.live();
     if (work.sum_kinetic) {
-      sums.reduce(stream, CouplingQuantities::kinetic(0), quantities.baths);
+      sums.reduce(stream, quantities.kinetic(0), quantities.baths);
       const BathCoupling* baths = baths_.data();
       const StepControls<Real>* controls = controls_.data();
 
       const std::uint64_t seed = seed_;
       stream.for_each(quantities.baths, [=] HOST_DEVICE(int i) {
-        const double kinetic = totals[CouplingQuantities::kinetic(i)].value(wide_scale);
+        const double kinetic = totals[quantities.kinetic(i)].value(wide_scale);
         const RandomStream random(seed, RandomUse::kThermostat, controls->step + work.offset, i);
         state->scales[i] = baths[i].scale(kinetic, controls->temperatures[i], state->frictions[i], random);
       });
@@ -161,7 +166,6 @@ class Coupling {
     for (const double degrees : degrees_of_freedom(system, parameters_))
       baths.push_back({thermostat.kind, degrees, strength(heat_baths_[baths.size()])});
     baths_ = Buffer<BathCoupling>(baths);
-    bath_of_atom_ = Buffer<std::uint8_t>(thermostat.groups.of_atom);
   }
 
   void set_up_motion_groups(const System& system, const AtomGroups& groups) {

@@ -49,7 +49,7 @@ std::vector<double> degrees_of_freedom(const System& system, const RunParameters
       degrees[atom] *= std::max(0.0, 1 - removed[groups.of_atom[atom]] / totals[groups.of_atom[atom]]);
     }
   }
-  if (parameters.thermostat) return sum_by_group(degrees, parameters.thermostat->groups);
+  if (const AtomGroups* groups = parameters.temperature_groups()) return sum_by_group(degrees, *groups);
   return {std::accumulate(degrees.begin(), degrees.end(), 0.0)};
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "decomposition/local_terms.hpp"
+#include "engine/integration/constraint_errors.hpp"
 #include "engine/integration/leap_frog.hpp"
 #include "engine/integration/pressure_coupling.hpp"
 #include "engine/integration/rotation_removal.hpp"
+#include "engine/integration/step_records.hpp"
 #include "engine/local_system.hpp"
 
 namespace tessera {
@@ -21,10 +23,12 @@ class Integrator {
       : system_(system),
         stream_(system.stream()),
         sums_(system.sums()),
+        first_box_(job.inputs.state.box),
         time_step_(job.inputs.parameters.time_step),
         start_digest_(job.inputs.parameters.start_digest),
         fragments_(system.context()),
-        coupling_(job.inputs.system, job.inputs.parameters) {
+        coupling_(job.inputs.system, job.inputs.parameters),
+        records_(sums_.size(), coupling_.view().quantities.baths) {
     if (const std::optional<BarostatParameters>& barostat = job.inputs.parameters.barostat) {
       pressure_.emplace(job, *barostat, system.uniform_terms(), fragments_.size_in_system(), coupling_.controls(),
                         sums_, system.domain());
@@ -50,6 +54,28 @@ class Integrator {
   void begin_sequence(std::int64_t step, const std::vector<StepWork>& sequence, const Calendar& calendar) {
     if (std::ranges::any_of(sequence, &StepWork::needs_controls))
       coupling_.set_controls(stream_, step, calendar.prune_interval);
+    for (const StepWork work : sequence) {
+      if (work.reports) records_.expect(step + work.offset);
+    }
+  }
+
+  // How many more steps can report before their reports must be taken.
+  [[nodiscard]] int room_for_reports() const { return records_.room(); }
+
+  // Of the steps since the last call. If there are any, it waits for the stream.
+  std::vector<EnergySample> take_reports() {
+    std::vector<EnergySample> reports;
+    for (StepRecord& record : records_.take(stream_)) {
+      Observables observables =
+          system_.observables(record.totals, first_box_.stretched(pressure_ ? record.stretch : fixed_stretch_));
+      add_constraint_sums(record.totals, observables);
+      add_kinetic_sums(record.totals, coupling_.view().quantities.temperature_groups, observables);
+      observables.strain_per_period = record.strain_per_period;
+      observables.scales = std::move(record.scales);
+      observables.frictions = std::move(record.frictions);
+      reports.push_back({record.step, std::move(observables)});
+    }
+    return reports;
   }
 
   void advance(StepWork work) {
@@ -101,11 +127,24 @@ class Integrator {
     } else {
       work.is_plain() ? leap_frog<false, true>(work) : leap_frog<false, false>(work);
     }
+    if (work.reports) {
+      report(work);
+    } else if (work.energies) {
+      sums_.reduce(stream_, 0, quantity::kWithEnergies);
+    }
     coupling_.prepare(stream_, work, sums_);
-    if (work.energies) sums_.reduce(stream_, 0, quantity::kReported);
     if (work.scale_box || work.finish_piston) pressure_->couple(stream_, work);
     if (work.scale_box) restore_fragments(true);
     system_.build_virtual_sites();
+  }
+
+  void report(StepWork work) {
+    stream_.for_each(fragments_.size(), ConstraintErrors<P, typename Fragments::List>{
+                                            fragments_.list(), system_.domain().atoms().particles(),
+                                            system_.domain().lattice(), sums_.sums()});
+    sums_.reduce(stream_, 0, coupling_.view().quantities.reported_end());
+    records_.append(stream_, sums_, coupling_.state().live(), pressure_ ? pressure_->state().live() : nullptr,
+                    work.rescale);
   }
 
   template <bool kLangevin, bool kPlain>
@@ -135,11 +174,13 @@ class Integrator {
   LocalSystem<Platform>& system_;
   typename B::Stream& stream_;
   SystemSums<B>& sums_;
+  Box first_box_;
   double time_step_;
   Vec3d fixed_stretch_{1, 1, 1};  // without a barostat
   std::uint64_t start_digest_;
   Fragments fragments_;
   Coupling<B> coupling_;
+  StepRecords<B> records_;
   std::optional<PressureCoupling<B>> pressure_;
   std::optional<RotationRemoval<B>> rotation_;
 };

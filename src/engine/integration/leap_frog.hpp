@@ -49,7 +49,8 @@ struct LeapFrog {
     if constexpr (kLangevin) thermalise(fragment, kicks, state.x, v, moves);
     atoms.store(slots, fragment.size(), state, v, moves);
     if constexpr (!kPlain) measure(fragment, slots, v, work_item);
-    if (!kPlain && work.energies) report(fragment, state, v, f, corrections, work_item);
+    if (!kPlain && work.energies) sum_pressure(fragment, state, v, f, corrections, work_item);
+    if (!kPlain && work.reports) sum_kinetic_energy(fragment, slots, state.v, v, work_item);
   }
 
   template <class Fragment, std::size_t N>
@@ -102,25 +103,41 @@ struct LeapFrog {
   }
 
   template <class Fragment, std::size_t N>
-  HOST_DEVICE void report(const Fragment& fragment, const FragmentState<P, N>& before, const Vectors<Real, N>& v,
-                          const Vectors<Real, N>& f, const Vectors<Real, N>& corrections, int work_item) const {
+  HOST_DEVICE void sum_pressure(const Fragment& fragment, const FragmentState<P, N>& before, const Vectors<Real, N>& v,
+                                const Vectors<Real, N>& f, const Vectors<Real, N>& corrections, int work_item) const {
     const Vec3<Real> centre = mass_weighted_mean(fragment, before.x);
     const Vec3<Real> drift_before = mass_weighted_mean(fragment, before.v);
     const Vec3<Real> drift = mass_weighted_mean(fragment, v);
     Vec3<Real> push = total_mass(fragment) / 2 * (scaled(drift_before, drift_before) + scaled(drift, drift));
-    Vec3<Real> kinetic;
     Virial<Real> virial;
     UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
       if (i >= fragment.size()) continue;
-      kinetic += fragment.masses[i] / 4 * (scaled(before.v[i], before.v[i]) + scaled(v[i], v[i]));
       virial.add(before.x[i], (fragment.masses[i] * square(atoms.inverse_time_step)) * corrections[i]);
       push -= scaled(before.x[i] - centre, f[i]);
     }
     UNROLL for (int axis = 0; axis < 3; ++axis) {
-      sums.add(quantity::kKinetic + axis, kinetic[axis], work_item);
       sums.add(quantity::kFragmentPressureVolume + axis, push[axis] + 2 * virial.diagonal[axis], work_item);
     }
     add_virial(sums, virial, work_item);
+  }
+
+  template <class Fragment, std::size_t N>
+  HOST_DEVICE void sum_kinetic_energy(const Fragment& fragment, const std::array<int, N>& slots,
+                                      const Vectors<Real, N>& before, const Vectors<Real, N>& after,
+                                      int work_item) const {
+    Virial<Real> tensor;
+    UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
+      if (i >= fragment.size()) continue;
+      const Real weight = fragment.masses[i] / 4;
+      const Vec3<Real> u = before[i];
+      const Vec3<Real> v = after[i];
+      tensor.diagonal += weight * (scaled(u, u) + scaled(v, v));
+      tensor.off_diagonal += weight * Vec3<Real>{u.y * u.z + v.y * v.z, u.z * u.x + v.z * v.x, u.x * u.y + v.x * v.y};
+      if (coupling.quantities.temperature_groups < 2) continue;
+      const int group = coupling.bath_of_atom[atoms.atoms[slots[i]]];
+      sums.add(quantity::kGroupKinetic + group, weight * (norm2(u) + norm2(v)), work_item);
+    }
+    add_tensor(sums, quantity::kKinetic, tensor, work_item);
   }
 };
 

@@ -28,6 +28,9 @@ class Driver {
 
   RunSummary run() {
     start();
+    // Not before, since the averages already have the steps that a resumed run repeats.
+    simulation_.set_sampling(
+        {parameters_.output.averaged(), [this](const std::vector<EnergySample>& samples) { average(samples); }});
     try {
       return take_steps();
     } catch (const BoxTooSmall& error) {
@@ -100,6 +103,7 @@ class Driver {
   // The last step is taken for its energies and forces alone; its move is dropped.
   RunSummary finish(const Progress& progress) {
     State last = simulation_.state(true);
+    simulation_.flush_samples();
     RunSummary summary{.steps = steps_done(),
                        .finished = true,
                        .ns_per_day = progress.ns_per_day(steps_done()),
@@ -126,7 +130,15 @@ class Driver {
 
     const EnergyRow row = thermodynamics_.row(measured, measurement.observables);
     outputs_->write_step(due, row, std::move(state), std::move(measurement.forces));
-    if (due.log) outputs_->log().record(row);
+    if (due.log) outputs_->log_terms(row);
+  }
+
+  void average(const std::vector<EnergySample>& samples) {
+    if (outputs_ == nullptr) return;
+    std::vector<EnergyRow> rows;
+    rows.reserve(samples.size());
+    for (const auto& [step, observables] : samples) rows.push_back(thermodynamics_.row(step, observables));
+    outputs_->add_samples(std::move(rows));
   }
 
   void take_snapshot(std::int64_t written_before) {
@@ -137,6 +149,7 @@ class Driver {
   }
 
   void save_checkpoint(Ending ending) {
+    simulation_.flush_samples();
     if (ending == Ending::kNone && writes_cpt(run_.inputs) && step() <= calendar_.last_step()) {
       State state = simulation_.state(true);
       if (outputs_ != nullptr) outputs_->write_cpt(step(), std::move(state));

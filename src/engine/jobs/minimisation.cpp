@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/jobs/stop_requests.hpp"
 #include "engine/jobs/strongest_term.hpp"
 
 namespace tessera {
@@ -65,9 +66,13 @@ class Driver {
     write(calendar_.due_at_end(step()));
     State last = landscape_.state();
     if (outputs_ != nullptr) {
+      outputs_->log_terms(thermodynamics_.row(step(), status().observables));
       outputs_->write_configuration(0, std::move(last));
       outputs_->write_checkpoint(step(), ending, std::nullopt);
       outputs_->log().announce(verdict(status(), ending == Ending::kAtMinimum));
+      outputs_->log().record(
+          fmt::format("Performance: {:.1f} force calls a second",
+                      static_cast<double>(status().force_calls - calls_before_) / (seconds_running() - began_)));
     }
     return {.steps = step(), .finished = true, .minimisation = status()};
   }
@@ -78,6 +83,8 @@ class Driver {
   Landscape& landscape_;
   Minimiser& minimiser_;
   RunOutputs* outputs_;
+  double began_ = seconds_running();
+  std::int64_t calls_before_ = status().force_calls;
 };
 
 }  // namespace

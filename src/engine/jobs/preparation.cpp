@@ -24,6 +24,7 @@ std::uint64_t draw_seed() { return std::random_device{}() >> 1U; }
 
 void apply_request(const RunRequest& request, RunParameters& parameters) {
   if (request.steps) parameters.steps = request.steps;
+  parameters.writes_h5md = request.h5md;
   if (!request.minimiser) return;
   if (!parameters.minimisation) {
     throw InputError({"--minimizer"},
@@ -99,6 +100,7 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
       inputs.parameters.steps = earlier->step - inputs.parameters.first_step + *request.steps;
   });
   inputs.parameters.steps = world.from_root(inputs.parameters.steps);
+  inputs.parameters.writes_h5md = world.from_root(inputs.parameters.writes_h5md);
   settle_seeds(request, world.from_root(run.checkpoint.drawn_seed), inputs.parameters);
   bool complete = false;
   world.together([&] { complete = world.is_root() && find_start(run, job); });

@@ -34,6 +34,7 @@ struct RunRequest {
   std::optional<MinimiserKind> minimiser;
   std::optional<double> max_hours;
   double checkpoint_minutes = 15;
+  bool h5md = false;
   bool timing = false;
   std::optional<std::filesystem::path> trace;
 };

@@ -28,16 +28,18 @@ std::unique_ptr<RunOutputs> open_outputs(Preparation& prepared, const InputFiles
   prepared.checkpoint.chosen = choices_of(prepared.plan, hardware);
   auto outputs = std::make_unique<RunOutputs>(*prepared.prefix, prepared.inputs, prepared.checkpoint);
   RunLog& log = outputs->log();
-  log.describe_inputs(files, prepared.inputs);
+  log.describe_inputs(files, prepared.inputs, prepared.plan);
   log.describe_plan(prepared.plan, hardware);
   if (prepared.prefix->earlier()) log.announce(fmt::format("Going on from step {}", prepared.start.step));
-  log.head_columns(prepared.inputs.parameters);
+  if (prepared.inputs.parameters.minimisation) log.head_minimiser_columns();
   return outputs;
 }
 
 void conclude(const RunContext& run, const RunRequest& request, RunSummary summary) {
   summary.gpu_bytes = std::ranges::max(run.world.from_each(summary.gpu_bytes));
   if (run.outputs != nullptr) {
+    run.outputs->log_averages();
+    run.outputs->log().describe_speed(summary.ns_per_day);
     run.outputs->log().describe_profile(summary.profile, run.plan, request.timing);
     summary.warnings = run.outputs->log().warnings();
     run.outputs->write_summary(summary_json(summary, run.plan, run.hardware, request.timing));

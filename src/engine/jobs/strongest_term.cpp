@@ -104,7 +104,7 @@ class Contest {
     const Vectors<double, N> forces = kind.evaluate(x, [&](EnergyTerm term, double energy) {
       if (std::abs(energy) <= largest) return;
       largest = std::abs(energy);
-      name = term;
+      name = column_of(term);
     });
     for (const Vec3d force : forces) enter(name, norm(force), atoms);
   }

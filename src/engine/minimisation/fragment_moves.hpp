@@ -57,7 +57,7 @@ struct MoveFromBase {
   }
 };
 
-// Takes from the forces what the constraints bear.
+// Takes from the forces what the constraints bear, and sums the virial of that.
 template <class P, class List>
 struct ProjectForces {
   List fragments;
@@ -66,13 +66,14 @@ struct ProjectForces {
   const Particle<P>* particles;
   ForceSums<P> forces;
   Vec3d* projected;
+  ScalarSums sums;
 
   HOST_DEVICE void operator()(int i) const {
-    fragments.visit(i, [&](const auto& fragment, const auto& slots) { apply(fragment, slots); });
+    fragments.visit(i, [&](const auto& fragment, const auto& slots) { apply(fragment, slots, i); });
   }
 
   template <class Fragment, std::size_t N>
-  HOST_DEVICE void apply(const Fragment& fragment, const std::array<int, N>& slots) const {
+  HOST_DEVICE void apply(const Fragment& fragment, const std::array<int, N>& slots, int work_item) const {
     std::array<Position<P>, N> positions;
     Vectors<double, N> f;
     double size = 1;
@@ -92,9 +93,17 @@ struct ProjectForces {
     };
     const Vectors<double, N> ahead = response(kMove / size);
     const Vectors<double, N> behind = response(-kMove / size);
+    Virial<double> virial;
     UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
-      if (i < fragment.size()) projected[record_of_slot[slots[i]]] = f[i] + size / (2 * kMove) * (ahead[i] - behind[i]);
+      if (i >= fragment.size()) continue;
+      const Vec3d reaction = size / (2 * kMove) * (ahead[i] - behind[i]);
+      projected[record_of_slot[slots[i]]] = f[i] + reaction;
+      virial.add(x[i], reaction);
     }
+    // Atoms that overlap have no pressure worth reporting, and a sum that overflowed would fail the next probe.
+    constexpr double kLargestVirial = 1e8;
+    if (norm2(virial.diagonal) + norm2(virial.off_diagonal) < square(kLargestVirial))
+      add_tensor(sums, quantity::kConstraintVirial, virial, work_item);
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/integration/constraint_errors.hpp"
 #include "engine/minimisation/atom_vectors.hpp"
 #include "engine/minimisation/fragment_moves.hpp"
 #include "engine/minimisation/snapshot_entries.hpp"
@@ -132,11 +133,25 @@ class LocalLandscape final : public Landscape {
  private:
   std::optional<Observables> evaluate(Vector forces) {
     if (2 * farthest_since_search() > job_.plan.radii.outer - job_.plan.radii.inner) search();
-    return system_.evaluate({.reports = true}, job_.inputs.state.box, [&] {
-      stream_.for_each(fragments_.size(), ProjectForces<P, typename Fragments::List>{
-                                              fragments_.list(), domain_.lattice(), record_of_slot_.data(),
-                                              domain_.atoms().particles(), system_.forces(), vectors_.data(forces)});
-    });
+    std::vector<double> totals;
+    std::optional<Observables> observables =
+        system_.evaluate({.reports = true}, job_.inputs.state.box, [&] { totals = project(forces); });
+    if (observables) add_constraint_sums(totals, *observables);
+    return observables;
+  }
+
+  // Returns the totals up to the constraints'.
+  std::vector<double> project(Vector forces) {
+    using List = typename Fragments::List;
+    SystemSums<B>& sums = system_.sums();
+    const Particle<P>* particles = domain_.atoms().particles();
+    stream_.for_each(fragments_.size(),
+                     ProjectForces<P, List>{fragments_.list(), domain_.lattice(), record_of_slot_.data(), particles,
+                                            system_.forces(), vectors_.data(forces), sums.sums()});
+    stream_.for_each(fragments_.size(),
+                     ConstraintErrors<P, List>{fragments_.list(), particles, domain_.lattice(), sums.sums()});
+    sums.reduce(stream_, quantity::kConstraintError, quantity::kKinetic - quantity::kConstraintError);
+    return sums.values(stream_, 0, quantity::kKinetic);
   }
 
   Job job_;

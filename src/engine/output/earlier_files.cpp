@@ -25,6 +25,7 @@ std::string receipt_for(const fs::path& configuration) {
 
 void EarlierFiles::check_series() const {
   for (const Series& series : names_.series) {
+    if (!series.is_on() && !fs::exists(names_.path(series.suffix))) continue;
     if (const FileMark mark = mark_in(checkpoint_->outputs, series.suffix); !mark.empty())
       series.check(names_.path(series.suffix), mark);
   }

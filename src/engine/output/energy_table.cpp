@@ -19,8 +19,9 @@ std::string csv_cell(const std::string& text) {
 
 }  // namespace
 
-Thermodynamics::Thermodynamics(const Inputs& inputs) : parameters_(inputs.parameters) {
-  for (const double degrees : degrees_of_freedom(inputs.system, parameters_)) degrees_of_freedom_ += degrees;
+Thermodynamics::Thermodynamics(const Inputs& inputs)
+    : parameters_(inputs.parameters), group_degrees_(degrees_of_freedom(inputs.system, parameters_)) {
+  for (const double degrees : group_degrees_) degrees_of_freedom_ += degrees;
   inputs.system.for_each_atom([&](const Atom& atom, int /*number*/) { mass_ += atom.mass; });
 }
 
@@ -44,6 +45,10 @@ EnergyRow Thermodynamics::row(std::int64_t step, const Observables& observables)
   if (!parameters_.thermostat || parameters_.thermostat->kind != Thermostat::kLangevin)
     row.conserved = *row.total - observables.coupling_work;
   if (degrees_of_freedom_ > 0) row.temperature = 2 * observables.kinetic / (kBoltzmann * degrees_of_freedom_);
+  for (std::size_t group = 0; group < observables.group_kinetic.size(); ++group) {
+    const double degrees = group_degrees_.at(group);
+    row.temperatures.push_back(degrees > 0 ? 2 * observables.group_kinetic[group] / (kBoltzmann * degrees) : 0);
+  }
   if (observables.volume > 0) {
     row.pressure =
         2 * (observables.kinetic - observables.virial.trace()) / (3 * observables.volume) * kBarPerEnergyDensity;

@@ -10,7 +10,7 @@
 
 namespace tessera {
 
-// One step's observables, with what follows from them. A minimisation has only the last two.
+// One step's observables, with what follows from them. A minimisation has only volume and density.
 struct EnergyRow {
   std::int64_t step;
   Observables observables;
@@ -22,6 +22,7 @@ struct EnergyRow {
   std::optional<double> pressure{};
   std::optional<double> volume{};
   std::optional<double> density{};
+  std::vector<double> temperatures{};  // by temperature group, or one for the system
 };
 
 class Thermodynamics {
@@ -34,6 +35,7 @@ class Thermodynamics {
 
  private:
   const RunParameters& parameters_;
+  std::vector<double> group_degrees_;
   double degrees_of_freedom_ = 0;
   double mass_ = 0;
 };

@@ -5,52 +5,87 @@
 namespace tessera {
 namespace {
 
-constexpr auto kTermNames =
-    std::to_array<std::string_view>({"Bond", "Angle", "Dihedral", "CMAP Dih.", "LJ-14", "Coulomb-14", "LJ (SR)",
-                                     "Coulomb", "Disper. corr.", "Restraint", "External"});
-static_assert(kTermNames.size() == kEnergyTermCount);
+constexpr std::size_t kLastStepPlace = 2;  // in a mark
 
-// All rows of a run define the same values.
-std::vector<EdrValue> values_of(const EnergyRow& row, const Report& report) {
-  constexpr std::string_view kEnergy = "kJ/mol";
-  std::vector<EdrValue> values;
-  const auto add = [&](std::string_view name, std::string_view unit, std::optional<double> value) {
-    if (value) values.push_back({name, unit, *value});
-  };
-  for (int term = 0; term < kEnergyTermCount; ++term) add(kTermNames[term], kEnergy, row.observables.energies[term]);
-  add("Potential", kEnergy, row.observables.potential());
-  add("Kinetic En.", kEnergy, row.kinetic);
-  add("Total Energy", kEnergy, row.total);
-  add("Conserved En.", kEnergy, row.conserved);
-  add("Temperature", "K", row.temperature);
-  add("Pressure", "bar", row.pressure);
-  add("Volume", "nm^3", row.volume);
-  add("Density", "kg/m^3", row.density);
-  for (int place = 0; place < report.size(); ++place) {
-    const Quantity& quantity = report.quantities[place];
-    if (!quantity.column.empty()) add(quantity.label, quantity.unit, row.observables.reported[place]);
-  }
-  return values;
+std::string header_of(const EnergyEntries& entries) {
+  std::string header = edr_start(entries.size());
+  for (const EnergyEntry& entry : entries) header += edr_name(entry.name, entry.unit);
+  return header;
 }
 
 }  // namespace
 
+GromacsEnergies::GromacsEnergies(const std::filesystem::path& path, const Inputs& inputs, Report report,
+                                 const FileMark& mark)
+    : file_(path, mark), inputs_(inputs), report_(std::move(report)) {
+  if (mark.size() <= kLastStepPlace) return;
+  last_step_ = mark[kLastStepPlace];
+  sums_ = RunningSums(std::span(mark).subspan(kLastStepPlace + 1));
+}
+
+// Empty if the file has other terms too, or is from GROMACS in double precision.
+EnergyEntries GromacsEnergies::named_in_file(const EnergyEntries& candidates) const {
+  EnergyEntries found;
+  std::uint64_t offset = edr_start(0).size();
+  for (const EnergyEntry& entry : candidates) {
+    const std::string name = edr_name(entry.name, entry.unit);
+    if (file_.read_at(offset, name.size()) != name) continue;
+    found.push_back(entry);
+    offset += name.size();
+  }
+  const auto has = [&](std::uint64_t place, const std::string& bytes) {
+    return file_.read_at(place, bytes.size()) == bytes;
+  };
+  const bool is_single_precision = offset == file_.size() || has(offset, edr_frame_start());
+  return has(0, edr_start(found.size())) && is_single_precision ? found : EnergyEntries{};
+}
+
+const EnergyEntries& GromacsEnergies::entries(const EnergyRow& any) {
+  if (!entries_.empty()) return entries_;
+  const EnergyEntries all = gromacs_entries(inputs_, report_, any);
+  entries_ = file_.size() == 0 ? wanted(all) : named_in_file(all);
+  if (!entries_.empty()) return entries_;
+
+  // Version 0.1 wrote no sums, and readers use them only if all rows have them.
+  has_sums_ = false;
+  entries_ = named_in_file(table_entries(report_, any));
+  if (!entries_.empty()) return entries_;
+  throw std::runtime_error(file_.path().string() +
+                           ": cannot add to this file, which has other terms than these inputs or is in double "
+                           "precision; give the inputs that it began with, or with mdrun add -noappend");
+}
+
+void GromacsEnergies::sample(const EnergyRow& row) {
+  const std::vector<double> values = values_of(entries(row), row);
+  if (has_sums_) sums_.add(values);
+}
+
 void GromacsEnergies::write(const EnergyRow& row) {
-  std::vector<EdrValue> values = values_of(row, report_);
+  const RunParameters& parameters = inputs_.parameters;
+  const std::vector<double> values = values_of(entries(row), row);
   const bool is_first = file_.size() == 0;
-  if (!is_first) values.resize(edr_terms(file_.read_at(0, kEdrCountEnd)));
+  // A checkpoint of GROMACS's does not tell of the row before.
+  const std::int64_t covered = last_step_ ? row.step - *last_step_ : parameters.output.energy;
   // As in GROMACS, a minimisation's time is its step.
-  const double time = row.time.value_or(static_cast<double>(row.step));
-  file_.append(
-      (is_first ? edr_header(values) : "") +
-      edr_frame(row.step, is_first ? 1 : std::max<std::int64_t>(row.step - last_step_, 1), time, time_step_, values));
+  const EdrFrame frame{.step = row.step,
+                       .steps_covered = is_first ? 1 : std::max<std::int64_t>(covered, 1),
+                       .time = row.time.value_or(static_cast<double>(row.step)),
+                       .time_step = parameters.minimisation ? 0 : parameters.time_step,
+                       .values = values,
+                       .samples = is_first || sums_.sums().size() != values.size() ? 0 : sums_.count(),
+                       .sums = sums_.sums(),
+                       .squared_deviations = sums_.squared_deviations()};
+  file_.append((is_first ? header_of(entries_) : "") + edr_frame(frame));
   last_step_ = row.step;
+  sums_ = {};
 }
 
 FileMark GromacsEnergies::sync() {
   file_.sync();
   FileMark mark = file_.mark();
-  mark.push_back(last_step_);
+  if (!last_step_) return mark;
+  mark.push_back(*last_step_);
+  sums_.append_to(mark);
   return mark;
 }
 

@@ -20,7 +20,7 @@ Due OutputCalendar::due(std::int64_t step) const {
 }
 
 Due OutputCalendar::due_at_end(std::int64_t step) const {
-  return collect([&](const Cadence& cadence) { return cadence.ends == Ends::kAlways && !falls_on(cadence, step); });
+  return collect([&](const Cadence& cadence) { return cadence.has_last() && !falls_on(cadence, step); });
 }
 
 std::int64_t OutputCalendar::next_due(std::int64_t step) const {
@@ -34,7 +34,7 @@ std::int64_t OutputCalendar::next_due(std::int64_t step) const {
 }
 
 bool OutputCalendar::falls_on(const Cadence& cadence, std::int64_t step) const {
-  if (cadence.ends == Ends::kAlways && (step == first_step_ || step == last_step_)) return true;
+  if ((cadence.ends == Ends::kAlways && step == first_step_) || (cadence.has_last() && step == last_step_)) return true;
   if (cadence.ends == Ends::kNeverTheFirst && step == first_step_) return false;
   return cadence.interval > 0 && step % cadence.interval == 0;
 }

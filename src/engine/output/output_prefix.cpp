@@ -38,6 +38,22 @@ std::vector<std::string> begun_anew(const OutputNames& names, const Checkpoint& 
   return suffixes;
 }
 
+// A run goes on in the format that it began in.
+void keep_trajectory_format(const Checkpoint& checkpoint, const OutputNames& names, Inputs& inputs) {
+  // A run's first checkpoint has no marks yet.
+  const auto has_begun = [&](const char* suffix) {
+    return checkpoint.outputs.empty() ? fs::exists(names.path(suffix)) : checkpoint.outputs.contains(suffix);
+  };
+  bool& writes_h5md = inputs.parameters.writes_h5md;
+  if (has_begun(".h5md")) {
+    writes_h5md = true;
+  } else if (writes_h5md && has_begun(".trr")) {
+    writes_h5md = false;
+    inputs.warnings.push_back(
+        fmt::format("--h5md is ignored, since this run began {} and goes on with it", names.path(".trr").string()));
+  }
+}
+
 }  // namespace
 
 OutputPrefix::OutputPrefix(const RunRequest& request, Inputs& inputs)
@@ -53,7 +69,9 @@ OutputPrefix::OutputPrefix(const RunRequest& request, Inputs& inputs)
     earlier_ = request_.other_checkpoint ? CheckpointStore(*request_.other_checkpoint, {}).load(inputs.warnings)
                                          : checkpoints_.load(inputs.warnings);
   }
-  if (request_.in_parts || (earlier_ && earlier_->in_parts)) names_ = checked_names(request, inputs, part());
+  const bool in_parts = request_.in_parts || (earlier_ && earlier_->in_parts);
+  if (earlier_) keep_trajectory_format(*earlier_, names_, inputs);
+  if (earlier_ || in_parts) names_ = checked_names(request, inputs, in_parts ? std::optional(part()) : std::nullopt);
   earlier_ ? plan_resuming(inputs) : plan_fresh_start(inputs);
 }
 

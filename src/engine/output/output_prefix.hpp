@@ -10,7 +10,7 @@ namespace tessera {
 // InputErrors, and change no file.
 class OutputPrefix {
  public:
-  // It adds to the inputs' warnings.
+  // It adds to the inputs' warnings, and gives them the trajectory format of a run that goes on.
   OutputPrefix(const RunRequest& request, Inputs& inputs);
 
   [[nodiscard]] const OutputNames& names() const { return names_; }

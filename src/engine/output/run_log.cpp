@@ -1,4 +1,5 @@
 #include "engine/output/run_log.hpp"
+#include "engine/output/keys_in_effect.hpp"
 #include "engine/output/timing_report.hpp"
 #include "engine/version.hpp"
 
@@ -20,12 +21,12 @@ void RunLog::announce(const std::string& line) {
   std::cout << line << '\n' << std::flush;
 }
 
-void RunLog::describe_inputs(const InputFiles& files, const Inputs& inputs) {
+void RunLog::describe_inputs(const InputFiles& files, const Inputs& inputs, const Plan& plan) {
   announce(
       fmt::format("Tessera {}: {}, {} atoms", describe_tessera(), inputs.system.title, inputs.system.atom_count()));
   record(fmt::format("\nTopology     {}\nCoordinates  {}\nParameters   {}", files.topology.string(),
                      files.coordinates.string(), files.parameters.string()));
-  for (const std::string& line : inputs.echo) record("  " + line);
+  for (const std::string& line : keys_in_effect(inputs, plan)) record("  " + line);
   record("");
   for (const std::string& note : inputs.notes) record("note: " + note);
   for (const std::string& warning : inputs.warnings) warn(warning);
@@ -104,25 +105,21 @@ void RunLog::describe_plan(const Plan& plan, const Hardware& hardware) {
                      plan.calendar.search_interval, plan.radii.inner, plan.calendar.prune_interval));
 }
 
-void RunLog::head_columns(const RunParameters& parameters) {
-  if (parameters.minimisation) {
-    return record(fmt::format("\n{:>12} {:>12} {:>16} {:>16} {:>16}", "step", "force calls", "potential",
-                              "largest force", "RMS force"));
-  }
-  record(fmt::format("\n{:>12} {:>12} {:>16} {:>16} {:>16} {:>12} {:>12}", "step", "time", "potential", "kinetic",
-                     "conserved", "temperature", "pressure"));
+// Scripts look for mdrun's word, and take the number after it.
+void RunLog::describe_speed(double ns_per_day) {
+  constexpr double kHoursPerDay = 24;
+  if (ns_per_day > 0)
+    record(fmt::format("\nPerformance: {:.3f} ns/day, {:.3f} hours/ns", ns_per_day, kHoursPerDay / ns_per_day));
+}
+
+void RunLog::head_minimiser_columns() {
+  record(fmt::format("\n{:>12} {:>12} {:>16} {:>16} {:>16}", "step", "force calls", "potential", "largest force",
+                     "RMS force"));
 }
 
 void RunLog::record(const MinimiserStatus& status) {
   record(fmt::format("{:12} {:12} {:16.9g} {:16.6g} {:16.6g}", status.steps, status.force_calls,
                      status.observables.potential(), status.max_force, status.rms_force));
-}
-
-void RunLog::record(const EnergyRow& row) {
-  const auto cell = [](std::optional<double> value) { return value ? fmt::format("{:.3f}", *value) : "-"; };
-  record(fmt::format("{:12} {:>12} {:16.3f} {:>16} {:>16} {:>12} {:>12}", row.step, cell(row.time),
-                     row.observables.potential(), cell(row.kinetic), cell(row.conserved), cell(row.temperature),
-                     cell(row.pressure)));
 }
 
 }  // namespace tessera

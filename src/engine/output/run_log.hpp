@@ -5,7 +5,6 @@
 
 #include "engine/hardware.hpp"
 #include "engine/minimisation/minimiser.hpp"
-#include "engine/output/energy_table.hpp"
 
 namespace tessera {
 
@@ -14,11 +13,11 @@ class RunLog {
  public:
   explicit RunLog(std::function<void(std::string)> append) : append_(std::move(append)) {}
 
-  void describe_inputs(const InputFiles& files, const Inputs& inputs);
+  void describe_inputs(const InputFiles& files, const Inputs& inputs, const Plan& plan);
   void describe_plan(const Plan& plan, const Hardware& hardware);
   void describe_profile(const Profile& profile, const Plan& plan, bool with_table);
-  void head_columns(const RunParameters& parameters);
-  void record(const EnergyRow& row);
+  void describe_speed(double ns_per_day);
+  void head_minimiser_columns();
   void record(const MinimiserStatus& status);
   void record(const std::string& line);
   // Also on standard output.

@@ -37,7 +37,7 @@ void RunOutputs::submit(std::function<void()> task, std::size_t bytes) {
 // In an order that leaves a run to go on with, wherever the job is killed.
 void RunOutputs::open() {
   prefix_.make_room();
-  const FileMarks marks = prefix_.take_over(checkpoint_);
+  FileMarks marks = prefix_.take_over(checkpoint_);
   // A run that is being extended keeps its configuration until it has a later one.
   if (const fs::path kept = names_.path(names_.configuration()); fs::exists(kept))
     checkpoint_.results[names_.configuration()] = mark_of_all(kept);
@@ -46,6 +46,33 @@ void RunOutputs::open() {
   log_file_ = std::make_unique<OutputFile>(names_.path(OutputNames::kLog), OutputFile::Contents::kKeep);
   if (log_file_->size() > 0) log_file_->append("\n");
   series_ = std::make_unique<SeriesFiles>(names_, inputs_, marks);
+  logged_ = std::make_unique<LoggedEnergies>(inputs_, marks[LoggedEnergies::kMarkName]);
+}
+
+FileMarks RunOutputs::sync() {
+  FileMarks marks = series_->sync();
+  marks[LoggedEnergies::kMarkName] = logged_->mark();
+  return marks;
+}
+
+void RunOutputs::add_samples(std::vector<EnergyRow> rows) {
+  const std::size_t bytes = rows.size() * (sizeof(EnergyRow) + sizeof(double) * rows.at(0).observables.reported.size());
+  auto add = [this, rows = std::move(rows)] {
+    for (const EnergyRow& row : rows) {
+      series_->sample(row);
+      logged_->sample(row);
+    }
+  };
+  // It writes nothing, and so needs no lock.
+  writer_.submit(std::move(add), bytes);
+}
+
+void RunOutputs::log_terms(const EnergyRow& row) {
+  submit([this, row] { log_file_->append(logged_->terms(row)); });
+}
+
+void RunOutputs::log_averages() {
+  submit([this] { log_file_->append(logged_->averages()); });
 }
 
 void RunOutputs::write_step(const Due& due, const EnergyRow& row, State state, std::vector<Vec3d> forces) {
@@ -115,7 +142,7 @@ void RunOutputs::write_failure(const std::string& message) {
 }
 
 void RunOutputs::begin_last_step() {
-  submit([this] { before_last_step_ = series_->sync(); });
+  submit([this] { before_last_step_ = sync(); });
 }
 
 void RunOutputs::write_checkpoint(std::int64_t step, Ending ending, std::optional<Snapshot> snapshot) {
@@ -123,7 +150,7 @@ void RunOutputs::write_checkpoint(std::int64_t step, Ending ending, std::optiona
     Checkpoint checkpoint = checkpoint_;
     checkpoint.step = step;
     log_file_->check_in_place();
-    const FileMarks marks = series_->sync();
+    const FileMarks marks = sync();
     checkpoint.outputs = before_last_step_.value_or(marks);
     if (ending != Ending::kNone) {
       checkpoint.results = marks;

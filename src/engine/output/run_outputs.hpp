@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/output/background_writer.hpp"
+#include "engine/output/logged_energies.hpp"
 #include "engine/output/output_prefix.hpp"
 #include "engine/output/run_log.hpp"
 #include "engine/output/series_files.hpp"
@@ -17,6 +18,11 @@ class RunOutputs {
 
   [[nodiscard]] BackgroundWriter& writer() { return writer_; }
   [[nodiscard]] RunLog& log() { return log_; }
+
+  // For the averages. Those up to a step must come before its row, and those before it ahead of its checkpoint.
+  void add_samples(std::vector<EnergyRow> rows);
+  void log_terms(const EnergyRow& row);
+  void log_averages();
 
   // The state and the forces are empty unless they are due.
   void write_step(const Due& due, const EnergyRow& row, State state, std::vector<Vec3d> forces);
@@ -35,6 +41,7 @@ class RunOutputs {
  private:
   void submit(std::function<void()> task, std::size_t bytes = 0);
   void open();
+  FileMarks sync();
   void write_state(const char* suffix, std::int64_t step, State state);
 
   OutputPrefix& prefix_;
@@ -49,6 +56,7 @@ class RunOutputs {
   std::optional<FileMarks> before_last_step_;
   std::unique_ptr<OutputFile> log_file_;
   std::unique_ptr<SeriesFiles> series_;
+  std::unique_ptr<LoggedEnergies> logged_;
 
   BackgroundWriter writer_;  // last, so that it ends first
 };

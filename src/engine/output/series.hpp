@@ -26,12 +26,14 @@ struct Needs {
 };
 
 // How the first and the last step of a run are treated.
-enum class Ends { kLikeOtherSteps, kAlways, kNeverTheFirst };
+enum class Ends { kLikeOtherSteps, kAlways, kAlwaysTheLast, kNeverTheFirst };
 
 struct Cadence {
   Needs needs;
   std::int64_t interval = 0;  // 0: at most the ends
   Ends ends = Ends::kLikeOtherSteps;
+
+  [[nodiscard]] bool has_last() const { return ends == Ends::kAlways || ends == Ends::kAlwaysTheLast; }
 };
 
 // One step, as a series gets it.
@@ -45,6 +47,9 @@ struct StepOutput {
 class SeriesWriter {
  public:
   virtual ~SeriesWriter() = default;
+  // For averages: every OutputIntervals::averaged steps of dynamics, once, and before that step is written. Sums that
+  // are kept in the mark, as RunningSums can be, survive a restart.
+  virtual void sample(const EnergyRow& /*row*/) {}
   virtual void write(const StepOutput& step) = 0;
   // Returns once the disk has everything.
   virtual FileMark sync() = 0;
@@ -63,7 +68,7 @@ struct Series {
   // One that is off has no file, but the run still owns its name.
   [[nodiscard]] bool is_on() const {
     for (const Cadence& cadence : cadences) {
-      if (cadence.interval > 0 || cadence.ends == Ends::kAlways) return true;
+      if (cadence.interval > 0 || cadence.has_last()) return true;
     }
     return false;
   }

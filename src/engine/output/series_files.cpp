@@ -3,8 +3,18 @@
 namespace tessera {
 
 SeriesFiles::SeriesFiles(const OutputNames& names, const Inputs& inputs, FileMarks marks) : names_(names) {
-  for (const Series& series : names.series)
-    writers_.push_back(series.is_on() ? series.open(names.path(series.suffix), inputs, marks[series.suffix]) : nullptr);
+  for (const Series& series : names.series) {
+    const std::filesystem::path path = names.path(series.suffix);
+    // One that has been switched off keeps its mark, from which a later job may go on.
+    const bool is_paused = marks.contains(series.suffix) && std::filesystem::exists(path);
+    writers_.push_back(series.is_on() || is_paused ? series.open(path, inputs, marks[series.suffix]) : nullptr);
+  }
+}
+
+void SeriesFiles::sample(const EnergyRow& row) {
+  for (const std::unique_ptr<SeriesWriter>& writer : writers_) {
+    if (writer) writer->sample(row);
+  }
 }
 
 void SeriesFiles::write(const Due& due, const EnergyRow& row, const Frame& frame) {

@@ -26,9 +26,9 @@ Series energy_table(const Inputs& inputs, const Report& report) {
 
 Series gromacs_energies(const Inputs& inputs, const Report& report) {
   const auto open = [report](const Path& path, const Inputs& run, const FileMark& mark) {
-    return std::make_unique<RowWriter<GromacsEnergies>>(path, report, run.parameters.time_step, mark);
+    return std::make_unique<RowWriter<GromacsEnergies>>(path, run, report, mark);
   };
-  return {".edr", {rows(inputs)}, open};
+  return {".edr", {inputs.parameters.minimisation ? Cadence{{.row = true}, 1, Ends::kAlways} : rows(inputs)}, open};
 }
 
 Series plotted(const Inputs& inputs, const Report& report, const Plot& plot) {
@@ -44,17 +44,27 @@ Series plotted(const Inputs& inputs, const Report& report, const Plot& plot) {
                      line);
 }
 
-Series full_trajectory(const Inputs& inputs) {
-  const OutputIntervals& every = inputs.parameters.output;
-  const auto open = [](const Path& path, const Inputs& run, const FileMark& mark) {
-    return frame_writer(open_h5md(path, run.system.atom_count(), mark));
+// A run owns the names of both formats, and writes one.
+Series full_trajectory(const Inputs& inputs, const char* suffix, decltype(&open_trr) open_format, bool is_chosen) {
+  const OutputIntervals every = is_chosen ? inputs.parameters.output : OutputIntervals{};
+  const auto open = [open_format](const Path& path, const Inputs& run, const FileMark& mark) {
+    return frame_writer(open_format(path, run.system.atom_count(), mark));
   };
-  return {".h5md",
-          {frames(inputs, {.positions = true}, every.positions),
-           frames(inputs, {.velocities = true}, inputs.parameters.minimisation ? 0 : every.velocities),
-           frames(inputs, {.forces = true}, every.forces)},
-          open,
-          check_h5md};
+  Series series{suffix,
+                {frames(inputs, {.positions = true}, every.positions),
+                 frames(inputs, {.velocities = true}, inputs.parameters.minimisation ? 0 : every.velocities),
+                 frames(inputs, {.forces = true}, every.forces)},
+                open};
+  // As in GROMACS, where the next stage may take the minimum from there.
+  if (is_chosen && inputs.parameters.minimisation && inputs.configuration_format == ConfigurationFormat::kGro)
+    series.cadences.front().ends = Ends::kAlwaysTheLast;
+  return series;
+}
+
+Series h5md_trajectory(const Inputs& inputs, bool is_chosen) {
+  Series series = full_trajectory(inputs, ".h5md", open_h5md, is_chosen);
+  series.check = check_h5md;
+  return series;
 }
 
 Series compressed_trajectory(const Inputs& inputs, const char* suffix, decltype(&open_xtc) open_format) {
@@ -68,11 +78,15 @@ Series compressed_trajectory(const Inputs& inputs, const char* suffix, decltype(
 
 std::vector<Series> declared_series(const Inputs& inputs) {
   const Report report = report_of(inputs);
-  std::vector<Series> series{energy_table(inputs, report), full_trajectory(inputs)};
+  const bool writes_h5md = inputs.parameters.writes_h5md;
+  std::vector<Series> series{energy_table(inputs, report)};
   if (inputs.configuration_format == ConfigurationFormat::kGro) {
+    series.push_back(h5md_trajectory(inputs, writes_h5md));
+    series.push_back(full_trajectory(inputs, ".trr", open_trr, !writes_h5md));
     series.push_back(gromacs_energies(inputs, report));
     series.push_back(compressed_trajectory(inputs, ".xtc", open_xtc));
   } else {
+    series.push_back(h5md_trajectory(inputs, true));
     series.push_back(compressed_trajectory(inputs, ".nc", open_amber_netcdf));
   }
   for (const Plot& plot : report.plots) series.push_back(plotted(inputs, report, plot));

@@ -5,13 +5,16 @@
 
 namespace tessera {
 
-// For a class with write(row) and sync().
+// For a class with write(row) and sync(), and perhaps sample(row).
 template <class File>
 class RowWriter : public SeriesWriter {
  public:
   template <class... Arguments>
   explicit RowWriter(const Arguments&... arguments) : file_(arguments...) {}
 
+  void sample(const EnergyRow& row) override {
+    if constexpr (requires { file_.sample(row); }) file_.sample(row);
+  }
   void write(const StepOutput& step) override { file_.write(step.row); }
   FileMark sync() override { return file_.sync(); }
 

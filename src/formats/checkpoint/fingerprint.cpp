@@ -12,7 +12,11 @@
 namespace tessera {
 namespace {
 
-constexpr std::string_view kKeysThatMayChange = "nsteps nstlim maxcyc include";
+constexpr std::string_view kKeysThatMayChange =
+    "nsteps nstlim maxcyc include "
+    // No bit of a run depends on when it writes.
+    "nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed print-nose-hoover-chain-variables "
+    "ntpr ntwe ntwx ntwv ntwf ntwr ntave";
 
 // Takes values field by field, so that it does not depend on how they lie in memory.
 class Digest {
@@ -99,10 +103,14 @@ void add_system(const System& system, std::map<std::string, Digest>& parts) {
 
 // What the parameters take from other places than their keys.
 void add_parameters(const RunParameters& parameters, std::map<std::string, Digest>& parts) {
-  Digest& groups = parts[part::kGroups].add(parameters.compressed.atoms);
-  if (parameters.motion_removal) groups.add(parameters.motion_removal->groups.of_atom);
+  parts[part::kGroups].add(parameters.compressed.atoms);
+  if (parameters.output.compressed_positions > 0) parts[part::kWrittenAtoms].add(parameters.compressed.atoms);
+  for (const char* name : {part::kGroups, part::kCoupledGroups}) {
+    Digest& groups = parts[name];
+    if (parameters.motion_removal) groups.add(parameters.motion_removal->groups.of_atom);
+    if (parameters.thermostat) groups.add(parameters.thermostat->groups.of_atom);
+  }
   if (parameters.thermostat) {
-    groups.add(parameters.thermostat->groups.of_atom);
     for (const HeatBath& bath : parameters.thermostat->baths) parts[part::kAnnealing].add(bath.annealing);
   }
   parts[part::kStartingTime].add(parameters.time_at_step_zero);
@@ -133,9 +141,8 @@ NamedTexts fingerprint_of(const Inputs& inputs) {
     if (!lists_word(kKeysThatMayChange, before('=', line))) set(before('=', line), after('=', line));
   }
   // The command line may have replaced the file's.
-  constexpr std::array kMinimisers{"steep", "cg", "l-bfgs", "bfgs"};
   const std::optional<MinimisationParameters>& minimisation = inputs.parameters.minimisation;
-  set("the minimiser", minimisation ? kMinimisers.at(static_cast<int>(minimisation->kind)) : "none");
+  set("the minimiser", minimisation ? kMinimiserNames.at(static_cast<int>(minimisation->kind)) : "none");
   const auto set_seed = [&](std::string_view name, const auto& user) {
     if (user && user->seed) set(name, std::to_string(*user->seed));
   };
@@ -151,6 +158,7 @@ std::vector<std::string> differences(const NamedTexts& before, const NamedTexts&
   for (const auto& [name, old_value] : before) {
     const auto entry = now.find(name);
     if (entry == now.end() || entry->second == old_value) continue;
+    if (name == part::kGroups && before.contains(part::kCoupledGroups)) continue;
     if (!name.starts_with(setting)) {
       found.push_back(name);
     } else if (meaning_of(old_value) != meaning_of(entry->second)) {

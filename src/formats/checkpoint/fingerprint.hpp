@@ -1,4 +1,5 @@
-// What identifies a run: its parsed inputs, without the number of steps. Comments, paths and spelling do not count.
+// What identifies a run: its parsed inputs, without the number of steps and the output intervals.
+// Comments, paths and spelling do not count.
 #pragma once
 
 #include "formats/checkpoint/checkpoint.hpp"

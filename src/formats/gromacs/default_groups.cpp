@@ -106,6 +106,18 @@ std::vector<int> default_group(const System& system, std::string_view name, cons
   });
 }
 
+std::string_view default_group_spelling(const System& system, std::string_view name) {
+  for (const StandardGroup& group : kStandardGroups) {
+    if (equal_ignoring_case(group.name, name)) return group.name;
+  }
+  for (const MoleculeType& molecule : system.molecule_types) {
+    for (const Atom& atom : molecule.atoms) {
+      if (equal_ignoring_case(atom.residue_name, name)) return atom.residue_name;
+    }
+  }
+  return name;
+}
+
 std::vector<std::string> default_group_names(const System& system, const ResidueTypes& types) {
   std::vector<std::string> names;
   for (const StandardGroup& group : kStandardGroups) {

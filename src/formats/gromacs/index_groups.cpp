@@ -200,7 +200,13 @@ AtomGroups IndexGroups::partition(const GroupNames& groups, Leftovers leftovers)
   const auto combine = [&](const Members& members) {
     return partition_of(system_->atom_count(), groups, members, leftovers);
   };
-  return look_up(groups, combine).first;
+  AtomGroups found = look_up(groups, combine).first;
+  // Outputs name a group as it is defined, not as it was asked for.
+  for (std::size_t i = 0; i < groups.names.size() && !settled_.contains(groups.key); ++i) {
+    const Group* const listed = find_listed(groups.names[i]);
+    found.names[i] = listed != nullptr ? listed->name : default_group_spelling(*system_, groups.names[i]);
+  }
+  return found;
 }
 
 }  // namespace tessera

@@ -120,8 +120,12 @@ constexpr std::array kKeysWithEffect{
     with("pcoupl", use(kDynamics, "compressibility", kReals, "", "The same, per bar; 0 holds that direction still")),
 
     use(kDynamics, "nstenergy", kInteger, "1000", "Steps between rows of the energy table"),
+    use(kDynamics, "nstcalcenergy", kInteger, "100",
+        "Steps between the [samples](trajectories.md#averages) that are averaged; at most `nstenergy`. 0: only the "
+        "rows"),
+    choose(kDynamics, "print-nose-hoover-chain-variables", "no yes", "Adds its friction to the `.edr` file"),
     use(kDynamics, "nstlog", kInteger, "1000", "Steps between entries in the log"),
-    use(kDynamics, "nstxout", kInteger, "0", "Steps between positions in the H5MD trajectory"),
+    use(kDynamics, "nstxout", kInteger, "0", "Steps between positions in the TRR trajectory, or with `--h5md` in H5MD"),
     use(kDynamics, "nstvout", kInteger, "0", "The same for velocities"),
     use(kDynamics, "nstfout", kInteger, "0", "The same for forces"),
     use(kDynamics, "nstxout-compressed", kInteger, "0", "Steps between frames of the XTC trajectory"),
@@ -162,7 +166,7 @@ constexpr std::array kKeysWithEffect{
 
 constexpr std::string_view kIgnoredKeys =
     // Choices that Tessera makes for itself, and output that it does not write.
-    "nstlist nstcalcenergy constraint-algorithm lincs-order lincs-iter lincs-warnangle shake-tol Shake-SOR "
+    "nstlist constraint-algorithm lincs-order lincs-iter lincs-warnangle shake-tol Shake-SOR "
     "simulation-part IMD-group user1-grps user2-grps userint1 "
     "userint2 userint3 userint4 userreal1 userreal2 userreal3 userreal4 "
     // Obsolete in GROMACS.
@@ -170,7 +174,7 @@ constexpr std::string_view kIgnoredKeys =
     "dihre-fc dihre-tau nstdihreout "
     // Settings of other integrators, thermostats, barostats and interactions.
     "bd-fric niter fcstep nstcgsteep nbfgscorr rtpi mts-* nh-chain-length "
-    "print-nose-hoover-chain-variables ensemble-temperature-setting ensemble-temperature rcoulomb-switch "
+    "ensemble-temperature-setting ensemble-temperature rcoulomb-switch "
     "table-extension ewald-rtol-lj lj-pme-comb-rule fmm-* gb-* nstgbradii rgbradii sa-algorithm "
     "sa-surface-tension acc-grps freezedim deform-init-flow E-xt E-yt E-zt wall-* "
     // These decide whether the topology reader passes over these restraints, or refuses them.

@@ -174,6 +174,28 @@ MinimisationParameters minimisation(const Mdp& mdp) {
           .max_force = mdp.not_negative("emtol")};
 }
 
+// As in grompp, a negative value means the default.
+std::int64_t sampling_interval(const Mdp& mdp, std::int64_t rows) {
+  constexpr std::int64_t kUsual = 100;
+  const std::int64_t given = mdp.integer("nstcalcenergy");
+  const std::int64_t interval = given < 0 ? kUsual : given;
+  return rows > 0 ? std::min(interval, rows) : interval;
+}
+
+// Without a thermostat, tc-grps only names the temperatures of the energy file, and nothing about it is a fault.
+std::optional<AtomGroups> uncoupled_groups(const Mdp& mdp, IndexGroups& groups, Messages& messages) {
+  if (!mdp.is_given("tc-grps")) return std::nullopt;
+  const Messages before = messages;
+  std::optional<AtomGroups> found;
+  try {
+    found = groups.partition(named_groups(mdp, "tc-grps"), Leftovers::kFormRestGroup);
+  } catch (const InputError&) {
+    found.reset();
+  }
+  messages = before;
+  return found;
+}
+
 void add_output(const Mdp& mdp, IndexGroups& groups, RunParameters& run) {
   run.output = {.energy = mdp.count("nstenergy"),
                 .log = mdp.count("nstlog"),
@@ -181,6 +203,9 @@ void add_output(const Mdp& mdp, IndexGroups& groups, RunParameters& run) {
                 .velocities = mdp.count("nstvout"),
                 .forces = mdp.count("nstfout"),
                 .compressed_positions = mdp.count("nstxout-compressed")};
+  run.output.samples = sampling_interval(mdp, run.output.energy);
+  run.optional_terms.constraint_error = !mdp.is("constraint-algorithm", "SHAKE");
+  run.optional_terms.thermostat_friction = mdp.is("print-nose-hoover-chain-variables", "yes");
   if (run.output.compressed_positions > 0) run.compressed = compressed_output(mdp, groups);
 }
 
@@ -190,6 +215,7 @@ void add_run(const Mdp& mdp, IndexGroups& groups, RunParameters& run, Messages& 
       [&] { run.steps = mdp.integer("nsteps") == -1 ? std::nullopt : std::optional(mdp.count("nsteps")); },
       [&] { run.minimisation = minimises(mdp) ? std::optional(minimisation(mdp)) : std::nullopt; },
       [&] { add_output(mdp, groups, run); });
+  if (!run.thermostat) run.uncoupled_groups = uncoupled_groups(mdp, groups, messages);
 }
 
 // In a run, one group would only repeat the totals.
@@ -239,6 +265,7 @@ RunParameters run_parameters(const Mdp& mdp, const Box& box, IndexGroups& groups
                        [&] { add_energy_groups(mdp, groups, run, messages); });
   check_forgotten_switches(mdp, messages);
   if (mdp.purpose() == Purpose::kRun) add_run(mdp, groups, run, messages);
+  run.optional_terms.box_of_frames = !mdp.is("pcoupl", "no") && !minimises(mdp);
   return run;
 }
 

@@ -48,6 +48,7 @@ class MoleculeBuilder {
     sites_.remove_constant_terms(terms_);
     for (const TermLine& term : terms_) {
       if (is_constraint(term.kind)) rigid_.add_constraint(term);
+      if (term.kind == TermKind::kConnection) molecule_.has_connections = true;
       add_term(term, context_.force_field->pair_charge_scale(), molecule_);
     }
     return {std::move(molecule_), std::move(atom_types_), std::move(restraints_), std::move(bonds_)};

@@ -65,14 +65,15 @@ std::array<int, N> atoms_of(const TermLine& term) {
   return atoms;
 }
 
-Cosine periodic(const TermParameters& parameters) {
+Cosine periodic(const TermParameters& parameters, EnergyTerm energy) {
   const auto& values = parameters.values;
   const double multiplicity = values[2];
   if (multiplicity != std::round(multiplicity) || std::abs(multiplicity) > kMaxMultiplicity) {
     parameters.line->fail(
         fmt::format("the multiplicity is {}; write an integer up to {}", multiplicity, kMaxMultiplicity));
   }
-  return {radians(multiplicity < 0 ? -values[0] : values[0]), values[1], static_cast<int>(std::abs(multiplicity))};
+  return {radians(multiplicity < 0 ? -values[0] : values[0]), values[1], static_cast<int>(std::abs(multiplicity)),
+          energy};
 }
 
 using CosineSeries = std::array<double, 6>;  // the coefficients of cos(n phi)
@@ -92,13 +93,13 @@ CosineSeries fourier(const std::array<double, kMaxTermParameters>& c) {
   return {(c[0] + c[1] + c[2] + c[3]) / 2, c[0] / 2, -c[1] / 2, c[2] / 2, -c[3] / 2, 0};
 }
 
-void add_series(const TermLine& term, CosineSeries series, BondedInteractions& terms) {
+void add_series(const TermLine& term, CosineSeries series, EnergyTerm energy, BondedInteractions& terms) {
   constexpr double kRoundingError = 1e-12;
   // Each Cosine brings a constant of its own, and that of multiplicity 0 is twice its amplitude.
   for (std::size_t n = 1; n < series.size(); ++n) series[0] -= series[n];
   series[0] /= 2;
   for (int n = 0; n < std::ssize(series); ++n) {
-    if (std::abs(series[n]) > kRoundingError) terms.torsions.push_back({atoms_of<4>(term), {0, series[n], n}});
+    if (std::abs(series[n]) > kRoundingError) terms.torsions.push_back({atoms_of<4>(term), {0, series[n], n, energy}});
   }
 }
 
@@ -163,8 +164,9 @@ void add_term(const TermLine& term, double pair_charge_scale, BondedInteractions
   const Harmonic in_angle{radians(values[0]), values[1]};
   switch (term.kind) {
     case TermKind::kBond:
-    case TermKind::kSpring:
       return terms.bonds.push_back({atoms_of<2>(term), in_length});
+    case TermKind::kSpring:
+      return terms.bonds.push_back({atoms_of<2>(term), {in_length.rest, in_length.stiffness, EnergyTerm::kSpring}});
     case TermKind::kQuarticBond:
       return terms.quartic_bonds.push_back({atoms_of<2>(term), in_length});
     case TermKind::kDistanceRestraint:
@@ -173,22 +175,24 @@ void add_term(const TermLine& term, double pair_charge_scale, BondedInteractions
       return terms.pairs.push_back({atoms_of<2>(term), {{values[0], values[1]}, pair_charge_scale}});
     case TermKind::kUreyBradley:
       if (values[3] != 0) terms.urey_bradleys.push_back({{term.atoms[0], term.atoms[2]}, {values[2], values[3]}});
-      [[fallthrough]];
+      return terms.angles.push_back({atoms_of<3>(term), {in_angle.rest, in_angle.stiffness, EnergyTerm::kUreyBradley}});
     case TermKind::kAngle:
       return terms.angles.push_back({atoms_of<3>(term), in_angle});
     case TermKind::kCosineAngle:
       return terms.cosine_angles.push_back({atoms_of<3>(term), in_angle});
     case TermKind::kProper:
-    case TermKind::kPeriodicImproper:
-      if (values[1] != 0) terms.torsions.push_back({atoms_of<4>(term), periodic(term.parameters)});
+    case TermKind::kPeriodicImproper: {
+      const EnergyTerm energy = term.kind == TermKind::kProper ? EnergyTerm::kDihedral : EnergyTerm::kPeriodicImproper;
+      if (values[1] != 0) terms.torsions.push_back({atoms_of<4>(term), periodic(term.parameters, energy)});
       return;
+    }
     case TermKind::kHarmonicImproper:
       if (values[1] != 0) terms.impropers.push_back({atoms_of<4>(term), in_angle});
       return;
     case TermKind::kRyckaertBellemans:
-      return add_series(term, ryckaert_bellemans(values), terms);
+      return add_series(term, ryckaert_bellemans(values), EnergyTerm::kRyckaertBellemans, terms);
     case TermKind::kFourier:
-      return add_series(term, fourier(values), terms);
+      return add_series(term, fourier(values), EnergyTerm::kFourierDihedral, terms);
     case TermKind::kTorsionRestraint:
       return terms.torsion_restraints.push_back({atoms_of<4>(term), torsion_well(term.parameters)});
     case TermKind::kCmap:

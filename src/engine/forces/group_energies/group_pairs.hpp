@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/compaction.hpp"
+#include "core/graph_watch.hpp"
 #include "engine/forces/group_energies/group_sums.hpp"
 #include "engine/forces/group_energies/short_range.hpp"
 #include "physics/cluster_search.hpp"
@@ -33,6 +34,7 @@ struct GroupPairEnergies {
 
   HOST_DEVICE void operator()(int item) const {
     const CandidateRun run = runs[item / kClusterSize];
+    if (run.count == 0) return;
     const int slot = run.cluster * kClusterSize + item % kClusterSize;
     const int atom = clusters.atoms[slot];
     if (atom == kFiller) return;
@@ -87,8 +89,11 @@ class CandidateRuns {
         for_each_candidate_run(clusters, cluster, reach, [&](SlotImage /*first*/, int /*slots*/) { ++count; });
       return count;
     });
-    runs_.resize(compaction_.segment_starts(stream).back());
+    // Graphs outlive searches, so empty runs fill the list up to a length that seldom changes.
+    const int count = compaction_.segment_starts(stream).back();
+    runs_.resize(capacity_.hold(count));
     CandidateRun* runs = runs_.data();
+    stream.zero(runs + count, capacity_.size() - count);
     compaction_.fill(stream, [=] HOST_DEVICE(int /*segment*/, int cluster, int place) {
       for_each_candidate_run(clusters, cluster, reach, [&](SlotImage first, int slots) {
         runs[place++] = {cluster, first, slots};
@@ -101,6 +106,7 @@ class CandidateRuns {
 
  private:
   Compaction<B> compaction_;
+  Capacity capacity_;
   typename B::template Buffer<CandidateRun> runs_;
 };
 

@@ -15,7 +15,8 @@ class MeshProvider final : public ForceProvider<ThisBackend> {
   explicit MeshProvider(const ForceContext<ThisBackend>& context) : ForceProvider(context, "mesh") {}
 
   void rebuild(Stream& stream, const Plan& plan, Moment /*now*/) override {
-    const MeshSetup& setup = plan.mesh.value();
+    MeshSetup setup = plan.mesh.value();
+    setup.ewald_beta = plan.pairs.parameters.ewald_beta;
     if (!layout_ || layout_->setup().points != setup.points) {
       outdate_graphs();
       layout_.reset();

@@ -39,7 +39,7 @@ class PositionRestraintProvider final : public ForceProvider<ThisBackend> {
                                                                   clusters.particles[slots[i]].position);
       forces.add(slots[i], tethers[i].force(displacement, energy, virial));
       if (!sums) return;
-      sums.add(quantity::energy(EnergyTerm::kRestraint), energy, i);
+      sums.add(quantity::energy(tethers[i].counts_as()), energy, i);
       add_virial(sums, virial, i);
     });
   }

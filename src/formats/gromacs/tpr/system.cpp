@@ -69,6 +69,7 @@ class MoleculeBuilder {
     if (const TermForm* form = form_of(set)) {
       const TermLine line = term_line(*form, term, set, place_);
       if (is_constraint(line.kind)) rigid_.add_constraint(line);
+      if (line.kind == TermKind::kConnection) molecule.has_connections = true;
       add_term(line, topology_.pair_charge_scale, molecule);
     } else if (directive == "settles") {
       rigid_.add_water({atoms[0], atoms[1], atoms[2]}, {values[0], values[1]}, place_);

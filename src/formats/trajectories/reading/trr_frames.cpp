@@ -1,13 +1,12 @@
-// A frame is a header and plain arrays. chemfiles would round the doubles by taking them through angstroms.
-#include <array>
-
+// chemfiles would round the doubles by taking them through angstroms.
 #include "formats/file_kind.hpp"
 #include "formats/trajectories/reading/xdr_input.hpp"
+#include "formats/trajectories/trr_layout.hpp"
 
 namespace tessera {
 namespace {
 
-constexpr std::string_view kVersion{"\0\0\0\15\0\0\0\14GMX_trn_file", 20};
+using namespace trr;
 
 class TrrFrames : public FrameReader {
  public:
@@ -15,10 +14,6 @@ class TrrFrames : public FrameReader {
       : FrameReader(path, atoms), input_(path), velocities_(velocities) {}
 
  private:
-  // In the file's order. The header has the size of each, which is 0 if the frame lacks it.
-  enum Block { kInput, kEnergies, kBox, kVirial, kPressure, kTopology, kSymbols, kX, kV, kF, kBlocks };
-  using Sizes = std::array<std::size_t, kBlocks>;
-
   bool read(Frame& frame) override {
     while (frame.positions.empty()) {
       if (input_.at_end()) return false;

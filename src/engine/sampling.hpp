@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/observables.hpp"
+
+namespace tessera {
+
+// Energies of steps at which the host does not wait. They reach it late and in batches, each step once and in order.
+struct Sampling {
+  std::int64_t interval = 0;  // 0: none
+  std::function<void(std::vector<EnergySample>)> receive{};
+
+  [[nodiscard]] bool takes(std::int64_t step) const { return interval > 0 && step % interval == 0; }
+};
+
+}  // namespace tessera
