@@ -54,7 +54,7 @@ def read_edr(path, real="f"):
     file = Xdr(path)
     magic, version, count = file.take("iii")
     assert (magic, version) == (-55555, 5)
-    units = dict((file.text(), file.text()) for _ in range(count))
+    units = {file.text(): file.text() for _ in range(count)}
     frames = []
     while not file.at_end():
         _, magic, _, _, step, samples, covered, _, terms = file.take(f"{real}iidqiqdi20x")

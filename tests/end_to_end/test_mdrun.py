@@ -127,7 +127,7 @@ def test_taking_over_from_gromacs(any_gmx, shell):
 
 def test_an_energy_file_in_double_precision_is_not_spoilt(shell):
     replace(shell, program="gmx_d").gmx("mdrun -deffnm md -nt 1")
-    result = shell.attempt(shell.binary, *"mdrun -deffnm md -cpi -nsteps 10 --device cpu".split())
+    result = shell.attempt(shell.binary, "mdrun", "-deffnm", "md", "-cpi", "-nsteps", 10, "--device", "cpu")
     assert result.returncode == 1
     assert "md.edr: cannot add to this file" in result.stderr
     assert list(shell.energies("md.edr", "Potential")[0]) == pytest.approx([0, 0.02])
