@@ -104,3 +104,13 @@ def test_stages_with_one_seed_get_different_noise(tessera, keys):
     velocities = [last_state(run)[1].ravel() for run in (first, second)]
     assert abs(np.corrcoef(velocities)[0, 1]) < 0.25
     assert MASS * velocities[1].var() / BOLTZMANN == pytest.approx(300, rel=0.3)
+
+
+def test_the_next_run_starts_from_the_checkpoint(tessera, tmp_path):
+    positions, velocities = [[0, 0, 0], [0.16, 0.01, 0]], [[1, 0.5, 0], [-1, -0.5, 0]]
+    inputs = write_vacuum(tmp_path, positions, velocities, "irest=1, ntx=5, nscm=0, nstlim=20, ntpr=20", bonds=[(0, 1)])
+    first = tessera.run(inputs, name="first")
+    second = tessera.run(inputs, "-t", first.file("checkpoint.h5"), name="second")
+    assert second.table()["bond"][0] != pytest.approx(first.table()["bond"][0], rel=0.01)
+    for column in ("bond", "kinetic"):
+        assert second.table()[column][0] == pytest.approx(first.table()[column][-1], rel=1e-3)
