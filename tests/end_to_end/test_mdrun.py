@@ -123,14 +123,14 @@ def test_taking_over_from_gromacs(any_gmx, shell):
     shell.tessera("mdrun -deffnm md -cpi -nsteps 10")
     assert_times(shell, "md", 40)
     assert contents(shell, "md") == contents(shell, "whole/md")
+    assert "Statistics over 41 steps" in shell.gmx("energy -f md.edr -o all.xvg", "Potential\n\n")
 
 
-def test_an_energy_file_in_double_precision_is_not_spoilt(shell):
+def test_an_energy_file_in_double_precision_is_not_appended_to(shell):
     replace(shell, program="gmx_d").gmx("mdrun -deffnm md -nt 1")
-    result = shell.attempt(shell.binary, "mdrun", "-deffnm", "md", "-cpi", "-nsteps", 10, "--device", "cpu")
-    assert result.returncode == 1
-    assert "md.edr: cannot add to this file" in result.stderr
-    assert list(shell.energies("md.edr", "Potential")[0]) == pytest.approx([0, 0.02])
+    assert "kept as #md.edr.1#" in shell.tessera("mdrun -deffnm md -cpi -nsteps 10")
+    assert list(shell.energies("md.edr", "Potential")[0]) == pytest.approx([0.04, 0.06])
+    assert shell.frame_times("md.trr") == pytest.approx([0, 0.02, 0.04, 0.06])
 
 
 def test_taking_over_on_several_ranks(shell):
@@ -168,7 +168,7 @@ def test_handing_over_at_full_precision(any_gmx, shell):
     replace(shell, program=any_gmx).grompp(WATER, "md", "-t a.cpt", **going_on)
     shell.tessera("mdrun -deffnm md")
     starts = {"md": 1e-4}
-    for name, suffix, limit in [("b", "checkpoint.h5", 1e-6), ("c", "cpt", 1e-6)]:
+    for name, suffix, limit in [("b", "checkpoint.h5", 1e-6), ("c", "cpt", 1e-6), ("d", "trr", 1e-4)]:
         shell.tessera(f"run {TEXT} -c {WATER.coordinates} -t a.{suffix} -o {name}")
         starts[name] = limit
     for name, limit in starts.items():

@@ -65,6 +65,15 @@ FileMarks marks_of(const Cpt& cpt, const OutputNames& names, const Location& whe
   return marks;
 }
 
+// An .edr cannot change its precision. Its mark also has the step of its last row, which the next one counts from.
+void fit_energy_mark(const Cpt& cpt, const RunParameters& run, FileMarks& marks) {
+  constexpr const char* kEdr = ".edr";
+  if (cpt.has_double_outputs) marks.erase(kEdr);
+  if (!marks.contains(kEdr)) return;
+  const std::int64_t rows = run.output.energy;
+  marks[kEdr].push_back(std::max(run.first_step, rows > 0 ? (cpt.step - 1) / rows * rows : 0));
+}
+
 Checkpoint take_over(Cpt cpt, const RunRequest& request, const OutputNames& names, const Inputs& inputs,
                      const Location& where) {
   check_atom_count(std::ssize(cpt.state.positions), inputs.system.atom_count(), where);
@@ -80,6 +89,7 @@ Checkpoint take_over(Cpt cpt, const RunRequest& request, const OutputNames& name
   checkpoint.in_parts = std::ranges::any_of(
       cpt.outputs, [&](const CptOutput& output) { return output.name.find(number) != std::string::npos; });
   if (!checkpoint.in_parts && !request.outputs.in_parts) checkpoint.outputs = marks_of(cpt, names, where);
+  fit_energy_mark(cpt, inputs.parameters, checkpoint.outputs);
   cpt.state.box = stretched_like(inputs.state.box, cpt.state.box, where);
   checkpoint.configuration = std::move(cpt.state);
   return checkpoint;

@@ -21,7 +21,7 @@ bool agree_but_for_truncation(std::string_view a, std::string_view b) {
 // 1HD2 becomes HD21.
 std::string with_digits_last(std::string_view name) {
   std::string turned(name);
-  std::ranges::rotate(turned, std::ranges::find_if_not(turned, is_digit));
+  std::rotate(turned.begin(), std::ranges::find_if_not(turned, is_digit), turned.end());
   return turned;
 }
 

@@ -22,6 +22,7 @@ struct CptOutput {
 
 struct Cpt {
   bool is_tesseras = true;
+  bool has_double_outputs = false;  // as a GROMACS in double precision writes them
   std::int64_t step = 0;
   double time = 0;
   std::int64_t part = 1;  // which job of the run wrote it

@@ -58,8 +58,8 @@ class CptReader {
   }
 
   std::vector<int> read_header() {
-    in_.skip_integers(1);  // the precision, which each entry repeats
-    in_.xdr_text();        // the host
+    cpt_.has_double_outputs = in_.integer() != 0 && !cpt_.is_tesseras;
+    in_.xdr_text();  // the host
     atoms_ = in_.index(kMaxAtoms + 1);
     in_.skip_integers(5);  // the numbers of baths, chains and lambdas, and the integrator
     cpt_.part = in_.index(std::numeric_limits<int>::max());
