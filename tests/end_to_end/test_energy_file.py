@@ -48,6 +48,7 @@ CASES = {
         **SEMI_ISOTROPIC,
         "energygrps": "protein",
     },
+    "Langevin": {"integrator": "sd", **BATHS, "tau-t": "1e9 1e9"},
     "reaction field": {"coulombtype": "reaction-field", "coulomb-modifier": "Potential-shift", "constraints": "none"},
     "minimisation": {"integrator": "steep", "tcoupl": "v-rescale", **BATHS, "pcoupl": "c-rescale", **PISTON},
 }
@@ -125,8 +126,11 @@ def assert_same_terms(run, unlike=()):
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_terms_are_those_of_mdrun(tessera, moving_peptide, case):
-    # mdrun's minimiser takes the surface tension of no box, and its friction lags by a coupling period.
-    unlike = {"minimisation": ["#Surf*SurfTen"], "membrane": ["vXi-Protein", "vXi-non-Protein"]}
+    unlike = {
+        "constant pressure": ["Conserved En."],  # mdrun's first row already has the work of a random scaling
+        "membrane": ["vXi-Protein", "vXi-non-Protein"],  # mdrun has them only from its first coupling on
+        "minimisation": ["#Surf*SurfTen"],  # mdrun writes 0
+    }
     assert_same_terms(with_both(tessera, moving_peptide, CASES[case]), unlike.get(case, []))
 
 
@@ -172,6 +176,25 @@ def test_gmx_energy_gives_the_same_averages_by_number(tessera, moving_peptide):
         assert list(map(float, numbers)) == pytest.approx(list(map(float, expected_numbers)), 1e-5, TOLERANCES[unit])
     steps = {name: list(frames) for name, frames in read_trr(run.file("trr")).items()}
     assert steps == {"position": [0, 4, 8, 12], "velocity": [0, 6, 12], "force": [0, 12]}
+
+
+def test_the_variables_of_the_coupling_are_those_that_it_applies(tessera):
+    """The two programs couple at different points of a step, so each variable is held to its definition."""
+    every_step = settings(nstenergy=1, nsttcouple=1, nstpcouple=1)
+    weak = read_edr(
+        tessera.run(WATER, "--steps", 6, *every_step, *settings(tcoupl="berendsen", pcoupl="no")).file("edr")
+    )
+    # A factor tells the temperature of the half step before. Step 1 also removes the drift.
+    squares = weak.column("Lamb-System")[2:] ** 2
+    half_steps = 300 / (1 + (squares - 1) * 0.1 / 0.002)
+    assert weak.column("T-System")[2:-1] == pytest.approx(((squares * half_steps)[:-1] + half_steps[1:]) / 2, rel=1e-5)
+
+    keys = settings(tcoupl="nose-hoover", print_nose_hoover_chain_variables="yes", pcoupl="parrinello-rahman")
+    cooling = settings(ref_t=150, tau_t=2, tau_p=5)
+    extended = read_edr(tessera.run(WATER, "--steps", 20, *every_step, *keys, *cooling, name="extended").file("edr"))
+    for name, rate in [("Box-Z", "Box-Vel-ZZ"), ("Xi-System", "vXi-System")]:
+        change = 0.002 * extended.column(rate)[1:].sum()
+        assert change == pytest.approx(np.diff(extended.column(name)).sum(), rel=0.03), name
 
 
 def test_a_minimisation_has_a_row_for_each_step_and_its_last_frame(tessera):

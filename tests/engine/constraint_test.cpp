@@ -1,5 +1,5 @@
 // SHAKE on each shape of constrained set, in both precisions.
-#include "physics/shake_fragment.hpp"
+#include "engine/integration/constraint_errors.hpp"
 #include "tests/engine/harness.hpp"
 
 namespace tessera {
@@ -48,6 +48,25 @@ TEST(Shake, KeepsTheLengthsAndTheMomentumOfEachShape) {
     expect_constrained<double>(pairs, 1e-11);
     expect_constrained<float>(pairs, 1e-5);
   }
+}
+
+TEST(ConstraintErrors, AreRelativeAndCrossTheBoundary) {
+  using P = DoublePrecision;
+  MoleculeType type;
+  type.atoms.assign(3, {.name = "", .residue_name = "", .mass = 1});
+  type.constraints = {{{0, 1}, 0.1}, {{0, 2}, 0.2}};
+  const auto [atoms, fragment] = ShakeFragment<double>::collect(type, {{}, {}, {}}).at(0);
+  const Box box{{{{2, 0, 0}, {0, 2, 0}, {0, 0, 2}}}};
+  const Lattice<P> lattice(box);
+  std::vector<Particle<P>> particles;
+  for (const Vec3d x : {Vec3d{0, 1, 1}, Vec3d{2 - 0.1 * (1 + 3e-6), 1, 1}, Vec3d{0, 1 + 0.2 * (1 - 4e-6), 1}})
+    particles.push_back({to_position<P>(box, x), 0});
+
+  std::vector<std::int64_t> words(quantity::kKinetic * ScalarSums::kWords);
+  const ScalarSums sums{words.data(), quantity::kKinetic, {}};
+  ConstraintErrors<P, int>{0, particles.data(), &lattice, sums}.add(fragment, atoms, 0);
+  const ScalarTotal total{words[quantity::kConstraintError * ScalarSums::kWords]};
+  EXPECT_NEAR(std::sqrt(total.value({})) * quantity::kConstraintErrorUnit, 5e-6, 1e-10);
 }
 
 }  // namespace

@@ -64,11 +64,9 @@ void GromacsEnergies::write(const EnergyRow& row) {
   const RunParameters& parameters = inputs_.parameters;
   const std::vector<double> values = values_of(entries(row), row);
   const bool is_first = file_.size() == 0;
-  // A checkpoint of GROMACS's does not tell of the row before.
-  const std::int64_t covered = last_step_ ? row.step - *last_step_ : parameters.output.energy;
   // As in GROMACS, a minimisation's time is its step.
   const EdrFrame frame{.step = row.step,
-                       .steps_covered = is_first ? 1 : std::max<std::int64_t>(covered, 1),
+                       .steps_covered = is_first ? 1 : std::max<std::int64_t>(row.step - last_step_, 1),
                        .time = row.time.value_or(static_cast<double>(row.step)),
                        .time_step = parameters.minimisation ? 0 : parameters.time_step,
                        .values = values,
@@ -83,8 +81,7 @@ void GromacsEnergies::write(const EnergyRow& row) {
 FileMark GromacsEnergies::sync() {
   file_.sync();
   FileMark mark = file_.mark();
-  if (!last_step_) return mark;
-  mark.push_back(*last_step_);
+  mark.push_back(last_step_);
   sums_.append_to(mark);
   return mark;
 }

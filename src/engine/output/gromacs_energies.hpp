@@ -24,7 +24,7 @@ class GromacsEnergies {
   Report report_;
   EnergyEntries entries_;
   bool has_sums_ = true;
-  std::optional<std::int64_t> last_step_;
+  std::int64_t last_step_ = 0;
   RunningSums sums_;
 };
 
