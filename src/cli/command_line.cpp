@@ -15,6 +15,7 @@ constexpr const char* kExamples = R"(Examples:
   mpirun -n 4 tessera run -p topol.top -c conf.gro -f md.mdp --pme-ranks 1 -o md
   tessera run -p system.prmtop -c system.rst7 -f md.mdin -o md
   tessera mdrun -deffnm md
+  tessera pmemd -O -i md.in -p system.prmtop -c system.rst7 -o md.out -r md.rst7 -x md.nc
   tessera energy -p topol.top -c conf.gro -f md.mdp --json
   mpirun -n 4 tessera doctor
 
@@ -24,10 +25,8 @@ Exit status: 0 finished or stopped cleanly, 2 bad input or usage, 1 any other fa
 
 std::vector<Subcommand> all_commands(Command& command) {
   return {
-      run_command(command),
-      energy_command(command),
-      mdrun_command(command),
-      doctor_command(command),
+      run_command(command),   energy_command(command), mdrun_command(command),
+      pmemd_command(command), doctor_command(command),
   };
 }
 

@@ -20,6 +20,7 @@ struct Subcommand {
 Subcommand run_command(Command& command);
 Subcommand energy_command(Command& command);
 Subcommand mdrun_command(Command& command);
+Subcommand pmemd_command(Command& command);
 Subcommand doctor_command(Command& command);
 
 }  // namespace tessera

@@ -133,12 +133,17 @@ void expect_kind(const std::filesystem::path& path, FileKind kind, std::string_v
 Family family_of(const InputFiles& files) {
   std::optional<Family> family;
   std::string evidence;
+  const auto spelt = [&](std::string_view option) { return files.by_pmemds_options && option == "-f" ? "-i" : option; };
   const auto examine = [&](const std::filesystem::path& path, std::string_view option, std::string_view place) {
     const auto* const facts = std::ranges::find(kKinds, file_kind(path), &KindFacts::kind);
     if (facts == kKinds.end()) return;
+    if (files.by_pmemds_options && facts->family != Family::kAmber) {
+      throw InputError({path.string()},
+                       fmt::format("this is {}, but tessera pmemd reads AMBER's; use tessera run", facts->description));
+    }
     if (facts->option != place) {
       throw InputError({path.string()}, fmt::format("this is {}, which goes with {}, not {}; are the files swapped?",
-                                                    facts->description, facts->option, option));
+                                                    facts->description, spelt(facts->option), spelt(option)));
     }
     if (family && family != facts->family) {
       throw InputError({path.string()},
@@ -150,6 +155,7 @@ Family family_of(const InputFiles& files) {
   examine(files.topology, "-p", "-p");
   examine(files.coordinates, "-c", "-c");
   examine(files.parameters, "-f", "-f");
+  if (files.by_pmemds_options) return Family::kAmber;
   if (files.restraint_coordinates) examine(*files.restraint_coordinates, "-r", "-c");
   return family.value_or(Family::kGromacs);
 }

@@ -27,6 +27,7 @@ struct InputFiles {
   std::vector<std::string> overrides;  // KEY=VALUE, in the parameter file's spelling
   // The end of an earlier run, in place of the positions, velocities and box of `coordinates`.
   std::optional<std::filesystem::path> start{};
+  bool by_pmemds_options = false;  // then they are AMBER's, and the restraints' is needed only with ntr = 1
 
   // Only a .tpr can be all three.
   [[nodiscard]] bool are_one_file() const { return topology == coordinates && topology == parameters; }

@@ -188,6 +188,18 @@ struct CompressedOutput {
   std::vector<int> former_atoms{};
 };
 
+// What only AMBER's outputs have. Intervals are in steps, and 0 asks for none.
+struct AmberOutput {
+  std::int64_t restarts = 0;
+  bool numbers_restarts = false;  // each is also kept under a name of its own
+  std::int64_t energies = 0;      // of mden
+  std::int64_t averages = 0;      // of mdout, besides those of the whole run
+  int surfaces = 0;               // whose tension mdout reports
+  // In the positions' file, rather than in one of their own.
+  bool velocities_with_positions = false;
+  bool forces_with_positions = false;
+};
+
 // AMBER wraps a molecule by the mean of its positions.
 struct CentreWrapping {
   std::vector<int> ends;  // of the runs of atoms that move as one, in rising order
@@ -217,6 +229,7 @@ struct RunParameters {
   OptionalEnergyTerms optional_terms;
   bool writes_h5md = false;  // in place of the family's own format for positions, velocities and forces
   CompressedOutput compressed;
+  std::optional<AmberOutput> amber_output;
   bool wrap_output = true;                        // if not, molecules are written wherever they have diffused to
   std::optional<CentreWrapping> centre_wrapping;  // without it, a molecule is wrapped by its first atom
 

@@ -9,6 +9,7 @@ import pytest
 from amber_files import KILOCALORIE, SAMPLE, edit, set_integers, write_sample
 from harness import cpu_only, settings
 from long_runs import BAD_INPUT, HERE, same_run, the_message
+from mdout import records
 
 pytestmark = cpu_only
 
@@ -87,3 +88,14 @@ def test_a_run_that_version_0_1_began_goes_on_with_the_corrected_mask(tessera):
     with netcdf_file(run.file("nc"), mmap=False) as trajectory:
         assert list(trajectory.variables["step"][:]) == [5, 10, 15, 20]
         assert np.array_equal(trajectory.variables["coordinates"][0], first_frame)
+
+
+def test_a_run_that_version_0_1_began_gets_an_mdout_from_there_on(tessera):
+    shutil.copytree(HERE / "amber_run_0_1", tessera.folder, dirs_exist_ok=True)
+    inputs = with_mask(tessera, "@%C*")
+    for steps in (17, 25):
+        run = tessera.run(inputs, *settings(ntwx=5, ntpr=5), "--steps", steps)
+    text = run.text("mdout")
+    assert [record["NSTEP"] for record in records(text)] == [10, 15, 20, 25]
+    (average,) = records(text, "A V E R A G E S")
+    assert average["EPtot"] == pytest.approx(run.table()["potential"][2:].mean() / KILOCALORIE, abs=6e-5)

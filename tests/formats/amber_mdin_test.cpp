@@ -173,21 +173,28 @@ TEST_F(MdinTest, NtweAddsRowsToTheTable) {
   EXPECT_EQ(parameters.output.log, 100);
 }
 
+TEST_F(MdinTest, SamplesDivideTheStretchOfAnAverage) {
+  EXPECT_EQ(run("ntpr=500").output.averaged(), 500);
+  EXPECT_EQ(run("ntave=50000").output.averaged(), 100);
+  EXPECT_EQ(run("ntave=75").output.averaged(), 5);
+  EXPECT_EQ(run("ntave=75, ene_avg_sampling=25").output.averaged(), 25);
+  set_mdin("ntave=75, ene_avg_sampling=10");
+  EXPECT_TRUE(contains(error(), "ene_avg_sampling = 10 does not divide ntave"));
+}
+
 TEST_F(MdinTest, ListsWhatItIgnores) {
-  set_mdin("igb=0, saltcon=0.1, ntave=10", "&ewald netfrc=0 /\n&pb epsin=1 /\nLISTOUT=POUT\nThe end\n");
+  set_mdin("igb=0, saltcon=0.1, vlimit=10", "&ewald netfrc=0 /\n&pb epsin=1 /\nLISTOUT=POUT\nThe end\n");
   const Inputs inputs = read();
-  EXPECT_TRUE(has_message(inputs.notes, "ignored mdin keys: ntave, saltcon, netfrc, listout, &pb"));
-  EXPECT_TRUE(has_message(inputs.warnings, "a.mdin:3: ntave is ignored"));
+  EXPECT_TRUE(has_message(inputs.notes, "ignored mdin keys: vlimit, saltcon, netfrc, listout, &pb"));
   EXPECT_TRUE(has_message(inputs.warnings, "a.mdin:8: 'The end' is outside the namelists"));
   EXPECT_TRUE(inputs.objections.empty());
 }
 
 TEST_F(MdinTest, ObjectsToInputThatWasMeantToHaveAnEffect) {
   // With the setting that shows it to be off by choice.
-  constexpr std::array<std::array<std::string_view, 4>, 8> kCases{{
+  constexpr std::array<std::array<std::string_view, 4>, 7> kCases{{
       {"", "cut=12", "a.mdin:5: 'cut=12' is outside the namelists", "cut=12"},
       {"idecomp=1", "", "a.mdin:3: idecomp asks for energies by residue", "idecomp=0"},
-      {"ntwr=-500", "", "a.mdin:3: a negative ntwr", "ntwr=500"},
       {"", "DISANG=a.rest", "no effect without nmropt = 1", "nmropt=0"},
       {"ntt=11", "&wt type='TEMP0', value1=5 /", "no effect without nmropt = 1", "nmropt=0"},
       {"nmropt=1", "&wt type='TEMP0', value1=5 /", "no effect without a thermostat", "ntt=0"},

@@ -5,6 +5,7 @@
 
 #include "formats/files/big_endian.hpp"
 #include "formats/gromacs/gro.hpp"
+#include "formats/trajectories/amber_netcdf.hpp"
 #include "formats/trajectories/frame_source.hpp"
 #include "tests/formats/folder_case.hpp"
 

@@ -1,5 +1,5 @@
 // Each file is read back while its writer is still open, by a library that did not lay it out.
-#include "formats/trajectories/trajectory.hpp"
+#include "formats/trajectories/amber_netcdf.hpp"
 
 #include <chemfiles.h>
 #include <hdf5.h>
@@ -7,6 +7,7 @@
 #include <bit>
 #include <cmath>
 #include <fstream>
+#include <random>
 #include <span>
 
 #include "tests/formats/folder_case.hpp"
@@ -122,6 +123,33 @@ TEST_F(Trajectories, XtcHasStepTimeBoxAndThePrecisionAskedFor) {
   expect_frames(folder / "a.xtc", {frame_at(10), frame_at(20)}, 1e-5);
   const std::string header = big_endian(1995U) + big_endian(std::uint32_t{kAtoms}) + big_endian(20U) + big_endian(5.0F);
   EXPECT_NE(contents_of(folder / "a.xtc").find(header), std::string::npos);
+}
+
+TEST_F(Trajectories, NetcdfCutAnywhereIsAddedToAfterItsWholeFramesOrRefused) {
+  const std::filesystem::path path = folder / "a.nc";
+  std::vector<std::size_t> ends;
+  for (const auto trajectory = open_amber_netcdf(path, {}); const int step : {1, 2, 3}) {
+    trajectory->write(frame_at(step));
+    ends.push_back(std::filesystem::file_size(path));
+  }
+  const std::string clean = contents_of(path);
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const std::size_t size = random() % (clean.size() + 1);
+    SCOPED_TRACE(size);
+    write("a.nc", clean.substr(0, size));
+    if (size < 2 * ends[0] - ends[1]) {
+      EXPECT_THROW(end_of_amber_netcdf(path, {}, kAtoms, true), InputError);
+      continue;
+    }
+    EXPECT_THROW(end_of_amber_netcdf(path, {.forces = true}, kAtoms, true), InputError);
+    EXPECT_THROW(end_of_amber_netcdf(path, {}, kAtoms, false), InputError);
+    open_amber_netcdf(path, {}, end_of_amber_netcdf(path, {}, kAtoms, true))->write(frame_at(9));
+    std::vector<Frame> expected;
+    for (int i = 0; i < 3 && ends[i] <= size; ++i) expected.push_back(frame_at(i + 1));
+    expected.push_back(frame_at(9));
+    expect_frames(path, expected, 1e-6);
+  }
 }
 
 TEST_F(Trajectories, NetcdfHasTimeAndABoxUnlessInVacuum) {

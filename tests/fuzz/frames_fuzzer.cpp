@@ -1,3 +1,4 @@
+#include "formats/trajectories/amber_netcdf.hpp"
 #include "formats/trajectories/frame_source.hpp"
 #include "fuzz_file.hpp"
 
@@ -8,6 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   System system;
   system.molecule_types.emplace_back().atoms.resize(kSampleAtoms);
   system.blocks = {{0, 1}};
+  fuzz_file(data, size, [](const std::filesystem::path& path) { end_of_amber_netcdf(path, {}, kSampleAtoms, true); });
   return fuzz_file(data, size, [&](const std::filesystem::path& path) {
     const auto source = open_frames(path, system);
     for (int frame = 0; frame < kMostFrames && source->next();) ++frame;

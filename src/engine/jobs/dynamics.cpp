@@ -93,6 +93,10 @@ class Driver {
   }
 
   RunSummary stop(StopReason reason, const Progress& progress) {
+    if (parameters_.amber_output) {
+      State state = simulation_.state(true);
+      if (outputs_ != nullptr) outputs_->write_configuration(step(), std::move(state));
+    }
     save_checkpoint(Ending::kNone);
     RunSummary summary{
         .steps = steps_done(), .ns_per_day = progress.ns_per_day(steps_done()), .profile = simulation_.profile()};

@@ -36,6 +36,7 @@ class Driver {
       if (!minimiser_.step()) return finish(Ending::kAtMinimum);
 
       const Supervisor::Orders orders = run_.supervisor.confer(step());
+      if (orders.stop && run_.inputs.parameters.amber_output) write_configuration();
       if (orders.checkpoint || orders.stop) save_checkpoint();
       if (!orders.stop) continue;
       if (outputs_ != nullptr) outputs_->announce_stop(step(), name_of(*orders.stop));
@@ -56,6 +57,11 @@ class Driver {
     if (due.log) outputs_->log().record(status());
   }
 
+  void write_configuration() {
+    State state = landscape_.state();
+    if (outputs_ != nullptr) outputs_->write_configuration(step(), std::move(state));
+  }
+
   void save_checkpoint() {
     Snapshot snapshot = minimiser_.snapshot();
     if (outputs_ != nullptr) outputs_->write_checkpoint(step(), Ending::kNone, std::move(snapshot));
@@ -64,10 +70,9 @@ class Driver {
   // Its checkpoint has no state: given more steps, it starts again, and so takes the path of an unbroken run.
   RunSummary finish(Ending ending) {
     write(calendar_.due_at_end(step()));
-    State last = landscape_.state();
+    write_configuration();
     if (outputs_ != nullptr) {
       outputs_->log_terms(thermodynamics_.row(step(), status().observables));
-      outputs_->write_configuration(0, std::move(last));
       outputs_->write_checkpoint(step(), ending, std::nullopt);
       outputs_->log().announce(verdict(status(), ending == Ending::kAtMinimum));
       outputs_->log().record(

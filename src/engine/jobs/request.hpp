@@ -33,6 +33,8 @@ struct RunRequest {
   std::optional<std::uint64_t> seed;
   std::optional<MinimiserKind> minimiser;
   std::optional<double> max_hours;
+  // For scripts that take the next stage after status 0: a stop is a failure, and Slurm's limit is left to its signal.
+  bool must_finish = false;
   double checkpoint_minutes = 15;
   bool h5md = false;
   bool timing = false;

@@ -27,6 +27,7 @@ NamedTexts choices_of(const Plan& plan, const Hardware& hardware) {
 std::unique_ptr<RunOutputs> open_outputs(Preparation& prepared, const InputFiles& files, const Hardware& hardware) {
   prepared.checkpoint.chosen = choices_of(prepared.plan, hardware);
   auto outputs = std::make_unique<RunOutputs>(*prepared.prefix, prepared.inputs, prepared.checkpoint);
+  outputs->begin(files, hardware.description());
   RunLog& log = outputs->log();
   log.describe_inputs(files, prepared.inputs, prepared.plan);
   log.describe_plan(prepared.plan, hardware);
@@ -42,11 +43,13 @@ void conclude(const RunContext& run, const RunRequest& request, RunSummary summa
     run.outputs->log().describe_speed(summary.ns_per_day);
     run.outputs->log().describe_profile(summary.profile, run.plan, request.timing);
     summary.warnings = run.outputs->log().warnings();
-    run.outputs->write_summary(summary_json(summary, run.plan, run.hardware, request.timing));
+    run.outputs->write_summary(summary, summary_json(summary, run.plan, run.hardware, request.timing));
     if (request.trace)
       run.outputs->writer().submit([&] { write_trace(*request.trace, summary.profile, run.plan.has_pme_rank()); });
   }
   run.supervisor.wait_until_written();
+  if (request.must_finish && !summary.finished)
+    throw SharedError(fmt::format("the run was stopped at step {}, before its end", summary.steps));
 }
 
 }  // namespace

@@ -57,9 +57,9 @@ double seconds_running() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - kProgramStart).count();
 }
 
-StopRequests::StopRequests(std::optional<double> max_hours) {
+StopRequests::StopRequests(std::optional<double> max_hours, bool heeds_slurm) {
   if (max_hours) deadlines_.push_back({less_reserve(*max_hours * 3600), StopReason::kMaxHours});
-  if (const std::optional<double> limit = slurm_limit())
+  if (const std::optional<double> limit = slurm_limit(); limit && heeds_slurm)
     deadlines_.push_back({less_reserve(*limit), StopReason::kSlurm});
 }
 

@@ -21,7 +21,7 @@ double seconds_running();
 
 class StopRequests {
  public:
-  explicit StopRequests(std::optional<double> max_hours);
+  StopRequests(std::optional<double> max_hours, bool heeds_slurm);
 
   // On this rank. A time limit counts as reached when the next call might come too late.
   std::optional<StopReason> pending();

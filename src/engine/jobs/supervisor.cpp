@@ -39,7 +39,7 @@ Supervisor::Supervisor(const World& world, Watchdog& watchdog, const RunRequest&
       watchdog_(watchdog),
       writer_(writer),
       resuming_command_(request.outputs.advice.resuming_command),
-      stop_requests_(request.max_hours),
+      stop_requests_(request.max_hours, !request.must_finish),
       checkpoint_interval_(60 * request.checkpoint_minutes),
       next_checkpoint_(seconds_running() + checkpoint_interval_) {
   took_snapshot(0);

@@ -40,7 +40,9 @@ OutputNames checked_names(const RunRequest& request, const Inputs& inputs, std::
                     outputs.named, part};
   names.has_cpt = writes_cpt(inputs);
   const std::vector<fs::path> paths = names.paths();
-  for (const std::string& suffix : names.all()) {
+  std::vector<std::string> written = names.all();
+  if (!discards(names.path(OutputNames::kInfo))) written.emplace_back(OutputNames::kInfo);
+  for (const std::string& suffix : written) {
     if (names.named.contains(suffix)) check_named(names.path(suffix), paths);
   }
   if (!has_folder(outputs.prefix)) {

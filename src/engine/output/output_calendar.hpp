@@ -9,6 +9,7 @@ struct Due {
   std::vector<Needs> series;  // in the order of their declaration
   Needs in_all;
   bool log = false;
+  bool configuration = false;
 
   [[nodiscard]] bool any() const { return log || in_all.any(); }
 };
@@ -31,6 +32,7 @@ class OutputCalendar {
 
   std::vector<Series> series_;
   Cadence log_;
+  Cadence configuration_;
   std::int64_t first_step_;
   std::int64_t last_step_;
 };

@@ -22,6 +22,7 @@ std::vector<std::string> OutputNames::all() const {
 std::vector<fs::path> OutputNames::paths() const {
   std::vector<fs::path> found{path(kLock)};
   for (const std::string& suffix : all()) found.insert(found.end(), {path(suffix), partial_file(path(suffix))});
+  if (named.contains(kInfo) && !discards(path(kInfo))) found.push_back(path(kInfo));
   return found;
 }
 

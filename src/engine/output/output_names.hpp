@@ -18,6 +18,8 @@ struct OutputNames {
   static constexpr const char* kLock = ".lock";
   static constexpr const char* kCpt = ".cpt";
   static constexpr const char* kPreviousCpt = "_prev.cpt";  // kept only if it is named by itself
+  // Only if it is named. It tells of the latest job, and so belongs to no run.
+  static constexpr const char* kInfo = ".mdinfo";
 
   std::string prefix;
   bool gromacs = true;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/output/amber/amber_series.hpp"
 #include "engine/output/checked_names.hpp"
 #include "engine/output/cpt_exchange.hpp"
 #include "engine/output/earlier_files.hpp"
@@ -47,10 +48,13 @@ void keep_trajectory_format(const Checkpoint& checkpoint, const OutputNames& nam
   bool& writes_h5md = inputs.parameters.writes_h5md;
   if (has_begun(".h5md")) {
     writes_h5md = true;
-  } else if (writes_h5md && has_begun(".trr")) {
+    return;
+  }
+  for (const char* suffix : {".trr", amber_suffix::kVelocities, amber_suffix::kForces}) {
+    if (!writes_h5md || !has_begun(suffix)) continue;
     writes_h5md = false;
     inputs.warnings.push_back(
-        fmt::format("--h5md is ignored, since this run began {} and goes on with it", names.path(".trr").string()));
+        fmt::format("--h5md is ignored, since this run began {} and goes on with it", names.path(suffix).string()));
   }
 }
 

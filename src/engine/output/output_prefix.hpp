@@ -28,6 +28,10 @@ class OutputPrefix {
   void make_room();
   // Adds what a later job must know of this one's files. Returns the marks at which to open the series.
   FileMarks take_over(Checkpoint& start) const;
+  // Whether the user has given up whatever lies at the outputs' names.
+  [[nodiscard]] bool overwrites() const {
+    return request_.existing == ExistingOutputs::kOverwrite || request_.existing == ExistingOutputs::kAppend;
+  }
   [[nodiscard]] const OutputAdvice& advice() const { return request_.advice; }
   // Throws if another job could be writing here.
   void check_lock() const { lock_.check(); }

@@ -4,6 +4,7 @@
 
 #include "engine/output/cpt_exchange.hpp"
 #include "engine/output/earlier_files.hpp"
+#include "engine/output/output_checks.hpp"
 #include "formats/amber/restart.hpp"
 #include "formats/gromacs/configuration.hpp"
 
@@ -75,8 +76,13 @@ void RunOutputs::log_averages() {
   submit([this] { log_file_->append(logged_->averages()); });
 }
 
+void RunOutputs::begin(const InputFiles& files, std::string device) {
+  submit([this, files, device = std::move(device)] { series_->begin({files, names_, device, checkpoint_.step}); });
+}
+
 void RunOutputs::write_step(const Due& due, const EnergyRow& row, State state, std::vector<Vec3d> forces) {
   if (!due.in_all.any()) return;
+  if (due.configuration) write_configuration(row.step, state);
   const std::size_t bytes = bytes_of(state) + sizeof(Vec3d) * forces.size();
   auto write = [this, due, row, state = std::move(state), forces = std::move(forces)]() mutable {
     if (due.in_all.atoms()) whole_molecules_.apply(state);
@@ -95,7 +101,8 @@ void RunOutputs::write_state(const char* suffix, std::int64_t step, State state)
       if (names_.gromacs) {
         tessera::write_configuration(path, names_.path(suffix).extension().string(), inputs_.system, state);
       } else {
-        write_restart(path, inputs_.system, state, inputs_.parameters.time_at(step), inputs_.configuration_format);
+        const double time = inputs_.parameters.minimisation ? 0 : inputs_.parameters.time_at(step);
+        write_restart(path, inputs_.system, state, time, inputs_.configuration_format);
       }
       if (std::string_view(suffix) == names_.configuration()) log_file_->append(receipt_for(path) + '\n');
     });
@@ -114,8 +121,21 @@ void RunOutputs::write_cpt(std::int64_t step, State state) {
   submit(std::move(write), bytes);
 }
 
+void RunOutputs::keep_numbered_configuration(std::int64_t step) const {
+  const fs::path latest = names_.path(names_.configuration());
+  if (discards(latest)) return;
+  const fs::path numbered = fmt::format("{}_{}", latest.string(), step);
+  const bool exists = fs::is_regular_file(numbered);
+  if (exists && mark_of_all(numbered) == mark_of_all(latest)) return;
+  replace_file(
+      numbered, [&](const fs::path& path) { fs::copy_file(latest, path, fs::copy_options::overwrite_existing); },
+      exists && !prefix_.overwrites() ? backup_of(numbered) : fs::path());
+}
+
 void RunOutputs::write_configuration(std::int64_t step, State state) {
   write_state(names_.configuration(), step, std::move(state));
+  if (const auto& amber = inputs_.parameters.amber_output; amber && amber->numbers_restarts)
+    submit([this, step] { keep_numbered_configuration(step); });
 }
 
 fs::path RunOutputs::write_last_good(std::int64_t step, State state) {
@@ -123,8 +143,9 @@ fs::path RunOutputs::write_last_good(std::int64_t step, State state) {
   return names_.path(names_.last_good());
 }
 
-void RunOutputs::write_summary(std::string json) {
-  submit([this, json = std::move(json)] {
+void RunOutputs::write_summary(const RunSummary& summary, std::string json) {
+  submit([this, summary, json = std::move(json)] {
+    series_->end(summary);
     replace_file(names_.path(OutputNames::kSummary),
                  [&](const fs::path& path) { OutputFile(path, OutputFile::Contents::kDiscard).append(json); });
   });

@@ -4,6 +4,7 @@
 #include "engine/output/logged_energies.hpp"
 #include "engine/output/output_prefix.hpp"
 #include "engine/output/run_log.hpp"
+#include "engine/output/run_summary.hpp"
 #include "engine/output/series_files.hpp"
 #include "engine/output/whole_molecules.hpp"
 
@@ -19,6 +20,9 @@ class RunOutputs {
   [[nodiscard]] BackgroundWriter& writer() { return writer_; }
   [[nodiscard]] RunLog& log() { return log_; }
 
+  // Before the first step.
+  void begin(const InputFiles& files, std::string device);
+
   // For the averages. Those up to a step must come before its row, and those before it ahead of its checkpoint.
   void add_samples(std::vector<EnergyRow> rows);
   void log_terms(const EnergyRow& row);
@@ -29,7 +33,7 @@ class RunOutputs {
   void write_configuration(std::int64_t step, State state);
   // For a run that cannot finish, or has not yet.
   std::filesystem::path write_last_good(std::int64_t step, State state);
-  void write_summary(std::string json);
+  void write_summary(const RunSummary& summary, std::string json);
   void announce_stop(std::int64_t step, const char* reason);
   void write_failure(const std::string& message);
 
@@ -43,6 +47,7 @@ class RunOutputs {
   void open();
   FileMarks sync();
   void write_state(const char* suffix, std::int64_t step, State state);
+  void keep_numbered_configuration(std::int64_t step) const;
 
   OutputPrefix& prefix_;
   const OutputNames& names_;

@@ -43,14 +43,28 @@ struct StepOutput {
   const Frame& frame;  // it has the vectors that are due, and perhaps others. Molecules are whole
 };
 
+struct OutputNames;
+struct RunSummary;
+
+// A job, as a series that describes it gets to know it.
+struct JobFacts {
+  const InputFiles& files;
+  const OutputNames& names;
+  std::string device;
+  std::int64_t step;  // the first that it writes
+};
+
 // An open series. Only the writer's thread uses it.
 class SeriesWriter {
  public:
   virtual ~SeriesWriter() = default;
+  virtual void begin(const JobFacts& /*job*/) {}
   // For averages: every OutputIntervals::averaged steps of dynamics, once, and before that step is written. Sums that
   // are kept in the mark, as RunningSums can be, survive a restart.
   virtual void sample(const EnergyRow& /*row*/) {}
   virtual void write(const StepOutput& step) = 0;
+  // After the job's last checkpoint, so a later job drops what this adds.
+  virtual void end(const RunSummary& /*summary*/) {}
   // Returns once the disk has everything.
   virtual FileMark sync() = 0;
 };

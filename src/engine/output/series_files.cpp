@@ -17,6 +17,18 @@ void SeriesFiles::sample(const EnergyRow& row) {
   }
 }
 
+void SeriesFiles::begin(const JobFacts& job) {
+  for (const auto& writer : writers_) {
+    if (writer) writer->begin(job);
+  }
+}
+
+void SeriesFiles::end(const RunSummary& summary) {
+  for (const auto& writer : writers_) {
+    if (writer) writer->end(summary);
+  }
+}
+
 void SeriesFiles::write(const Due& due, const EnergyRow& row, const Frame& frame) {
   for (std::size_t i = 0; i < writers_.size(); ++i) {
     if (due.series[i].any()) writers_[i]->write({due.series[i], row, frame});

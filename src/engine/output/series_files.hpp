@@ -11,8 +11,10 @@ class SeriesFiles {
   // Drops what follows the marks. A file without one starts afresh.
   SeriesFiles(const OutputNames& names, const Inputs& inputs, FileMarks marks);
 
+  void begin(const JobFacts& job);
   void sample(const EnergyRow& row);
   void write(const Due& due, const EnergyRow& row, const Frame& frame);
+  void end(const RunSummary& summary);
   // Returns once the disk has everything.
   FileMarks sync();
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "engine/output/amber/amber_series.hpp"
 #include "engine/output/gromacs_energies.hpp"
 #include "engine/output/series_writers.hpp"
 #include "formats/xvg.hpp"
@@ -11,17 +12,11 @@ using Path = std::filesystem::path;
 
 Cadence rows(const Inputs& inputs) { return {{.row = true}, inputs.parameters.output.energy, Ends::kAlways}; }
 
-// AMBER's dynamics leaves out the starting configuration.
-Cadence frames(const Inputs& inputs, Needs needs, std::int64_t interval) {
-  const bool has_first = inputs.configuration_format == ConfigurationFormat::kGro || inputs.parameters.minimisation;
-  return {needs, interval, has_first ? Ends::kLikeOtherSteps : Ends::kNeverTheFirst};
-}
-
 Series energy_table(const Inputs& inputs, const Report& report) {
   const auto open = [report](const Path& path, const Inputs& /*run*/, const FileMark& mark) {
     return std::make_unique<RowWriter<EnergyTable>>(path, report, mark);
   };
-  return {".energy.csv", {rows(inputs)}, open};
+  return {".energy.csv", {rows(inputs)}, open, OutputFile::check, end_of_text};
 }
 
 Series gromacs_energies(const Inputs& inputs, const Report& report) {
@@ -79,15 +74,13 @@ Series compressed_trajectory(const Inputs& inputs, const char* suffix, decltype(
 std::vector<Series> declared_series(const Inputs& inputs) {
   const Report report = report_of(inputs);
   const bool writes_h5md = inputs.parameters.writes_h5md;
-  std::vector<Series> series{energy_table(inputs, report)};
+  std::vector<Series> series{energy_table(inputs, report), h5md_trajectory(inputs, writes_h5md)};
   if (inputs.configuration_format == ConfigurationFormat::kGro) {
-    series.push_back(h5md_trajectory(inputs, writes_h5md));
     series.push_back(full_trajectory(inputs, ".trr", open_trr, !writes_h5md));
     series.push_back(gromacs_energies(inputs, report));
     series.push_back(compressed_trajectory(inputs, ".xtc", open_xtc));
-  } else {
-    series.push_back(h5md_trajectory(inputs, true));
-    series.push_back(compressed_trajectory(inputs, ".nc", open_amber_netcdf));
+  } else if (inputs.parameters.amber_output) {
+    std::ranges::move(amber_series(inputs), std::back_inserter(series));
   }
   for (const Plot& plot : report.plots) series.push_back(plotted(inputs, report, plot));
   return series;

@@ -51,17 +51,33 @@ class TextWriter : public SeriesWriter {
 
 }  // namespace
 
+// AMBER's dynamics leaves out the starting configuration.
+Cadence frames(const Inputs& inputs, Needs needs, std::int64_t interval) {
+  const bool has_first = inputs.configuration_format == ConfigurationFormat::kGro || inputs.parameters.minimisation;
+  return {needs, interval, has_first ? Ends::kLikeOtherSteps : Ends::kNeverTheFirst};
+}
+
 std::unique_ptr<SeriesWriter> frame_writer(std::unique_ptr<Trajectory> trajectory) {
   return std::make_unique<FrameWriter>(std::move(trajectory));
+}
+
+FileMark end_of_text(const std::filesystem::path& path, const Inputs& /*inputs*/) {
+  return OutputFile(path, OutputFile::Contents::kOnlyRead).mark();
+}
+
+std::unique_ptr<SeriesWriter> text_writer(const std::filesystem::path& path, const FileMark& mark,
+                                          const std::string& header,
+                                          std::function<std::string(const StepOutput&)> lines) {
+  return std::make_unique<TextWriter>(path, mark, header, std::move(lines));
 }
 
 Series text_series(std::string suffix, Cadence cadence, std::string header,
                    std::function<std::string(const StepOutput&)> lines) {
   auto open = [header = std::move(header), lines = std::move(lines)](const std::filesystem::path& path,
                                                                      const Inputs& /*run*/, const FileMark& mark) {
-    return std::make_unique<TextWriter>(path, mark, header, lines);
+    return text_writer(path, mark, header, lines);
   };
-  return {std::move(suffix), {cadence}, std::move(open)};
+  return {std::move(suffix), {cadence}, std::move(open), OutputFile::check, end_of_text};
 }
 
 }  // namespace tessera

@@ -22,9 +22,17 @@ class RowWriter : public SeriesWriter {
   File file_;
 };
 
+Cadence frames(const Inputs& inputs, Needs needs, std::int64_t interval);
 std::unique_ptr<SeriesWriter> frame_writer(std::unique_ptr<Trajectory> trajectory);
 
-// A header, and then the text that `lines` makes of each step. `lines` must own what it uses.
+// For Series::end, of a file to which anything can be added.
+FileMark end_of_text(const std::filesystem::path& path, const Inputs& inputs);
+
+// A header, and then the text that `lines` makes of each step.
+std::unique_ptr<SeriesWriter> text_writer(const std::filesystem::path& path, const FileMark& mark,
+                                          const std::string& header,
+                                          std::function<std::string(const StepOutput&)> lines);
+// Of such a writer. `lines` must own what it uses.
 Series text_series(std::string suffix, Cadence cadence, std::string header,
                    std::function<std::string(const StepOutput&)> lines);
 

@@ -1,5 +1,7 @@
 #include "formats/amber/amber_inputs.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -25,6 +27,17 @@ CentreWrapping centre_wrapping(const Prmtop& prmtop, const System& system) {
     if (!is_declared || std::ranges::binary_search(declared_ends, end)) wrapping.ends.push_back(end);
   });
   return wrapping;
+}
+
+std::optional<std::filesystem::path> reference_file(const Mdin& mdin, const InputFiles& files) {
+  if (!files.by_pmemds_options) return files.restraint_coordinates;
+  if (mdin.integer("ntr") == 0) return std::nullopt;
+  if (const std::filesystem::path& file = files.restraint_coordinates.value(); !std::filesystem::exists(file)) {
+    mdin.fail("ntr", fmt::format("needs reference positions, but there is no {}; give them with -ref, which may name "
+                                 "the same file as -c",
+                                 file.string()));
+  }
+  return files.restraint_coordinates;
 }
 
 System system_of(const Mdin& mdin, Prmtop& prmtop, Messages& messages) {
@@ -62,7 +75,7 @@ Inputs interpret(const Mdin& mdin, Prmtop prmtop, const Restart& restart, const 
   mdin.attempt([&] {
     system = system_of(mdin, prmtop, messages);
     system.position_restraints =
-        position_restraints(mdin, prmtop, system, restart.state.positions, files.restraint_coordinates, messages);
+        position_restraints(mdin, prmtop, system, restart.state.positions, reference_file(mdin, files), messages);
   });
   mdin.attempt(
       [&] { system.between_molecules = nmr_restraints(mdin, static_cast<int>(prmtop.atoms.size()), messages); });

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "formats/amber/units.hpp"
+
 namespace tessera::amber {
 namespace {
 
@@ -80,8 +82,6 @@ std::optional<ThermostatParameters> thermostat(const Mdin& mdin, std::size_t ato
 }
 
 std::optional<BarostatParameters> barostat(const Mdin& mdin, const RunParameters& run, Messages& messages) {
-  constexpr double kDynePerCentimetre = 10;  // in bar nm
-
   const std::int64_t ntp = mdin.integer("ntp");
   if (mdin.is_given("ntb") && (mdin.integer("ntb") == 2) != (ntp > 0)) {
     mdin.fail("ntb", fmt::format("contradicts ntp = {}; use ntb = 2 with a barostat, and only then", ntp));

@@ -11,14 +11,9 @@ namespace tessera::amber {
 namespace {
 
 void report_outputs(const Mdin& mdin, Messages& messages) {
-  if (mdin.integer("ntave") != 0) messages.warn(mdin.where("ntave"), "ntave is ignored; see the energy table instead");
   if (mdin.integer("idecomp") != 0) {
     messages.object(Check::kIgnoredInput, mdin.where("idecomp"),
                     "idecomp asks for energies by residue, which this version does not write");
-  }
-  if (mdin.purpose() == Purpose::kRun && mdin.integer("ntwr") < 0) {
-    messages.object(Check::kIgnoredInput, mdin.where("ntwr"),
-                    "a negative ntwr asks for numbered restarts, which this version does not write");
   }
 }
 

@@ -71,6 +71,35 @@ PmeParameters pme_parameters(const Mdin& mdin) {
   return pme;
 }
 
+// A sample costs a step with energies, so they are as rare as the averages allow.
+std::int64_t sampling_interval(const Mdin& mdin, std::int64_t averages) {
+  constexpr std::int64_t kLeastSamples = 10;
+  constexpr std::int64_t kLongest = 100;
+  if (mdin.integer("ene_avg_sampling") != -1) {
+    const int given = mdin.between("ene_avg_sampling", 1, kMaxInterval);
+    if (averages % given != 0) mdin.fail("ene_avg_sampling", "does not divide ntave; make it do so, or leave it out");
+    return given;
+  }
+  if (averages == 0) return 0;
+  std::int64_t interval = std::clamp<std::int64_t>(averages / kLeastSamples, 1, kLongest);
+  while (averages % interval != 0) --interval;
+  return interval;
+}
+
+AmberOutput amber_output(const Mdin& mdin) {
+  const int restarts = mdin.between("ntwr", -kMaxInterval, kMaxInterval);
+  AmberOutput output{.restarts = std::abs(restarts),
+                     .numbers_restarts = restarts < 0,
+                     .velocities_with_positions = mdin.integer("ntwv") < 0,
+                     .forces_with_positions = mdin.integer("ntwf") < 0};
+  if (mdin.integer("imin") == 1) return output;
+  output.energies = std::max<std::int64_t>(mdin.integer("ntwe"), 0);
+  output.averages = mdin.between("ntave", 0, kMaxInterval);
+  if (mdin.integer("ntp") > 0 && mdin.integer("csurften") > 0)
+    output.surfaces = mdin.between("ninterface", 1, kMaxInterval);
+  return output;
+}
+
 void add_output(const Mdin& mdin, int atoms, RunParameters& run, Messages& messages) {
   const int frames = mdin.between("ntwx", 0, kMaxInterval);
   const auto or_with_frames = [&](std::string_view name) {
@@ -80,6 +109,8 @@ void add_output(const Mdin& mdin, int atoms, RunParameters& run, Messages& messa
   run.output.log = mdin.between("ntpr", 0, kMaxInterval);
   run.output.energy = std::gcd(run.output.log, std::max<std::int64_t>(mdin.integer("ntwe"), 0));
   run.output.compressed_positions = frames;
+  run.amber_output = amber_output(mdin);
+  run.output.samples = sampling_interval(mdin, run.amber_output->averages);
   run.wrap_output = mdin.integer("iwrap") == 1;
   run.output.velocities = or_with_frames("ntwv");
   run.output.forces = or_with_frames("ntwf");
@@ -127,6 +158,7 @@ void add_minimisation(const Mdin& mdin, RunParameters& run) {
   constexpr std::array kByNtmin{MinimiserKind::kConjugateGradient, MinimiserKind::kConjugateGradient,
                                 MinimiserKind::kSteepestDescent, MinimiserKind::kLBfgs};
   run.steps = static_cast<std::int64_t>(mdin.not_negative("maxcyc"));
+  if (run.steps == 1) run.steps = 0;  // AMBER's first cycle only evaluates, which is how users get a single point
   run.minimisation = {
       .kind = kByNtmin[mdin.integer("ntmin")],
       .steepest_steps = mdin.integer("ntmin") == 1 ? static_cast<std::int64_t>(mdin.not_negative("ncyc")) : 0,

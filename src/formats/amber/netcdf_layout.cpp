@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "formats/file_kind.hpp"
@@ -28,11 +29,12 @@ class Header {
     const double records = count();
 
     std::vector<double> dimensions;
-    for_each_entry([&] { dimensions.push_back(count()); });
+    for_each_entry([&](const std::string& /*name*/) { dimensions.push_back(count()); });
     skip_attributes();
     double record_bytes = 0;
-    double first_record = size_;
-    for_each_entry([&] {
+    double first_record = std::numeric_limits<double>::max();
+    std::vector<RecordVariable> variables;
+    for_each_entry([&](const std::string& name) {
       double values = 1;
       bool has_records = false;
       for (auto rank = static_cast<std::int64_t>(within_file(count())); rank > 0; --rank) {
@@ -47,16 +49,21 @@ class Header {
       count();
       const double start = number(magic[3] == 1 ? 4 : 8);
       if (has_records) {
+        variables.push_back({name, bytes});
         record_bytes += bytes;
         first_record = std::min(first_record, start);
       } else {
         within_file(start + bytes);
       }
     });
-    if (!may_lack_records) within_file(first_record + records * record_bytes);
     if (record_bytes == 0) return Records{0, false};
+    if (first_record > size_) variables.clear();
+    first_record = std::min(first_record, size_);
+    if (!may_lack_records) within_file(first_record + records * record_bytes);
     const double whole = std::min(records, std::floor((size_ - first_record) / record_bytes));
-    return Records{static_cast<std::size_t>(whole), whole < records || first_record + whole * record_bytes < size_};
+    const double end = whole > 0 ? first_record + whole * record_bytes : first_record;
+    return Records{static_cast<std::size_t>(whole), whole < records || end < size_, static_cast<std::uint64_t>(end),
+                   std::move(variables)};
   }
 
  private:
@@ -81,6 +88,13 @@ class Header {
     stream_.seekg((static_cast<std::streamoff>(within_file(bytes)) + 3) / 4 * 4, std::ios::cur);
   }
 
+  std::string name() {
+    std::string text(static_cast<std::size_t>(within_file(count())), ' ');
+    stream_.read(text.data(), std::ssize(text));
+    stream_.seekg(-std::ssize(text) & 3, std::ios::cur);
+    return text;
+  }
+
   double value_bytes() {
     constexpr std::array kBytesOfType{0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
     const double type = number(4);
@@ -93,13 +107,12 @@ class Header {
   void for_each_entry(ReadRest read_rest) {
     number(4);
     for (auto left = static_cast<std::int64_t>(within_file(count())); left > 0; --left) {
-      skip(count());
-      read_rest();
+      read_rest(name());
     }
   }
 
   void skip_attributes() {
-    for_each_entry([&] {
+    for_each_entry([&](const std::string& /*name*/) {
       const double bytes = value_bytes();
       skip(bytes * count());
     });

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "formats/amber/cell.hpp"
+#include "formats/amber/in_unit.hpp"
 #include "formats/amber/netcdf_writer.hpp"
 #include "formats/amber/restart.hpp"
 #include "formats/amber/units.hpp"
@@ -29,16 +30,9 @@ struct Content {
   amber::Cell cell;
 };
 
-std::vector<double> in_unit(const std::vector<Vec3d>& vectors, double unit) {
-  std::vector<double> values;
-  values.reserve(3 * vectors.size());
-  for (const Vec3d v : vectors) values.insert(values.end(), {v.x / unit, v.y / unit, v.z / unit});
-  return values;
-}
-
 Content content_of(const System& system, const State& state, double time) {
-  return {system.title.substr(0, kTitleWidth), time, in_unit(state.positions, amber::kAngstrom),
-          in_unit(state.velocities, amber::kVelocity), amber::cell_of(state.box)};
+  return {system.title.substr(0, kTitleWidth), time, amber::in_unit<double>(state.positions, amber::kAngstrom),
+          amber::in_unit<double>(state.velocities, amber::kVelocity), amber::cell_of(state.box)};
 }
 
 bool all_in_range(const std::vector<double>& values) {

@@ -7,6 +7,8 @@ namespace tessera::amber {
 
 inline constexpr double kAngstrom = 0.1;
 inline constexpr double kKilocalorie = 4.184;
+inline constexpr double kForce = kKilocalorie / kAngstrom;
+inline constexpr double kDynePerCentimetre = 10;  // in bar nm
 inline constexpr double kDegree = std::numbers::pi / 180;
 
 // AMBER writes a spring as k x^2, and the model as k x^2 / 2.

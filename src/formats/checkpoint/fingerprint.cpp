@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "formats/text.hpp"
+#include "formats/trajectories/amber_netcdf.hpp"
 #include "physics/bonded_terms.hpp"
 
 namespace tessera {
@@ -16,7 +17,7 @@ constexpr std::string_view kKeysThatMayChange =
     "nsteps nstlim maxcyc include "
     // No bit of a run depends on when it writes.
     "nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed print-nose-hoover-chain-variables "
-    "ntpr ntwe ntwx ntwv ntwf ntwr ntave";
+    "ntpr ntwe ntwx ntwv ntwf ntwr ntave ene_avg_sampling";
 
 // Takes values field by field, so that it does not depend on how they lie in memory.
 class Digest {
@@ -143,6 +144,11 @@ NamedTexts fingerprint_of(const Inputs& inputs) {
   // The command line may have replaced the file's.
   const std::optional<MinimisationParameters>& minimisation = inputs.parameters.minimisation;
   set("the minimiser", minimisation ? kMinimiserNames.at(static_cast<int>(minimisation->kind)) : "none");
+  if (inputs.parameters.amber_output && inputs.parameters.output.compressed_positions > 0) {
+    const NetcdfContents frames = contents_with_positions(inputs.parameters);
+    set("the frames of ntwx",
+        fmt::format("positions{}{}", frames.velocities ? " and velocities" : "", frames.forces ? " and forces" : ""));
+  }
   const auto set_seed = [&](std::string_view name, const auto& user) {
     if (user && user->seed) set(name, std::to_string(*user->seed));
   };

@@ -8,10 +8,15 @@ namespace tessera {
 
 inline constexpr double kAngstromsPerNm = 10;
 
-// The positions that a compressed trajectory keeps.
+// Those of the atoms that a compressed trajectory keeps.
+inline std::vector<Vec3d> selected(const std::vector<Vec3d>& all, const CompressedOutput& output) {
+  std::vector<Vec3d> kept = output.atoms.empty() ? all : std::vector<Vec3d>();
+  for (const int atom : output.atoms) kept.push_back(all.at(atom));
+  return kept;
+}
+
 inline std::vector<Vec3d> selected_in_angstroms(const Frame& frame, const CompressedOutput& output) {
-  std::vector<Vec3d> positions = output.atoms.empty() ? frame.positions : std::vector<Vec3d>();
-  for (const int atom : output.atoms) positions.push_back(frame.positions.at(atom));
+  std::vector<Vec3d> positions = selected(frame.positions, output);
   for (Vec3d& position : positions) position = kAngstromsPerNm * position;
   return positions;
 }

@@ -32,12 +32,10 @@ class Trajectory {
 void check_h5md(const std::filesystem::path& path, const FileMark& mark);
 
 // These go on from the mark, or without one replace any file at `path`.
-// The last two hold only positions, and skip frames without them.
+// XTC holds only positions, and skips frames without them.
 std::unique_ptr<Trajectory> open_h5md(const std::filesystem::path& path, int atoms, const FileMark& mark = {});
 std::unique_ptr<Trajectory> open_trr(const std::filesystem::path& path, int atoms, const FileMark& mark = {});
 std::unique_ptr<Trajectory> open_xtc(const std::filesystem::path& path, const CompressedOutput& output,
                                      const FileMark& mark = {});
-std::unique_ptr<Trajectory> open_amber_netcdf(const std::filesystem::path& path, const CompressedOutput& output,
-                                              const FileMark& mark = {});
 
 }  // namespace tessera
