@@ -44,6 +44,7 @@ class Packet {
   template <class Key, class T>
   void walk(std::map<Key, T>& entries) {
     std::vector<Key> keys;
+    keys.reserve(entries.size());
     for (const auto& entry : entries) keys.push_back(entry.first);
     if (unread_) entries.clear();
     for (const Key& key : passed(keys)) walk(entries[key]);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <utility>
 
 #include "comm/links.hpp"
@@ -16,5 +17,8 @@ inline constexpr auto kLinkKeys = std::to_array<std::pair<const char*, double Li
     {"near_gigabytes", &Links::near_gigabytes},
     {"far_gigabytes", &Links::far_gigabytes},
 });
+
+// Throws InputError.
+Links read_links(const std::string& path);
 
 }  // namespace tessera

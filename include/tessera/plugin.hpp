@@ -114,7 +114,8 @@ inline constexpr int kDefaultFlags = TESSERA_HOST_MODE;
 
 }  // namespace detail
 
-// On the GPU, a call of compute is recorded and replayed. Whatever varies must be read inside the loop bodies.
+// On the GPU, a call of compute is captured and launched many times. Whatever varies must be read inside the loop
+// bodies.
 class Step {
  public:
   Step(const TesseraStep& step, int sums) : step_(step), sums_(sums) {}

@@ -59,7 +59,7 @@ TEST_P(Changes, SimulationsInOneProcessKeepTheirBits) {
 TEST_P(Changes, ANewStateIsAsGoodAsAStartThere) {
   Inputs moved = coupled_water();
   moved.state.box = moved.state.box.stretched({1.01, 0.99, 1.06});
-  std::ranges::rotate(moved.state.positions, moved.state.positions.begin() + 30);
+  std::rotate(moved.state.positions.begin(), moved.state.positions.begin() + 30, moved.state.positions.end());
   for (Vec3d& position : moved.state.positions) position += Vec3d{-7.1, 0.4, 3.3};
   moved.parameters.time_at_step_zero = 0.04;
 

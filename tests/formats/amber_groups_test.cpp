@@ -44,8 +44,20 @@ TEST_F(GroupTest, TextBetweenNamelistsIsPassedOver) {
   EXPECT_TRUE(is_one_message(read().warnings, "a.mdin:5: 'Now the heating' is outside the namelists"));
 }
 
-TEST_F(GroupTest, RandomGroupsGiveTheirWeightsWhateverComesBefore) {
+// A line of a group. Its atoms get the weight.
+std::string random_range(std::mt19937& random, float weight, std::map<int, float>& expected) {
   constexpr std::array kResidueOfAtom{1, 1, 1, 2, 2, 3, 3, 3, 3, 4, 5, 5, 5, 5};
+  const bool by_residue = random() % 2 == 0;
+  const int first = 1 + static_cast<int>(random() % (by_residue ? 5 : 14));
+  const int last = first + static_cast<int>(random() % 3);
+  for (int atom = 1; atom <= 14; ++atom) {
+    const int number = by_residue ? kResidueOfAtom[atom - 1] : atom;
+    if (number >= first && number <= last) expected[atom] = weight;
+  }
+  return fmt::format(" {} {}  {}\r\n", by_residue ? "RES" : "ATOM", first, last);
+}
+
+TEST_F(GroupTest, RandomGroupsGiveTheirWeightsWhateverComesBefore) {
   constexpr std::array kRemarks{"", "Some text\n", "\n", "! RES 1 5\n", "END\n", "3.5\nand more\n"};
   constexpr std::array kTitles{"Hold them", "", "RES", "10 kcal"};
   std::array<std::string_view, 4> blocks{"&ewald order=5 /\n", "&wt type='END' /\n", "DISANG=a.rest\n",
@@ -60,16 +72,7 @@ TEST_F(GroupTest, RandomGroupsGiveTheirWeightsWhateverComesBefore) {
     for (auto groups = 1 + random() % 3; groups-- > 0;) {
       const float weight = 0.5F * static_cast<float>(1 + random() % 20);
       tail += fmt::format("{}\n{}\n", kTitles[random() % kTitles.size()], weight);
-      for (auto lines = 1 + random() % 3; lines-- > 0;) {
-        const bool by_residue = random() % 2 == 0;
-        const int first = 1 + static_cast<int>(random() % (by_residue ? 5 : 14));
-        const int last = first + static_cast<int>(random() % 3);
-        tail += fmt::format(" {} {}  {}\r\n", by_residue ? "RES" : "ATOM", first, last);
-        for (int atom = 1; atom <= 14; ++atom) {
-          const int number = by_residue ? kResidueOfAtom[atom - 1] : atom;
-          if (number >= first && number <= last) expected[atom] = weight;
-        }
-      }
+      for (auto lines = 1 + random() % 3; lines-- > 0;) tail += random_range(random, weight, expected);
       tail += "END\n";
     }
     set_mdin("ntr=1, nmropt=1", tail + (trial % 2 == 0 ? "END\n" : ""));

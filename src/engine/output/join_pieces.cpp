@@ -102,10 +102,11 @@ class Joiner {
       Cell cell{neighbour % 3, neighbour / 3 % 3, neighbour / 9};
       for (int axis = 0; axis < 3; ++axis)
         cell[axis] = (patch.cell[axis] + cell[axis] - 1 + cells_[axis]) % cells_[axis];
-      for (const Patch& other : std::ranges::equal_range(patches_, cell, {}, &Patch::cell)) {
-        if (shifts_[other.piece]) continue;
-        const Vec3d shift = shift_towards(place, other.centre);
-        contacts_.push({norm2(other.centre + shift - place), other.piece, shift});
+      for (auto other = std::ranges::lower_bound(patches_, cell, {}, &Patch::cell);
+           other != patches_.end() && other->cell == cell; ++other) {
+        if (shifts_[other->piece]) continue;
+        const Vec3d shift = shift_towards(place, other->centre);
+        contacts_.push({norm2(other->centre + shift - place), other->piece, shift});
       }
     }
   }

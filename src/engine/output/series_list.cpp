@@ -27,8 +27,8 @@ Series gromacs_energies(const Inputs& inputs, const Report& report) {
 }
 
 Series plotted(const Inputs& inputs, const Report& report, const Plot& plot) {
-  std::vector<std::string> legends;
-  for (int i = 0; i < plot.count; ++i) legends.push_back(report.quantities[plot.first + i].label);
+  std::vector<std::string> legends(plot.count);
+  for (int i = 0; i < plot.count; ++i) legends[i] = report.quantities[plot.first + i].label;
   const auto line = [plot](const StepOutput& step) {
     const std::span values = std::span(step.row.observables.reported).subspan(plot.first, plot.count);
     return fmt::format("{:.12g}\t{:.9g}\n", step.row.time.value_or(step.row.step), fmt::join(values, "\t"));

@@ -6,9 +6,9 @@
 #include <bit>
 #include <type_traits>
 
+#include "core/fields.hpp"
 #include "formats/text.hpp"
 #include "formats/trajectories/amber_netcdf.hpp"
-#include "physics/bonded_terms.hpp"
 
 namespace tessera {
 namespace {
@@ -66,14 +66,12 @@ class Digest {
   // Empty lists add nothing, so a new kind of term at the end leaves old fingerprints valid.
   void put(const BondedInteractions& lists) {
     // In the order of their declaration, which is the only one that stays.
-    for (std::size_t kind = 0; kind < sizeof(lists) / sizeof(lists.bonds); ++kind) {
-      const void* place = reinterpret_cast<const std::byte*>(&lists) + kind * sizeof(lists.bonds);
-      for_each_list(
-          [&](const auto& list) {
-            if (&list == place && !list.empty()) add(kind, list);
-          },
-          lists);
-    }
+    std::size_t kind = 0;
+    const auto put_list = [&](const auto& list) {
+      if (!list.empty()) add(kind, list);
+      ++kind;
+    };
+    std::apply([&](const auto&... list) { (put_list(list), ...); }, fields_of(lists));
     put(-1);
   }
 

@@ -49,8 +49,7 @@ class PluginAtoms {
     const HomePlaces<P> places = domain_.home_places();
     Vec3d* positions = positions_.data();
     stream.for_each(size(), [=] HOST_DEVICE(int i) {
-      const Vec3d position =
-          places[slots[i]].cartesian(clusters.lattice->box());
+      const Vec3d position = places[slots[i]].cartesian(clusters.lattice->box());
       positions[i] = nudge.atom >= 0 && clusters.atoms[slots[i]] == nudge.atom ? position + nudge.shift : position;
     });
   }

@@ -14,9 +14,9 @@ constexpr double kMaxLength = 1e6;
 // The least volume, as a share of that of a rectangular box with the same edges.
 constexpr double kMinBoxFullness = 1e-6;
 
-constexpr auto is_in_range = [](const Vec3d& v) {
+bool is_finite_place(const Vec3d& v) {
   return std::abs(v.x) <= kMaxLength && std::abs(v.y) <= kMaxLength && std::abs(v.z) <= kMaxLength;
-};
+}
 
 }  // namespace
 
@@ -56,7 +56,7 @@ std::int64_t FrameReader::as_step(double number) const {
 }
 
 void FrameReader::check(const Frame& frame) const {
-  if (const auto bad = std::ranges::find_if_not(frame.positions, is_in_range); bad != frame.positions.end()) {
+  if (const auto bad = std::ranges::find_if_not(frame.positions, is_finite_place); bad != frame.positions.end()) {
     fail(
         fmt::format("atom {} is at {:g} {:g} {:g}, not at finite numbers up to {:g} nm; did the run blow up, or is "
                     "the file damaged?",
@@ -65,7 +65,7 @@ void FrameReader::check(const Frame& frame) const {
   if (!std::isfinite(frame.time)) fail(fmt::format("the time is {}; is the file damaged?", frame.time));
   if (frame.box == Box{}) return;
   const auto& [a, b, c] = frame.box.vectors;
-  if (!std::ranges::all_of(frame.box.vectors, is_in_range) ||
+  if (!std::ranges::all_of(frame.box.vectors, is_finite_place) ||
       dot(a, cross(b, c)) <= kMinBoxFullness * norm(a) * norm(b) * norm(c)) {
     fail("the box is flat, inverted or not finite; is the file damaged?");
   }
