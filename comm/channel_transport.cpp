@@ -138,11 +138,13 @@ std::uint64_t ChannelTransport::book(const Exchange& messages, void* stream) {
   return departures_;
 }
 
+void ChannelTransport::depart(void* stream) {
+  ++departures_;
+  ChannelTransport::exchange(std::exchange(waiting_, {}), stream);
+}
+
 void ChannelTransport::await_departure(std::uint64_t departure, void* stream) {
-  if (departure == departures_) {
-    ++departures_;
-    ChannelTransport::exchange(std::exchange(waiting_, {}), stream);
-  }
+  if (departure == departures_) depart(stream);
   device_->follow_milestones(stream);
 }
 

@@ -28,6 +28,7 @@ class ChannelTransport : public Transport {
   // Later waits come after the receipt.
   void take(const Receipt& receipt) { device_->set_milestone(receipt()); }
 
+  void depart(void* stream) override;
   void note_join() override { device_->forget_milestones(); }
 
   [[nodiscard]] bool needs_host() const override { return network_->needs_host(); }

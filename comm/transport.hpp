@@ -60,6 +60,10 @@ class Transport : public Network {
   virtual void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) = 0;
   virtual void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) = 0;
 
+  // Sends the waiting parcels on their way, as a receipt does. Where other ranks have a receipt, one without must call
+  // this, or it may wait for them in a sum while they wait for its parcels.
+  virtual void depart(void* stream) = 0;
+
   // Each stream that is used from here on comes after all the transfers so far.
   virtual void note_join() = 0;
   // The address tells a graph from the others that live. A drop does not throw.

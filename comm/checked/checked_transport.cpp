@@ -110,6 +110,7 @@ class CheckedTransport final : public Transport {
     return std::make_unique<CheckedChannel>(real_->make_channel(), referee_, ++channels_);
   }
 
+  void depart(void* stream) override { real_->depart(stream); }
   void note_join() override { real_->note_join(); }
 
   void note(GraphEvent event, const void* graph) override {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/box.hpp"
+#include "core/units.hpp"
 #include "model/quantities.hpp"
 
 namespace tessera {
@@ -40,6 +41,10 @@ struct Observables {
   [[nodiscard]] double part(EnergyTerm term) const { return parts[quantity::energy(term)]; }
   // Of a column.
   [[nodiscard]] double energy(EnergyTerm term) const { return energies[quantity::energy(term)]; }
+  // In bar.
+  [[nodiscard]] double pressure(int i, int j) const {
+    return 2 * (kinetic_tensor(i, j) - virial(i, j)) / volume * kBarPerEnergyDensity;
+  }
   [[nodiscard]] double potential() const { return std::accumulate(energies.begin(), energies.end(), 0.0); }
 };
 

@@ -37,6 +37,9 @@ class ForceCalculation {
     const auto transfer = [&](Phase phase, auto action) {
       if (halo.exists()) timer_.time(phase, nonlocal, action);
     };
+    const auto receive = [&](Phase phase, auto action) {
+      halo.exists() ? transfer(phase, action) : transport_.depart(nonlocal.handle());
+    };
     nonlocal.wait_for(streams_.local);
     streams_.mesh.wait_for(streams_.local);
     transport_.note_join();
@@ -44,10 +47,10 @@ class ForceCalculation {
     transfer(Phase::kHaloPositions, [&] { halo.send_positions(nonlocal, particles); });
     enqueue(Stage::kEarly, request);
     enqueue(Stage::kHome, request);
-    transfer(Phase::kHaloPositions, [&] { halo.receive_positions(nonlocal, particles); });
+    receive(Phase::kHaloPositions, [&] { halo.receive_positions(nonlocal, particles); });
     enqueue(Stage::kHalo, request);
     transfer(Phase::kHaloForces, [&] { halo.send_forces(nonlocal, forces); });
-    transfer(Phase::kHaloForces, [&] { halo.receive_forces(nonlocal, forces); });
+    receive(Phase::kHaloForces, [&] { halo.receive_forces(nonlocal, forces); });
     enqueue(Stage::kLate, request);
 
     transport_.note_join();

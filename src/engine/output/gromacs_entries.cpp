@@ -14,10 +14,7 @@ using Row = const EnergyRow&;
 
 constexpr std::string_view kAxes = "XYZ";
 
-double pressure(Row row, int i, int j) {
-  const Observables& now = row.observables;
-  return 2 * (now.kinetic_tensor(i, j) - now.virial(i, j)) / now.volume * kBarPerEnergyDensity;
-}
+double pressure(Row row, int i, int j) { return row.observables.pressure(i, j); }
 
 class EntryList {
  public:

@@ -5,8 +5,7 @@
 namespace tessera::mdout {
 
 Vec3d pressures_of(const Observables& observables) {
-  return 2 * kBarPerEnergyDensity / observables.volume *
-         (observables.kinetic_tensor.diagonal - observables.virial.diagonal);
+  return {observables.pressure(0, 0), observables.pressure(1, 1), observables.pressure(2, 2)};
 }
 
 Values values_of(const EnergyRow& row, const RunParameters& run) {
