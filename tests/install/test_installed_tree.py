@@ -52,12 +52,12 @@ def test_the_example_runs_with_the_checkout_gone(prefix, build, tmp_path):
 
 
 def test_nothing_refers_to_the_checkout(prefix, build):
-    program = prefix / "bin/tessera"
-    libraries = call("ldd", program)
+    programs = list((prefix / "bin").iterdir())
+    libraries = call("ldd", *programs)
     assert "not found" not in libraries
-    texts = {"libraries": libraries, "search path": call("readelf", "--dynamic", program)}
-    # The program itself may name its sources, for profilers.
-    texts |= {file: file.read_text("latin-1") for file in prefix.rglob("*") if file.is_file() and file != program}
+    texts = {"libraries": libraries, "search path": call("readelf", "--dynamic", *programs)}
+    # The programs themselves may name their sources, for profilers.
+    texts |= {file: file.read_text("latin-1") for file in prefix.rglob("*") if file.is_file() and file not in programs}
     checkout = re.compile(rf"(?<![\w/.])({re.escape(str(ROOT))}|{re.escape(str(build))})\b")
     assert [name for name, text in texts.items() if checkout.search(text)] == []
 
