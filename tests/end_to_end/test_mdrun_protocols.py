@@ -4,7 +4,6 @@ import re
 import shutil
 from pathlib import Path
 
-import MDAnalysis
 import numpy as np
 import pytest
 
@@ -104,7 +103,7 @@ def analyse(shell, solute):
     checks = [shell.gmx(f"check {words}") for words in ("-f md.xtc", "-e md.edr")]
     shell.gmx("trjconv -s md.tpr -f md.xtc -pbc mol -o whole.xtc", "System\n")
     shell.gmx("rms -s md.tpr -f whole.xtc -o rmsd.xvg", f"{solute}\n{solute}\n")
-    universe = MDAnalysis.Universe(shell.folder / "md.tpr", shell.folder / "whole.xtc")
+    universe = pytest.importorskip("MDAnalysis").Universe(shell.folder / "md.tpr", shell.folder / "whole.xtc")
     exactly = {
         "terms": terms,
         "times": list(times.round(6)),

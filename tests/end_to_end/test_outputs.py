@@ -31,6 +31,8 @@ def test_the_summary_and_the_progress_line(tessera, example):
     summary = run.summary()
     assert summary.pop("ns_per_day") > 0
     assert (summary.pop("gpu_bytes") > 0) == (tessera.device == "gpu")
+    # The ranks share a GPU, unless the host has three.
+    assert [warning for warning in summary.pop("warnings") if " share GPU-" not in warning] == []
     assert summary == {
         "steps": 5,
         "finished": True,
@@ -40,7 +42,6 @@ def test_the_summary_and_the_progress_line(tessera, example):
         "grid": [1, 2, 1],
         "device": tessera.device,
         "transport": "mpi",
-        "warnings": [],
     }
     assert len(re.findall(r"step 5 of 5: [\d.]+ ns/day, 0:00:00 left", run.stdout)) == 1
 
