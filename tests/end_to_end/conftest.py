@@ -7,6 +7,7 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import CPU, GPU, Inputs, Tessera  # noqa: E402
+from method_cases import Case  # noqa: E402
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLE = ROOT / "examples" / "peptide"
@@ -53,6 +54,15 @@ def validation(pytestconfig, monkeypatch):
     folder = Path(pytestconfig.getoption("validation") or pytest.skip("needs --validation=FOLDER")).resolve()
     monkeypatch.setenv("GMXLIB", str(folder / "forcefields"))
     return folder
+
+
+@pytest.fixture
+def methods(validation):
+    """Gives a reference case by its name."""
+    folder = validation.parent / "methods"
+    if not folder.is_dir():
+        pytest.skip("needs a folder `methods` beside --validation")
+    return lambda name: Case.read(folder / name)
 
 
 @pytest.fixture

@@ -2,8 +2,6 @@
 
 import json
 import math
-import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +9,7 @@ import pytest
 
 from harness import CPU, GPU, GPU_NCCL, ONE_RANK, THREE_PLUS_ONE, Inputs, Layout
 from results import SinglePoint
-from tolerances import DOUBLE, MIXED, deviations
+from tolerances import deviations, tolerances_for
 
 pytestmark = pytest.mark.validation
 
@@ -40,14 +38,6 @@ def pytest_generate_tests(metafunc):
     ]
     no_cases = [pytest.param(None, None, None, marks=pytest.mark.skip(reason="needs --validation=FOLDER"))]
     metafunc.parametrize(("case", "backend", "layout"), parameters or no_cases)
-
-
-def tolerances_for(device, inputs):
-    if device == "cpu":
-        return DOUBLE
-    # The reaction field's force jumps at the cut-off, and rounding decides on which side a pair falls.
-    reaction_field = re.search(r"(?im)^\s*coulombtype\s*=\s*reaction.?field", inputs.parameters.read_text())
-    return replace(MIXED, force_component=2) if reaction_field else MIXED
 
 
 def background_virial_error(case):

@@ -1,6 +1,7 @@
 """How closely two single points must agree, in kJ/mol and nm."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +21,14 @@ MIXED = Tolerances(force_rms=5e-5, force_component=1, virial=0.5, coulomb=(0, 1e
 
 # For the same terms in double precision, grouped otherwise before they are rounded to fixed point.
 ROUNDING = Tolerances(force_rms=1e-9, force_component=1e-5, virial=1e-3, coulomb=(1e-4, 0), other_terms=(1e-4, 0))
+
+
+def tolerances_for(device, inputs):
+    if device == "cpu":
+        return DOUBLE
+    # The reaction field's force jumps at the cut-off, and rounding decides on which side a pair falls.
+    reaction_field = re.search(r"(?im)^\s*coulombtype\s*=\s*reaction.?field", inputs.parameters.read_text())
+    return replace(MIXED, force_component=2) if reaction_field else MIXED
 
 
 def relative_rms(forces, reference):
