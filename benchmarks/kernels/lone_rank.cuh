@@ -93,7 +93,7 @@ class LoneRank {
   [[nodiscard]] std::int64_t listed_pairs() { return pairs_.count_pairs(stream_, atoms_.clusters()); }
 
  private:
-  using Bonded = LocalTerms<B, BondedTerms<float>>;
+  using Bonded = LocalTerms<B, CommonTerms<float>>;
   using Fragments = LocalTerms<B, FragmentKinds<float>>;
 
   void populate(const State& state) {

@@ -20,7 +20,7 @@ void print_json(const Observables& observables) {
   for (int term = 0; term < kEnergyTermCount; ++term)
     json["energies"][std::string(kEnergyTermNames[term])] = observables.energies[term];
   json["energies"]["potential"] = observables.potential();
-  const Virial<double>& virial = observables.virial;
+  const auto virial = [&](int row, int column) { return observables.virial_at(row, column); };
   for (int row = 0; row < 3; ++row) json["virial"].push_back({virial(row, 0), virial(row, 1), virial(row, 2)});
   fmt::print("{}\n", json.dump(2));
 }
@@ -30,7 +30,7 @@ void print_table(const Observables& observables) {
   for (int term = 0; term < kEnergyTermCount; ++term)
     fmt::print("  {:<22}{:18.4f}\n", kEnergyTermNames[term], observables.energies[term]);
   fmt::print("  {:<22}{:18.4f}\nVirial, kJ/mol\n", "potential", observables.potential());
-  const Virial<double>& virial = observables.virial;
+  const auto virial = [&](int row, int column) { return observables.virial_at(row, column); };
   for (int row = 0; row < 3; ++row)
     fmt::print("  {:16.4f}{:16.4f}{:16.4f}\n", virial(row, 0), virial(row, 1), virial(row, 2));
 }

@@ -15,6 +15,7 @@ Observables observables_from(std::span<const double> totals, const Box& box) {
   for (int part = 0; part < kEnergyPartCount; ++part) observables.add(static_cast<EnergyTerm>(part), totals[part]);
   observables.reciprocal = totals[quantity::kReciprocal];
   observables.virial = tensor_at(totals, quantity::kVirial);
+  for (int axis = 0; axis < 3; ++axis) observables.torque[axis] = totals[quantity::kTorque + axis];
   observables.coupling_work = totals[quantity::kCouplingWork];
   observables.volume = box.volume();
   for (int axis = 0; axis < 3; ++axis) observables.box_lengths[axis] = box.vectors[axis][axis];

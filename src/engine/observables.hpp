@@ -18,6 +18,7 @@ struct Observables {
   std::array<double, kEnergyPartCount> parts{};     // these do not overlap
   double reciprocal = 0;                            // the part of Coulomb that the input's Ewald sum has on the mesh
   Virial<double> virial;                            // in dynamics and minimisation, with the constraints'
+  Vec3d torque;                                     // twice what the virial lacks in its elements zy, xz and yx
   double dispersion_virial = 0;                     // the correction's part of each diagonal element
   double constraint_error = 0;                      // the sum of the squared relative errors, without rigid water's
   double volume = 0;                                // zero in vacuum
@@ -41,9 +42,13 @@ struct Observables {
   [[nodiscard]] double part(EnergyTerm term) const { return parts[quantity::energy(term)]; }
   // Of a column.
   [[nodiscard]] double energy(EnergyTerm term) const { return energies[quantity::energy(term)]; }
+  // -1/2 sum r_i F_j
+  [[nodiscard]] double virial_at(int i, int j) const {
+    return virial(i, j) + (i == (j + 1) % 3 ? torque[3 - i - j] / 2 : 0);
+  }
   // In bar.
   [[nodiscard]] double pressure(int i, int j) const {
-    return 2 * (kinetic_tensor(i, j) - virial(i, j)) / volume * kBarPerEnergyDensity;
+    return 2 * (kinetic_tensor(i, j) - virial_at(i, j)) / volume * kBarPerEnergyDensity;
   }
   [[nodiscard]] double potential() const { return std::accumulate(energies.begin(), energies.end(), 0.0); }
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <tuple>
 
 namespace tessera {
@@ -16,10 +17,21 @@ void link(Links& links, int a, int b, double length) {
   links[b].push_back({a, length});
 }
 
-// The square of a stretch that heat all but never reaches: six standard deviations at room temperature.
-double thermal_stretch2(const Harmonic& bond) {
-  constexpr double kTwiceItsEnergy = 90;
-  return bond.stiffness > 0 ? kTwiceItsEnergy / bond.stiffness : 0;
+// What heat all but never gives a bond: six standard deviations at room temperature.
+constexpr double kRareEnergy = 45;
+
+// The square of the stretch that has this energy.
+double thermal_stretch2(const Harmonic& bond) { return bond.stiffness > 0 ? 2 * kRareEnergy / bond.stiffness : 0; }
+
+// A shallow bond may break.
+double link_length(const Morse& bond) {
+  if (bond.depth <= kRareEnergy || bond.steepness <= 0) return std::numeric_limits<double>::infinity();
+  return std::max(bond.rest, -std::log1p(-std::sqrt(kRareEnergy / bond.depth)) / bond.steepness);
+}
+
+double fene_length(const Harmonic& bond) {
+  if (bond.stiffness <= 0) return std::numeric_limits<double>::infinity();
+  return bond.rest * std::sqrt(-std::expm1(-thermal_stretch2(bond) / (bond.rest * bond.rest)));
 }
 
 Links constraint_links(const MoleculeType& type) {
@@ -71,6 +83,10 @@ Links links(const MoleculeType& type) {
     link(links, atoms[0], atoms[1], std::max(bond.rest, std::sqrt(thermal_stretch2(bond))));
   for (const auto& [atoms, bond] : type.quartic_bonds)
     link(links, atoms[0], atoms[1], std::max(bond.rest, std::pow(2 * thermal_stretch2(bond), 0.25)));
+  for (const auto& [atoms, bond] : type.morse_bonds) link(links, atoms[0], atoms[1], link_length(bond));
+  for (const auto& [atoms, bond] : type.cubic_bonds)
+    link(links, atoms[0], atoms[1], std::max(bond.rest, std::sqrt(thermal_stretch2({0, 2 * bond.coefficients[2]}))));
+  for (const auto& [atoms, bond] : type.fene_bonds) link(links, atoms[0], atoms[1], fene_length(bond));
   for (const VirtualSite& site : type.virtual_sites) link(links, site.atom, site.parents[0], kSiteDistance);
   return links;
 }

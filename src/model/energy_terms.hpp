@@ -22,15 +22,26 @@ enum class EnergyTerm {
   // Parts of those that are summed apart. A column's own sum has the rest, such as the harmonic position restraints.
   kQuarticBond,
   kSpring,  // a harmonic bond that makes no exclusions
+  kMorseBond,
+  kCubicBond,
+  kFeneBond,
   kCosineAngle,
   kUreyBradley,  // with its angle
+  kRestrictedAngle,
+  kBondCross,
+  kBondAngleCross,
+  kQuarticAngle,
   kRyckaertBellemans,
+  kRestrictedDihedral,
+  kBendingTorsion,
   kFourierDihedral,
   kHarmonicImproper,
   kPeriodicImproper,
   kFlatBottomedRestraint,
   kDistanceRestraint,
+  kNmrRestraint,
   kAngleRestraint,
+  kTiltRestraint,
   kTorsionRestraint,
 };
 

@@ -29,8 +29,9 @@ namespace quantity {
 HOST_DEVICE constexpr int energy(EnergyTerm term) { return static_cast<int>(term); }
 inline constexpr int kReciprocal = kEnergyPartCount;  // the part of Coulomb that Ewald's splitting puts on the mesh
 inline constexpr int kVirial = kReciprocal + 1;       // six of them
+inline constexpr int kTorque = kVirial + 6;           // three: sum r x F, of the forces that turn the system
 // Along each axis. Less twice the virial, it is the pressure of whole fragments times the volume.
-inline constexpr int kFragmentPressureVolume = kVirial + 6;
+inline constexpr int kFragmentPressureVolume = kTorque + 3;
 inline constexpr int kCouplingWork = kFragmentPressureVolume + 3;  // since the start of the run
 inline constexpr int kWithEnergies = kCouplingWork + 1;            // those above are summed whenever the energies are
 
@@ -55,6 +56,12 @@ HOST_DEVICE void add_tensor(const ScalarSums& sums, int first, const Virial<Real
 template <class Real>
 HOST_DEVICE void add_virial(const ScalarSums& sums, const Virial<Real>& virial, int work_item) {
   add_tensor(sums, quantity::kVirial, virial, work_item);
+}
+
+// For forces whose virial is not symmetric, beside add_virial.
+template <class Real>
+HOST_DEVICE void add_torque(const ScalarSums& sums, Vec3<Real> torque, int work_item) {
+  UNROLL for (int axis = 0; axis < 3; ++axis) sums.add(quantity::kTorque + axis, torque[axis], work_item);
 }
 
 }  // namespace tessera

@@ -159,6 +159,12 @@ struct ElectricField {
   bool counts_energy = false;  // in the potential. A minimiser always counts it
 };
 
+// For BondedInteractions::restrained_pairs.
+struct DistanceRestraining {
+  double stiffness = 0;
+  bool shares_force_equally = false;  // among a restraint's pairs, which is no gradient of its energy
+};
+
 // In steps. 0 asks for none, beyond the first and last step of the energy table and the log.
 struct OutputIntervals {
   std::int64_t energy = 0;
@@ -223,6 +229,7 @@ struct RunParameters {
   std::uint64_t start_digest = 0;    // of the starting state; with a seed, it makes the key of the coupling's noise
   std::vector<std::string> plugins;  // LIBRARY[:ARGUMENTS]
   std::optional<ElectricField> electric_field;
+  std::optional<DistanceRestraining> distance_restraining;
   std::optional<AtomGroups> energy_groups;     // whose pair energies are reported apart
   std::optional<AtomGroups> uncoupled_groups;  // whose temperatures are, although there is no thermostat
   OutputIntervals output;

@@ -24,7 +24,7 @@ struct Atom {
   double mass = 0;  // positive, or zero for a virtual site
 };
 
-// The atoms differ from each other.
+// The atoms differ from each other, but the two vectors of an angle restraint may share one.
 template <int N, class Parameters>
 struct Interaction {
   std::array<int, N> atoms;
@@ -56,7 +56,29 @@ struct LennardJones {
 
 struct ScaledPair {
   LennardJones lj;
-  double charge_scale;  // multiplies the product of the two atoms' charges
+  double charge_scale;              // multiplies the product of the two charges
+  std::optional<double> charges{};  // that product, if it is not the atoms' own
+};
+
+// depth (1 - exp(-steepness (r - rest)))^2
+struct Morse {
+  double rest;
+  double depth;
+  double steepness;
+};
+
+// The sum of coefficients[n] (x - rest)^n.
+struct PowerSeries {
+  double rest;
+  std::array<double, 5> coefficients;
+};
+
+// The lengths at rest of an angle's two bonds, and of the side opposite to it.
+struct CrossCoupling {
+  double first;
+  double second;
+  double opposite;
+  double stiffness;
 };
 
 struct WaterGeometry {
@@ -73,6 +95,17 @@ struct FlatWell {
   double outer_high;
   double low_stiffness;
   double high_stiffness;
+
+  bool operator==(const FlatWell&) const = default;
+};
+
+// Successive pairs with one label form a restraint, on the distance (sum r^-6)^(-1/6).
+struct RestrainedPair {
+  FlatWell well;  // its stiffnesses are multiples of DistanceRestraining::stiffness
+  int label;
+  bool is_always_conservative;
+
+  bool operator==(const RestrainedPair&) const = default;
 };
 
 // Energies at size x size pairs of angles, each from -pi in even steps; the first angle varies slowest.
@@ -97,6 +130,19 @@ struct BondedInteractions {
   std::vector<Interaction<4, FlatWell>> torsion_restraints;
   // Excluded pairs that may be beyond the cut-off, with the product of their charges. The engine finds these itself.
   std::vector<Interaction<2, double>> distant_exclusions;
+  std::vector<Interaction<2, Morse>> morse_bonds;
+  std::vector<Interaction<2, PowerSeries>> cubic_bonds;
+  std::vector<Interaction<2, Harmonic>> fene_bonds;  // -stiffness rest^2 log(1 - r^2 / rest^2) / 2
+  std::vector<Interaction<3, PowerSeries>> quartic_angles;
+  std::vector<Interaction<3, CrossCoupling>> bond_crosses;        // stiffness times both bonds' stretches
+  std::vector<Interaction<3, CrossCoupling>> bond_angle_crosses;  // times their sum and the opposite side's
+  // These two are stiffness (cos(x) - cos(rest))^2 / (2 sin(x)^2).
+  std::vector<Interaction<3, Harmonic>> restricted_angles;
+  std::vector<Interaction<4, Harmonic>> restricted_torsions;
+  std::vector<Interaction<4, std::array<double, 5>>> bending_torsions;  // the coefficients of cos(phi)^n
+  std::vector<Interaction<4, Cosine>> vector_restraints;                // on the angle between i->j and k->l
+  std::vector<Interaction<2, Cosine>> tilt_restraints;                  // on that between i->j and the z axis
+  std::vector<Interaction<2, RestrainedPair>> restrained_pairs;         // they have a provider of their own
 };
 
 // With parents i, j, k, l and parameters a, b, c, as in the GROMACS manual.

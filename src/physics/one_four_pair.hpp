@@ -16,8 +16,8 @@ struct OneFourPair {
 
   static auto collect(const MoleculeType& type, const TermContext& context) {
     return convert_interactions(type.pairs, [&](const auto& pair) {
-      const auto& [lj, charge_scale] = pair.parameters;
-      const double charges = type.atoms[pair.atoms[0]].charge * type.atoms[pair.atoms[1]].charge;
+      const auto& [lj, charge_scale, given] = pair.parameters;
+      const double charges = given.value_or(type.atoms[pair.atoms[0]].charge * type.atoms[pair.atoms[1]].charge);
       return OneFourPair{static_cast<Real>(lj.c6), static_cast<Real>(lj.c12),
                          static_cast<Real>(context.nonbonded.coulomb_constant * charge_scale * charges)};
     });

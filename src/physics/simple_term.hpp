@@ -11,6 +11,7 @@ template <class Real, template <class> class Coordinate, template <class> class 
 struct SimpleTerm {
   static constexpr int kAtoms = Coordinate<Real>::kAtoms;
   static constexpr auto kList = kOwnList;
+  static constexpr bool kTurnsSystem = kEnergy == EnergyTerm::kTiltRestraint;
 
   Profile<Real> profile;
   EnergyTerm energy = kEnergy;
@@ -22,7 +23,10 @@ struct SimpleTerm {
   }
 
   static EnergyTerm counted_as(const Harmonic& parameters) { return parameters.counts_as.value_or(kEnergy); }
-  static EnergyTerm counted_as(const FlatWell& /*parameters*/) { return kEnergy; }
+  template <class Parameters>
+  static EnergyTerm counted_as(const Parameters& /*parameters*/) {
+    return kEnergy;
+  }
 
   template <class AddEnergy>
   HOST_DEVICE Vectors<Real, kAtoms> evaluate(const Vectors<Real, kAtoms>& x, AddEnergy add_energy) const {

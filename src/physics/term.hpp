@@ -22,6 +22,13 @@ using Vectors = std::array<Vec3<Real>, N>;
 template <class... Kinds>
 struct KindList {};
 
+template <class... First, class... Second>
+KindList<First..., Second...> operator+(KindList<First...>, KindList<Second...>);
+
+// Such a term depends on a direction in space, so its virial is not symmetric.
+template <class Kind>
+concept TurnsSystem = Kind::kTurnsSystem;
+
 struct TermContext {
   const System& system;
   const NonbondedParameters& nonbonded;

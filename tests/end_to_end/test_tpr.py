@@ -120,14 +120,14 @@ PULL |= {"pull_group1_name": "First", "pull_group2_name": "Others", "pull_group2
         ({"free_energy": "yes", "init_lambda_state": 0, "fep_lambdas": "0 0.5 1"}, "free-energy = yes"),
         ({"freezegrps": "First", "freezedim": "N N Y"}, "freezegrps"),
         ({"coulombtype": "Ewald"}, "coulombtype = Ewald"),
-        ({"morse": "yes"}, "function 3 of [ bonds ]"),
+        ({"tabulated": "yes"}, "function 8 of [ bonds ]"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_unsupported_feature_is_named(any_gmx, changes, name, shell):
-    if "morse" in changes:
-        topology = shell.folder / "morse.top"
-        topology.write_text(EVERY_TERM.topology.read_text().replace("3 4 1 0.15 20000", "3 4 3 0.15 400 20"))
+    if "tabulated" in changes:
+        topology = shell.folder / "tabulated.top"
+        topology.write_text(EVERY_TERM.topology.read_text().replace("3 4 1 0.15 20000", "3 4 8 0 400"))
         shell.grompp(replace(EVERY_TERM, topology=topology))
     else:
         replace(shell, program=any_gmx).grompp(EVERY_TERM, **changes)

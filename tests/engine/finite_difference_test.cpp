@@ -111,6 +111,26 @@ TEST_P(FiniteDifferences, Dihedrals) {
   check(EnergyTerm::kDihedral, [](Inputs&, MoleculeType& m) { m.impropers.push_back({{1, 0, 2, 3}, {3.0, 40}}); });
 }
 
+TEST_P(FiniteDifferences, RareTerms) {
+  check(EnergyTerm::kBond, [](Inputs&, MoleculeType& m) {
+    m.morse_bonds.push_back({{0, 1}, {0.12, 400, 20}});
+    m.cubic_bonds.push_back({{1, 2}, {0.12, {0, 0, 1e5, -2e5, 0}}});
+    m.fene_bonds.push_back({{2, 3}, {0.4, 3e3}});
+  });
+  check(EnergyTerm::kAngle, [](Inputs&, MoleculeType& m) {
+    m.restricted_angles.push_back({{0, 1, 2}, {2.1, 400}});
+    m.quartic_angles.push_back({{1, 2, 3}, {2.1, {1, 20, 300, -40, 50}}});
+    m.bond_crosses.push_back({{2, 3, 4}, {0.12, 0.1, 0, 2e4}});
+    m.bond_angle_crosses.push_back({{0, 2, 4}, {0.2, 0.22, 0.3, 1e4}});
+  });
+  check(EnergyTerm::kDihedral, [](Inputs&, MoleculeType& m) {
+    m.bending_torsions.push_back({{0, 1, 2, 3}, {10, -17, 12, 5, -3}});
+  });
+  check(EnergyTerm::kRestraint, [](Inputs&, MoleculeType& m) {
+    m.vector_restraints.push_back({{0, 1, 4, 2}, {0.7, 30, 2}});
+  });
+}
+
 TEST_P(FiniteDifferences, Cmap) {
   check(EnergyTerm::kCmap, [](Inputs& inputs, MoleculeType& m) {
     CmapGrid& grid = inputs.system.cmap_grids.emplace_back(CmapGrid{12, {}});

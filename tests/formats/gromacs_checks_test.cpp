@@ -165,10 +165,10 @@ TEST_F(GromacsChecks, GivesTenObjectionsOfACheckAtMost) {
 
 TEST_F(GromacsChecks, PassesOverRestraintsThatAreOff) {
   add_terms("[ distance_restraints ]\n1 5 0 1 0.1 0.2 0.3 1\n[ orientation_restraints ]\n1 2 1 1 1 3 6.083 -6.73 1 1");
-  EXPECT_TRUE(with("disre = no").system.molecule_types[0].distance_restraints.empty());
+  EXPECT_TRUE(with("disre = no").system.molecule_types[0].restrained_pairs.empty());
   EXPECT_TRUE(contains(read().notes.at(1), "a.top:40: [ orientation_restraints ] is passed over, since orire = no"));
-  mdp = "disre = simple\norire = yes\n";
-  expect_faults({"a.top:39: [ distance_restraints ] is not", "a.top:41: [ orientation_restraints ] is not"});
+  mdp = "orire = yes\n";
+  expect_faults({"a.top:41: [ orientation_restraints ] is not"});
 }
 
 TEST_F(GromacsChecks, PassesOverKeysWithoutEffect) {

@@ -198,7 +198,7 @@ TEST_F(Topology, ReadsRigidWater) {
 
 TEST_F(Topology, AcceptsUnsupportedTermsThatNoMoleculeUses) {
   add_types("MW 0 0 D 0 0\n[ cmaptypes ]\nCT N CT CT N 1 2 2\\\n1 2 3 4\n[ implicit_genborn_params ]\nCT 1 1 1 1 1");
-  add_dihedral_types("H N CT CT 10 1 2");
+  add_dihedral_types("H N CT CT 8 1 2");
   add_terms("[ distance_restraints ]");
   insert_before("; more molecules", "[ moleculetype ]\nFour 1\n[ atoms ]\n1 MW 1 X M 1\n[ polarization ]\n1 2 1 0.1");
   top += "Four 0\n";
@@ -207,7 +207,7 @@ TEST_F(Topology, AcceptsUnsupportedTermsThatNoMoleculeUses) {
 
 TEST_F(Topology, RefusesWhatThisVersionLacks) {
   expect_errors(top, {
-                         {"; more terms", "1 2 3 4 10", "a.top:38: function 10 of [ dihedrals ] is not supported"},
+                         {"; more terms", "1 2 3 4 8", "a.top:38: function 8 of [ dihedrals ] is not supported"},
                          {"; more terms", "[ pairs_nb ]\n1 5 1", "a.top:39: [ pairs_nb ] is not supported"},
                          {"0.2 A", "0.2 S", "a.top:22: a particle type other than A, V and D is not supported"},
                          {"1 2 yes", "2 2 yes", "a.top:2: this non-bonded function is not supported"},

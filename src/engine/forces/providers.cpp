@@ -9,6 +9,7 @@ namespace tessera {
 using AllForces = KindList<
     struct PairForce,
     struct FarTermForce,
+    struct DistanceRestraintForce,
     struct BondedForce,
     struct PositionRestraintForce,
     struct ElectricFieldForce,

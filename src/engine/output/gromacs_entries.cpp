@@ -69,15 +69,24 @@ class EntryList {
     using enum EnergyTerm;
     add_if_present("Bond", kBond);
     add_if_present("G96Bond", kQuarticBond);
+    add_if_present("Morse", kMorseBond);
+    add_if_present("Cubic Bonds", kCubicBond);
     if (std::ranges::any_of(system_.molecule_types, &MoleculeType::has_connections))
       add("Connect Bonds", kEnergyUnit, [](Row /*row*/) { return 0.0; });
     add_if_present("Harmonic Pot.", kSpring);
+    add_if_present("FENE Bonds", kFeneBond);
     add_if_present("Restraint Pot.", kDistanceRestraint);
     add_if_present("Angle", kAngle);
     add_if_present("G96Angle", kCosineAngle);
+    add_if_present("Restr. Angles", kRestrictedAngle);
+    add_if_present("Bond-Cross", kBondCross);
+    add_if_present("BA-Cross", kBondAngleCross);
     add_if_present("U-B", kUreyBradley);
+    add_if_present("Quartic Angles", kQuarticAngle);
     add_if_present("Proper Dih.", kDihedral);
     add_if_present("Ryckaert-Bell.", kRyckaertBellemans);
+    add_if_present("Restr. Dih.", kRestrictedDihedral);
+    add_if_present("CBT Dih.", kBendingTorsion);
     add_if_present("Fourier Dih.", kFourierDihedral);
     add_if_present("Improper Dih.", kHarmonicImproper);
     add_if_present("Per. Imp. Dih.", kPeriodicImproper);
@@ -96,7 +105,13 @@ class EntryList {
       add("Coul. recip.", kEnergyUnit, [](Row row) { return row.observables.reciprocal; });
     add_if_present("Position Rest.", kRestraint);
     add_if_present("Flat-b. P-R.", kFlatBottomedRestraint);
+    for (int place = 0; place < report_.size(); ++place) {
+      if (report_.quantities[place].label != kViolationLabel) continue;
+      add_part("Dis. Rest.", kNmrRestraint);
+      add(reported_entry(report_, place));
+    }
     add_if_present("Angle Rest.", kAngleRestraint);
+    add_if_present("Angle Rest. Z", kTiltRestraint);
     add_if_present("Dih. Rest.", kTorsionRestraint);
   }
 
@@ -152,7 +167,7 @@ class EntryList {
   }
 
   void add_tensors() {
-    add_tensor("Vir", kEnergyUnit, [](Row row, int i, int j) { return row.observables.virial(i, j); });
+    add_tensor("Vir", kEnergyUnit, [](Row row, int i, int j) { return row.observables.virial_at(i, j); });
     add_tensor("Pres", "bar", pressure);
     add("#Surf*SurfTen", "bar nm", [](Row row) {
       return (pressure(row, 2, 2) - (pressure(row, 0, 0) + pressure(row, 1, 1)) / 2) * row.observables.box_lengths.z;
@@ -175,7 +190,7 @@ class EntryList {
       const std::string& label = report_.quantities[place].label;
       const bool is_listed = label.starts_with("Coul-14:") || label.starts_with("LJ-14:");
       const bool is_short_ranged = label.starts_with("Coul-SR:") || label.starts_with("LJ-SR:");
-      if (is_listed && !present_.contains(EnergyTerm::kLj14)) continue;
+      if (label == kViolationLabel || (is_listed && !present_.contains(EnergyTerm::kLj14))) continue;
       if ((has_groups && (is_listed || is_short_ranged)) == between_groups) add(reported_entry(report_, place));
     }
   }

@@ -9,12 +9,15 @@ template <class Kind>
 void note(const BondedInteractions& lists, std::set<EnergyTerm>& found) {
   if constexpr (requires { &Kind::energy; }) {
     for (const auto& term : lists.*Kind::kList) found.insert(Kind::counted_as(term.parameters));
+  } else if constexpr (requires { Kind::kEnergy; }) {
+    if (!(lists.*Kind::kList).empty()) found.insert(Kind::kEnergy);
   }
 }
 
 void note_all(const BondedInteractions& lists, std::set<EnergyTerm>& found) {
   [&]<class... Kinds>(KindList<Kinds...>) { (note<Kinds>(lists, found), ...); }(BondedTerms<double>{});
   for (const auto& torsion : lists.torsions) found.insert(torsion.parameters.counts_as);
+  if (!lists.restrained_pairs.empty()) found.insert(EnergyTerm::kNmrRestraint);
   if (!lists.cmaps.empty()) found.insert(EnergyTerm::kCmap);
   if (!lists.pairs.empty()) found.insert({EnergyTerm::kLj14, EnergyTerm::kCoulomb14});
 }

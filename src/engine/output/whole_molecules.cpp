@@ -15,7 +15,8 @@ namespace {
 WholeMolecules::Pieces pieces_of(const MoleculeType& type) {
   constexpr int kUnplaced = -1;
   const std::vector<std::vector<Link>> neighbours = links(type);
-  WholeMolecules::Pieces pieces{0, std::vector(type.atoms.size(), kUnplaced), {}};
+  WholeMolecules::Pieces pieces{0, std::vector(type.atoms.size(), kUnplaced), {}, {}};
+  std::vector<int> parents(type.atoms.size(), kUnplaced);
   for (int root = 0; root < std::ssize(type.atoms); ++root) {
     if (pieces.of_atom[root] != kUnplaced) continue;
     pieces.of_atom[root] = pieces.count++;
@@ -23,7 +24,12 @@ WholeMolecules::Pieces pieces_of(const MoleculeType& type) {
     for (std::size_t next = 0; next < reached.size(); ++next) {
       const int atom = reached[next];
       for (const Link& link : neighbours[atom]) {
-        if (pieces.of_atom[link.atom] != kUnplaced) continue;
+        if (pieces.of_atom[link.atom] != kUnplaced) {
+          const bool is_in_tree = parents[atom] == link.atom || parents[link.atom] == atom;
+          if (!is_in_tree && atom < link.atom) pieces.closures.push_back({link.atom, atom});
+          continue;
+        }
+        parents[link.atom] = atom;
         pieces.of_atom[link.atom] = pieces.of_atom[root];
         pieces.order.push_back({link.atom, atom});
         reached.push_back(link.atom);
@@ -31,6 +37,14 @@ WholeMolecules::Pieces pieces_of(const MoleculeType& type) {
     }
   }
   return pieces;
+}
+
+// For a molecule whose tree of bonds is whole. A ring around the box then ends a lattice vector from its start.
+bool is_periodic(const WholeMolecules::Pieces& pieces, const Box& reduced, std::span<const Vec3d> x) {
+  return std::ranges::any_of(pieces.closures, [&](WholeMolecules::Placement bond) {
+    const Vec3d apart = x[bond.atom] - x[bond.beside];
+    return norm2(apart) > 4 * norm2(reduced.nearest_image(apart));
+  });
 }
 
 // The lattice point whose cell holds the position.
@@ -102,11 +116,18 @@ void WholeMolecules::apply(State& state) const {
   if (state.box.volume() == 0) return;
 
   const Box reduced = state.box.reduced();
+  std::vector<Vec3d> given;
   system_.for_each_molecule([&](const MoleculeType& type, int first) {
     const Pieces& pieces = pieces_[&type - system_.molecule_types.data()];
     const std::span<Vec3d> x(state.positions.data() + first, type.atoms.size());
+    if (!pieces.closures.empty()) given.assign(x.begin(), x.end());
     if (wraps_first_atoms_) x[0] = x[0] - cell_corner(state.box, x[0]);
     for (const auto [atom, beside] : pieces.order) x[atom] = x[beside] + reduced.nearest_image(x[atom] - x[beside]);
+    if (is_periodic(pieces, reduced, x)) {
+      std::ranges::transform(given, x.begin(),
+                             [&](Vec3d at) { return wraps_first_atoms_ ? at - cell_corner(state.box, at) : at; });
+      return;
+    }
     // Where restraints tell images apart, as AMBER's do, a piece keeps the image that it was given.
     if (pieces.count > 1 && system_.far_terms_take_nearest_image) join_pieces(reduced, pieces.of_atom, pieces.count, x);
   });

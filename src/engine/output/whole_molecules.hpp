@@ -6,7 +6,8 @@
 
 namespace tessera {
 
-// Moves atoms by lattice vectors so that no bond crosses the boundary, and perhaps each molecule into the box.
+// Moves atoms by lattice vectors so that no bond crosses the boundary, and perhaps each molecule into the box. A
+// molecule that is bonded to its own image cannot be made whole, and each of its atoms is treated as a molecule.
 class WholeMolecules {
  public:
   // Without `wraps`, each molecule stays where its first atom is.
@@ -23,7 +24,8 @@ class WholeMolecules {
   struct Pieces {
     int count = 0;
     std::vector<int> of_atom;
-    std::vector<Placement> order;  // of all atoms but the first of each piece
+    std::vector<Placement> order;     // of all atoms but the first of each piece
+    std::vector<Placement> closures;  // the other bonds, which close rings
   };
 
  private:

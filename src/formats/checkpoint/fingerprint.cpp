@@ -49,7 +49,14 @@ class Digest {
   void put(const Harmonic& p) { add(p.rest, p.stiffness); }
   void put(const Cosine& p) { add(p.phase, p.amplitude, p.multiplicity); }
   void put(const LennardJones& p) { add(p.c6, p.c12); }
-  void put(const ScaledPair& p) { add(p.lj, p.charge_scale); }
+  void put(const ScaledPair& p) {
+    add(p.lj, p.charge_scale);
+    if (p.charges) add(*p.charges);
+  }
+  void put(const Morse& p) { add(p.rest, p.depth, p.steepness); }
+  void put(const PowerSeries& p) { add(p.rest, p.coefficients); }
+  void put(const CrossCoupling& p) { add(p.first, p.second, p.opposite, p.stiffness); }
+  void put(const RestrainedPair& p) { add(p.well, p.label, p.is_always_conservative); }
   void put(const WaterGeometry& p) { add(p.oxygen_hydrogen, p.hydrogen_hydrogen); }
   void put(const FlatWell& p) { add(p.outer_low, p.low, p.high, p.outer_high, p.low_stiffness, p.high_stiffness); }
   void put(const CmapGrid& grid) { add(grid.energies); }

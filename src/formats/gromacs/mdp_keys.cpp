@@ -47,6 +47,9 @@ constexpr std::array kKeysWithEffect{
         "width"),
     use(kForces, "electric-field-y", kReals, "0 0 0 0", ""),
     use(kForces, "electric-field-z", kReals, "0 0 0 0", ""),
+    choose(kForces, "disre", "no simple", "`no` passes over the topology's `distance_restraints`"),
+    with("disre", use(kForces, "disre-fc", kReal, "1000", "Their force constant, before each one's factor")),
+    with("disre", choose(kForces, "disre-weighting", "Conservative Equal", "How a restraint's pairs share its force")),
     use(kForces, "energygrps", kText, "",
         "Groups whose [energies](running.md#energies-by-group) are given pair by pair"),
 
@@ -132,7 +135,7 @@ constexpr std::array kKeysWithEffect{
     use(kDynamics, "compressed-x-grps", kText, "System", "It has the atoms of these groups, in the system's order"),
     use(kDynamics, "compressed-x-precision", kReal, "1000", "Its positions are multiples of 1 nm over this"),
 
-    refuse(kForces, "periodic-molecules", "no"),
+    with("disre", refuse(kForces, "disre-tau", "0")),
     refuse(kForces, "ewald-geometry", "3d"),
     refuse(kForces, "epsilon-surface", "0"),
     refuse(kForces, "fmm-backend", "inactive"),
@@ -166,7 +169,7 @@ constexpr std::array kKeysWithEffect{
 
 constexpr std::string_view kIgnoredKeys =
     // Choices that Tessera makes for itself, and output that it does not write.
-    "nstlist constraint-algorithm lincs-order lincs-iter lincs-warnangle shake-tol Shake-SOR "
+    "nstlist periodic-molecules constraint-algorithm lincs-order lincs-iter lincs-warnangle shake-tol Shake-SOR "
     "simulation-part IMD-group user1-grps user2-grps userint1 "
     "userint2 userint3 userint4 userreal1 userreal2 userreal3 userreal4 "
     // Obsolete in GROMACS.
@@ -177,8 +180,8 @@ constexpr std::string_view kIgnoredKeys =
     "ensemble-temperature-setting ensemble-temperature rcoulomb-switch "
     "table-extension ewald-rtol-lj lj-pme-comb-rule fmm-* gb-* nstgbradii rgbradii sa-algorithm "
     "sa-surface-tension acc-grps freezedim deform-init-flow E-xt E-yt E-zt wall-* "
-    // These decide whether the topology reader passes over these restraints, or refuses them.
-    "disre disre-* nstdisreout orire orire-* nstorireout "
+    // The first decides whether the topology reader passes over orientation restraints, or refuses them.
+    "orire orire-* nstorireout disre-mixed nstdisreout "
     // Settings of biases and QM/MM.
     "pull-* awh-* awh1-* awh2-* awh3-* awh4-* rot-* adress-* colvars-* nnpot-* density-guided-simulation-* "
     "qmmm-cp2k-* QMMM-grps QMMMscheme QMmethod QMbasis QMcharge QMmult SH CASorbitals CASelectrons SAon SAoff SAsteps "

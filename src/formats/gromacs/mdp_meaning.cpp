@@ -236,6 +236,11 @@ void add_field(const Mdp& mdp, RunParameters& run) {
     run.time_at_step_zero = mdp.real("tinit") + static_cast<double>(mdp.count("init-step")) * mdp.real("dt");
 }
 
+std::optional<DistanceRestraining> distance_restraining(const Mdp& mdp) {
+  if (!mdp.is("disre", "simple")) return std::nullopt;
+  return DistanceRestraining{mdp.not_negative("disre-fc"), mdp.is("disre-weighting", "Equal")};
+}
+
 bool is_off(const Mdp& mdp, std::string_view name) { return !mdp.is_given(name) || mdp.is(name, "no"); }
 
 }  // namespace
@@ -262,6 +267,7 @@ RunParameters run_parameters(const Mdp& mdp, const Box& box, IndexGroups& groups
                        [&] { set_lennard_jones(mdp, run.nonbonded, messages); },
                        [&] { run.pme = mdp.is("coulombtype", "PME") ? pme_parameters(mdp) : run.pme; },
                        [&] { run.list = list_tolerances(mdp, box); }, [&] { add_field(mdp, run); },
+                       [&] { run.distance_restraining = distance_restraining(mdp); },
                        [&] { add_energy_groups(mdp, groups, run, messages); });
   check_forgotten_switches(mdp, messages);
   if (mdp.purpose() == Purpose::kRun) add_run(mdp, groups, run, messages);

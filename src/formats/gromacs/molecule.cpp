@@ -16,8 +16,7 @@ namespace {
 constexpr int kMaxExclusionDepth = 100;
 
 constexpr std::string_view kUnsupportedDirectives =
-    "pairsnb distancerestraints anglerestraints anglerestraintsz orientationrestraints polarization waterpolarization "
-    "tholepolarization";
+    "pairsnb orientationrestraints polarization waterpolarization tholepolarization";
 
 int residue_number(const Fields& fields) {
   std::string_view text = fields.word(2, "the residue number");

@@ -13,18 +13,31 @@ namespace tessera {
 enum class TermKind {
   kBond,
   kQuarticBond,
+  kMorseBond,
+  kCubicBond,
+  kFeneBond,
   kConnection,  // makes exclusions, and has no energy
   kSpring,      // harmonic, and makes no exclusions
   kDistanceRestraint,
   kPair,
+  kPairWithCharges,
   kAngle,
   kCosineAngle,
+  kBondCross,
+  kBondAngleCross,
   kUreyBradley,
+  kQuarticAngle,
+  kRestrictedAngle,
   kProper,
   kHarmonicImproper,
   kRyckaertBellemans,
   kPeriodicImproper,
   kFourier,
+  kRestrictedDihedral,
+  kBendingTorsion,
+  kRestrainedPair,
+  kVectorRestraint,
+  kTiltRestraint,
   kTorsionRestraint,
   kCmap,
   kConstraint,
@@ -49,19 +62,32 @@ struct TermForm {
 inline constexpr auto kTermForms = std::to_array<TermForm>({
     {"bonds", "bondtypes", 1, TermKind::kBond, 2, 2},
     {"bonds", "bondtypes", 2, TermKind::kQuarticBond, 2, 2},
+    {"bonds", "bondtypes", 3, TermKind::kMorseBond, 2, 3},
+    {"bonds", "bondtypes", 4, TermKind::kCubicBond, 2, 3},
     {"bonds", "bondtypes", 5, TermKind::kConnection, 2, 0},
     {"bonds", "bondtypes", 6, TermKind::kSpring, 2, 2},
+    {"bonds", "bondtypes", 7, TermKind::kFeneBond, 2, 2},
     {"bonds", "bondtypes", 10, TermKind::kDistanceRestraint, 2, 4},
     {"pairs", "pairtypes", 1, TermKind::kPair, 2, 2},
+    {"pairs", "", 2, TermKind::kPairWithCharges, 2, 5},
     {"angles", "angletypes", 1, TermKind::kAngle, 3, 2},
     {"angles", "angletypes", 2, TermKind::kCosineAngle, 3, 2},
+    {"angles", "angletypes", 3, TermKind::kBondCross, 3, 3},
+    {"angles", "angletypes", 4, TermKind::kBondAngleCross, 3, 4},
     {"angles", "angletypes", 5, TermKind::kUreyBradley, 3, 4},
+    {"angles", "angletypes", 6, TermKind::kQuarticAngle, 3, 6},
+    {"angles", "angletypes", 10, TermKind::kRestrictedAngle, 3, 2},
     {"dihedrals", "dihedraltypes", 1, TermKind::kProper, 4, 3},
     {"dihedrals", "dihedraltypes", 2, TermKind::kHarmonicImproper, 4, 2},
     {"dihedrals", "dihedraltypes", 3, TermKind::kRyckaertBellemans, 4, 6},
     {"dihedrals", "dihedraltypes", 4, TermKind::kPeriodicImproper, 4, 3},
     {"dihedrals", "dihedraltypes", 5, TermKind::kFourier, 4, 4},
     {"dihedrals", "dihedraltypes", 9, TermKind::kProper, 4, 3},
+    {"dihedrals", "dihedraltypes", 10, TermKind::kRestrictedDihedral, 4, 2},
+    {"dihedrals", "dihedraltypes", 11, TermKind::kBendingTorsion, 4, 6},
+    {"distancerestraints", "", 1, TermKind::kRestrainedPair, 2, 6},
+    {"anglerestraints", "", 1, TermKind::kVectorRestraint, 4, 3},
+    {"anglerestraintsz", "", 1, TermKind::kTiltRestraint, 2, 3},
     {"dihedralrestraints", "", 1, TermKind::kTorsionRestraint, 4, 3},
     {"cmap", "cmaptypes", 1, TermKind::kCmap, 5, 1},  // the parameter is the grid's number
     {"constraints", "constrainttypes", 1, TermKind::kConstraint, 2, 1},
@@ -84,18 +110,22 @@ constexpr const TermForm* find_term_form(std::string_view directive, int functio
 }
 
 // The first parameter of these three families is the length or the angle at rest.
-constexpr bool is_bond(TermKind kind) { return kind == TermKind::kBond || kind == TermKind::kQuarticBond; }
+constexpr bool is_bond(TermKind kind) {
+  return kind == TermKind::kBond || kind == TermKind::kQuarticBond || kind == TermKind::kMorseBond ||
+         kind == TermKind::kCubicBond;
+}
 
 constexpr bool is_constraint(TermKind kind) {
   return kind == TermKind::kConstraint || kind == TermKind::kConstraintWithoutExclusions;
 }
 
 constexpr bool is_angle(TermKind kind) {
-  return kind == TermKind::kAngle || kind == TermKind::kCosineAngle || kind == TermKind::kUreyBradley;
+  return kind == TermKind::kAngle || kind == TermKind::kCosineAngle || kind == TermKind::kUreyBradley ||
+         kind == TermKind::kQuarticAngle || kind == TermKind::kRestrictedAngle;
 }
 
 constexpr bool makes_exclusions(TermKind kind) {
-  return is_bond(kind) || kind == TermKind::kConnection || kind == TermKind::kConstraint;
+  return is_bond(kind) || kind == TermKind::kFeneBond || kind == TermKind::kConnection || kind == TermKind::kConstraint;
 }
 
 constexpr double radians(double degrees) { return degrees * kPi / 180; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace tessera {
 namespace {
@@ -26,7 +27,12 @@ TermParameters parameters_on_line(const TermForm& form, const Fields& fields, co
   if (form.kind == TermKind::kTorsionRestraint && fields.size() != first + 3 && fields.size() != first + 6) {
     fields.fail("a dihedral restraint has three parameters, and no label or power; write: phi dphi k");
   }
-  const TermParameters parameters = TermParameters::read(fields, first, form.parameters, *context.messages);
+  TermParameters parameters = TermParameters::read(fields, first, form.parameters, *context.messages);
+  if (form.kind == TermKind::kPairWithCharges) {
+    const LennardJones lj = force_field.lennard_jones({{parameters.values[3], parameters.values[4]}});
+    parameters.values[3] = lj.c6;
+    parameters.values[4] = lj.c12;
+  }
   return form.kind == TermKind::kPair ? pair_parameters(force_field.lennard_jones(parameters), fields) : parameters;
 }
 
@@ -76,6 +82,17 @@ Cosine periodic(const TermParameters& parameters, EnergyTerm energy) {
           energy};
 }
 
+// k (1 - cos(n (x - rest))), from the rest angle, k and n.
+Cosine angle_restraint(const TermParameters& parameters) {
+  Cosine cosine = periodic(parameters, EnergyTerm::kAngleRestraint);
+  cosine.phase = cosine.multiplicity * radians(parameters.values[0]) + kPi;
+  return cosine;
+}
+
+std::array<double, 5> last_five(const std::array<double, kMaxTermParameters>& c, double factor) {
+  return {factor * c[1], factor * c[2], factor * c[3], factor * c[4], factor * c[5]};
+}
+
 using CosineSeries = std::array<double, 6>;  // the coefficients of cos(n phi)
 
 // The sum of c[n] cos(phi - pi)^n.
@@ -111,6 +128,32 @@ FlatWell distance_well(const TermParameters& parameters) {
   return {std::min(values[0], 0.0), values[0], values[1], values[2], values[3], values[3]};
 }
 
+// From the label, the type, the three bounds and a factor on the force constant.
+void add_restrained_pair(const TermLine& term, BondedInteractions& terms) {
+  const auto& [label, type, low, high, outer_high, factor] = term.parameters.values;
+  if (label != std::round(label) || label < 0 || label > std::numeric_limits<int>::max() || (type != 1 && type != 2))
+    term.line->fail("the label or the type is not valid; write: i j 1 label type low up1 up2 factor, with type 1 or 2");
+  const RestrainedPair pair{distance_well({{low, high, outer_high, factor}, term.line}), static_cast<int>(label),
+                            type == 2};
+  auto& pairs = terms.restrained_pairs;
+  if (!pairs.empty() && pairs.back().parameters.label == pair.label && pairs.back().parameters != pair)
+    term.line->fail("this restraint differs from the one before, which has its label; give it a label of its own");
+  pairs.push_back({atoms_of<2>(term), pair});
+}
+
+Harmonic fene_spring(const TermParameters& parameters) {
+  if (parameters.values[0] <= 0) parameters.line->fail("the greatest length of a FENE bond must be positive");
+  return {parameters.values[0], parameters.values[1]};
+}
+
+// Each of the two vectors needs two atoms, but they may share one.
+std::vector<int> read_vector_ends(const Fields& fields, int available) {
+  std::vector<int> atoms = read_atoms(fields, 2, available);
+  atoms.insert(atoms.end(), {fields.atom(2, available), fields.atom(3, available)});
+  if (atoms[2] == atoms[3]) fields.fail(fmt::format("atom {} is given twice; correct it", atoms[2] + 1));
+  return atoms;
+}
+
 // The outer bounds are out of a torsion's reach, so the walls stay parabolic.
 FlatWell torsion_well(const TermParameters& parameters) {
   const auto& values = parameters.values;
@@ -137,7 +180,8 @@ std::vector<TermLine> read_terms(const Section& section, const Fields& fields, c
   const int function = fields.function(find_term_form(section.directive)->atoms);
   const TermForm* const form = find_term_form(section.directive, function);
   if (form == nullptr) fields.refuse(fmt::format("function {} of {}", function, section.header.text));
-  std::vector<int> atoms = read_atoms(fields, form->atoms, source.count);
+  std::vector<int> atoms = form->kind == TermKind::kVectorRestraint ? read_vector_ends(fields, source.count)
+                                                                    : read_atoms(fields, form->atoms, source.count);
 
   std::vector<TermParameters> found;
   if (form->parameters == 0) {
@@ -169,10 +213,36 @@ void add_term(const TermLine& term, double pair_charge_scale, BondedInteractions
       return terms.bonds.push_back({atoms_of<2>(term), {in_length.rest, in_length.stiffness, EnergyTerm::kSpring}});
     case TermKind::kQuarticBond:
       return terms.quartic_bonds.push_back({atoms_of<2>(term), in_length});
+    case TermKind::kMorseBond:
+      return terms.morse_bonds.push_back({atoms_of<2>(term), {values[0], values[1], values[2]}});
+    case TermKind::kCubicBond:
+      return terms.cubic_bonds.push_back({atoms_of<2>(term), {values[0], {0, 0, values[1], values[1] * values[2], 0}}});
+    case TermKind::kFeneBond:
+      return terms.fene_bonds.push_back({atoms_of<2>(term), fene_spring(term.parameters)});
+    case TermKind::kRestrainedPair:
+      return add_restrained_pair(term, terms);
     case TermKind::kDistanceRestraint:
       return terms.distance_restraints.push_back({atoms_of<2>(term), distance_well(term.parameters)});
     case TermKind::kPair:
       return terms.pairs.push_back({atoms_of<2>(term), {{values[0], values[1]}, pair_charge_scale}});
+    case TermKind::kPairWithCharges:
+      return terms.pairs.push_back({atoms_of<2>(term), {{values[3], values[4]}, values[0], values[1] * values[2]}});
+    case TermKind::kBondCross:
+      return terms.bond_crosses.push_back({atoms_of<3>(term), {values[0], values[1], 0, values[2]}});
+    case TermKind::kBondAngleCross:
+      return terms.bond_angle_crosses.push_back({atoms_of<3>(term), {values[0], values[1], values[2], values[3]}});
+    case TermKind::kQuarticAngle:
+      return terms.quartic_angles.push_back({atoms_of<3>(term), {in_angle.rest, last_five(values, 1)}});
+    case TermKind::kRestrictedAngle:
+      return terms.restricted_angles.push_back({atoms_of<3>(term), in_angle});
+    case TermKind::kRestrictedDihedral:
+      return terms.restricted_torsions.push_back({atoms_of<4>(term), in_angle});
+    case TermKind::kBendingTorsion:
+      return terms.bending_torsions.push_back({atoms_of<4>(term), last_five(values, values[0])});
+    case TermKind::kVectorRestraint:
+      return terms.vector_restraints.push_back({atoms_of<4>(term), angle_restraint(term.parameters)});
+    case TermKind::kTiltRestraint:
+      return terms.tilt_restraints.push_back({atoms_of<2>(term), angle_restraint(term.parameters)});
     case TermKind::kUreyBradley:
       if (values[3] != 0) terms.urey_bradleys.push_back({{term.atoms[0], term.atoms[2]}, {values[2], values[3]}});
       return terms.angles.push_back({atoms_of<3>(term), {in_angle.rest, in_angle.stiffness, EnergyTerm::kUreyBradley}});

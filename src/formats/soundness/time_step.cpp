@@ -45,6 +45,9 @@ void find_faster(const BondedInteractions& terms, const AtomPairs& rigid, AtomAt
   };
   for (const auto& [atoms, bond] : terms.bonds) consider(atoms, bond.stiffness);
   for (const auto& [atoms, bond] : terms.quartic_bonds) consider(atoms, 2 * bond.stiffness * square(bond.rest));
+  for (const auto& [atoms, bond] : terms.morse_bonds) consider(atoms, 2 * bond.depth * square(bond.steepness));
+  for (const auto& [atoms, bond] : terms.cubic_bonds) consider(atoms, 2 * bond.coefficients[2]);
+  for (const auto& [atoms, bond] : terms.fene_bonds) consider(atoms, bond.stiffness);
 }
 
 Oscillation fastest_free_bond(const System& system) {

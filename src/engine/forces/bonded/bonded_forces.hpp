@@ -60,6 +60,9 @@ struct BondedForces {
     Virial<Real> virial;
     UNROLL for (int atom = 1; atom < Kind::kAtoms; ++atom) virial.add(x[atom], f[atom]);
     add_virial(sums, virial, work_item);
+    if constexpr (TurnsSystem<Kind>) {
+      UNROLL for (int atom = 1; atom < Kind::kAtoms; ++atom) add_torque(sums, cross(x[atom], f[atom]), work_item);
+    }
   }
 };
 

@@ -18,33 +18,44 @@ class BondedProvider final : public ForceProvider<ThisBackend> {
   explicit BondedProvider(const ForceContext<ThisBackend>& context)
       : ForceProvider(context, "bonded terms"),
         cmaps_(*job_.plan.system_by_reach, job_.plan.pairs.parameters),
-        terms_(cmaps_.context()) {}
+        common_(cmaps_.context()),
+        rare_(cmaps_.context()) {}
 
   void rebuild(Stream& stream, const Plan& /*plan*/, Moment /*now*/) override {
-    terms_.rebuild(stream, domain_.atoms().clusters(), domain_.atoms().index());
+    common_.rebuild(stream, domain_.atoms().clusters(), domain_.atoms().index());
+    rare_.rebuild(stream, domain_.atoms().clusters(), domain_.atoms().index());
   }
 
   void enqueue(Stage stage, const Request& request) override {
-    if (stage != Stage::kHalo || terms_.size() == 0) return;
-    const Clusters<P> clusters = domain_.atoms().clusters();
-    const BondedForces<P, Terms::List> body{terms_.list(), clusters.particles, clusters.lattice, request.forces,
-                                            request.sums};
+    if (stage != Stage::kHalo || common_.size() + rare_.size() == 0) return;
     timer_.time(Phase::kBonded, streams_.nonlocal, [&] {
-#ifdef __CUDACC__
-      for_each_with_force_cache(streams_.nonlocal, terms_.size(), body);
-#else
-      streams_.nonlocal.for_each(terms_.size(), body);
-#endif
+      compute(common_, request);
+      compute(rare_, request);
     });
   }
 
-  void add_to(std::vector<Census>& census) const override { census.push_back(census_of("bonded terms", terms_)); }
+  void add_to(std::vector<Census>& census) const override {
+    census.push_back(
+        {"bonded terms", common_.count() + rare_.count(), common_.size_in_system() + rare_.size_in_system()});
+  }
 
  private:
-  using Terms = LocalTerms<ThisBackend, BondedTerms<Real>>;
+  template <class Terms>
+  void compute(const Terms& terms, const Request& request) {
+    if (terms.size() == 0) return;
+    const Clusters<P> clusters = domain_.atoms().clusters();
+    const BondedForces<P, typename Terms::List> body{terms.list(), clusters.particles, clusters.lattice, request.forces,
+                                                     request.sums};
+#ifdef __CUDACC__
+    for_each_with_force_cache(streams_.nonlocal, terms.size(), body);
+#else
+    streams_.nonlocal.for_each(terms.size(), body);
+#endif
+  }
 
   CmapTables<ThisBackend> cmaps_;
-  Terms terms_;
+  LocalTerms<ThisBackend, CommonTerms<Real>> common_;
+  LocalTerms<ThisBackend, RareTerms<Real>> rare_;
 };
 
 }  // namespace

@@ -11,6 +11,21 @@
 namespace tessera {
 namespace {
 
+// On a rank that holds all atoms, the far terms can work on their slots.
+template <class List>
+struct ListOnSlots {
+  List on_places;
+  const int* slots;
+
+  template <class Body>
+  HOST_DEVICE void visit(int i, Body body) const {
+    on_places.visit(i, [&](const auto& term, auto atoms) {
+      UNROLL for (int& atom : atoms) atom = slots[atom];
+      body(term, atoms);
+    });
+  }
+};
+
 class FarTermProvider final : public ForceProvider<ThisBackend> {
  public:
   explicit FarTermProvider(const ForceContext<ThisBackend>& context)
@@ -26,11 +41,17 @@ class FarTermProvider final : public ForceProvider<ThisBackend> {
     if (stage != Stage::kHome || terms_.empty()) return;
     Stream& stream = streams_.nonlocal;
     SharedAtoms<ThisBackend>& atoms = terms_.atoms();
-    atoms.share_positions(stream);
-
     const ForceSums<P> forces = request.forces;
-    const ForceSums<P> own = forces_.sums(forces.wide_scale);
     const Terms::List list = terms_.list();
+    if (job_.world.size() == 1 && job_.inputs.system.far_terms_take_nearest_image) {
+      return stream.for_each(
+          list.size(),
+          BondedForces<P, ListOnSlots<Terms::List>, FarAtoms>{
+              {list, atoms.slots()}, domain_.atoms().particles(), domain_.lattice(), forces, request.sums, {true}});
+    }
+
+    atoms.share_positions(stream);
+    const ForceSums<P> own = forces_.sums(forces.wide_scale);
     stream.for_each(list.size(),
                     BondedForces<P, Terms::List, FarAtoms>{list,
                                                            atoms.particles(),

@@ -18,6 +18,7 @@ inline constexpr int kWithoutAtomicNumbers = 128;
 inline constexpr int kWithEnsembleTemperature = 129;
 inline constexpr int kWithMassRepartition = 131;
 inline constexpr int kWithPressureTolerance = 133;
+inline constexpr int kWithMartiniStateB = 134;
 inline constexpr int kWithRestraintCentres = 135;
 inline constexpr int kWithNeuralPotential = 137;
 inline constexpr int kNewestVersion = 138;  // GROMACS 2026

@@ -162,10 +162,14 @@ class SettingsReader {
   }
 
   void read_solvers() {
-    // NMR restraints, which grompp leaves out of the topology unless they are on.
-    in_.skip_integers(4);
-    in_.skip_reals(4);
-    in_.packed_flag();
+    choice("disre", "no simple ensemble");
+    choice("disre-weighting", "Conservative Equal");
+    in_.packed_flag();  // disre-mixed
+    real("disre-fc");
+    real("disre-tau");
+    // Output, and orientation restraints, which grompp leaves out of the topology unless they are on.
+    in_.skip_integers(2);
+    in_.skip_reals(2);
     real("emstep");
     real("emtol");
     in_.packed_flag();  // Shake-SOR, niter, fcstep

@@ -22,6 +22,11 @@ std::size_t atoms_of(const Function& function) {
   return is_digit(function.directive.back()) ? 1 + (function.directive.back() - '0') : 2;
 }
 
+bool repeats_an_atom(const Function& function, const std::vector<int>& atoms) {
+  if (function.directive == "angle_restraints") return atoms[0] == atoms[1] || atoms[2] == atoms[3];
+  return std::ranges::any_of(atoms, [&](int atom) { return std::ranges::count(atoms, atom) > 1; });
+}
+
 class TopologyReader {
  public:
   TopologyReader(BinaryInput& input, int version) : in_(input), version_(version) {}
@@ -71,7 +76,7 @@ class TopologyReader {
       for (const char letter : set.function->layout.value_or("")) {
         if (letter == 'r') set.values.push_back(in_.real());
         if (letter == 'i') set.values.push_back(in_.integer());
-        if (letter == 'R') in_.skip_reals(1);
+        if (letter == 'R' || (letter == 'L' && version_ >= kWithMartiniStateB)) in_.skip_reals(1);
         if (letter == 'I') in_.skip_integers(1);
       }
     }
@@ -95,8 +100,7 @@ class TopologyReader {
         if (topology_.parameters[term.parameters].function->number != number)
           in_.damaged("an interaction has the parameters of another kind");
         for (int& atom : term.atoms) atom = in_.index(atoms);
-        const auto is_repeated = [&](int atom) { return std::ranges::count(term.atoms, atom) > 1; };
-        if (std::ranges::any_of(term.atoms, is_repeated)) in_.damaged("an interaction has an atom twice");
+        if (repeats_an_atom(function_of(number), term.atoms)) in_.damaged("an interaction has an atom twice");
       }
     }
     return found;
