@@ -27,7 +27,7 @@ class LocalSystem {
         timer_(job.plan.timing),
         uniform_terms_(job.inputs.system, job.plan),
         domain_(job.world, job.transport, job.plan.domains.box, job.inputs.system),
-        virtual_sites_(context_),
+        virtual_sites_(job, context_),
         calculation_(job, domain_, stream_, timer_),
         first_reported_(quantities),
         sums_(job.world, job.transport, quantities + reported()),
@@ -59,7 +59,7 @@ class LocalSystem {
       LocalAtoms<B>& atoms = domain_.atoms();
       force_buffers_.resize(atoms.slots());
       fragments.rebuild(stream_, atoms.clusters(), atoms.index());
-      virtual_sites_.terms().rebuild(stream_, atoms.clusters(), atoms.index());
+      virtual_sites_.rebuild(stream_, atoms);
       calculation_.rebuild(plan);
       if (plan.domains.grid.size() > 1) count_pairs();
     });

@@ -25,7 +25,9 @@ struct StepWork {
   bool finish_piston = false;  // Parrinello-Rahman's second half kick, on the step after
   bool try_volume = false;     // a Monte Carlo move, after the update
 
-  [[nodiscard]] bool is_plain() const { return !(energies || sum_kinetic || rescale || sum_momentum || remove_motion); }
+  [[nodiscard]] HOST_DEVICE bool is_plain() const {
+    return !(energies || sum_kinetic || rescale || sum_momentum || remove_motion);
+  }
   [[nodiscard]] bool needs_controls() const {
     return langevin || sum_kinetic || scale_box || finish_piston || try_volume;
   }

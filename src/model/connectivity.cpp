@@ -1,10 +1,10 @@
 #include "model/connectivity.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
+#include <span>
 #include <tuple>
 
 namespace tessera {
@@ -44,9 +44,25 @@ Links constraint_links(const MoleculeType& type) {
   return links;
 }
 
+bool is_frozen(const MoleculeType& type, std::span<const int> atoms) {
+  return std::ranges::any_of(atoms, [&](int atom) { return type.atoms[atom].frozen != 0; });
+}
+
+// Those that are solved for. Nothing is left to solve between two atoms that cannot move.
+Links active_links(const MoleculeType& type) {
+  Links links = constraint_links(type);
+  for (const auto& [atoms, water] : type.rigid_waters) {
+    if (is_frozen(type, atoms)) link(links, atoms[1], atoms[2], water.hydrogen_hydrogen);
+  }
+  for (std::size_t atom = 0; atom < links.size(); ++atom) {
+    if (type.atoms[atom].frozen == kAllAxes)
+      std::erase_if(links[atom], [&](const Link& link) { return type.atoms[link.atom].frozen == kAllAxes; });
+  }
+  return links;
+}
+
 // In each, the atom with most links comes first; of equals the heaviest, then the earliest.
-std::vector<std::vector<int>> components(const MoleculeType& type, const Links& links, std::size_t limit,
-                                         const char* what) {
+std::vector<std::vector<int>> components(const MoleculeType& type, const Links& links) {
   std::vector<std::vector<int>> all;
   std::vector<bool> seen(links.size());
   for (int start = 0; start < std::ssize(links); ++start) {
@@ -59,18 +75,53 @@ std::vector<std::vector<int>> components(const MoleculeType& type, const Links& 
         seen[link.atom] = true;
       }
     }
-    if (atoms.size() > limit) {
-      throw InputError(
-          type.defined_at,
-          fmt::format(
-              "{} connect atom {} ({}) of {} with {} others, and the limit is {}; constrain only the bonds to hydrogen",
-              what, start + 1, type.atoms[start].name, type.name, atoms.size() - 1, limit - 1));
-    }
     std::ranges::sort(atoms, std::greater{}, [&](int atom) {
       return std::tuple(type.atoms[atom].mass > 0, links[atom].size(), type.atoms[atom].mass, -atom);
     });
   }
   return all;
+}
+
+bool is_network(const MoleculeType& type, const std::vector<int>& atoms) {
+  return atoms.size() > kMaxFragmentAtoms || is_frozen(type, atoms);
+}
+
+std::vector<ConstrainedSet> constrained_sets(const MoleculeType& type, bool wants_networks) {
+  std::vector<bool> in_water(type.atoms.size());
+  for (const auto& water : moving_waters(type)) in_water[water.atoms[0]] = true;
+
+  const Links links = active_links(type);
+  std::vector<int> places(type.atoms.size());
+  std::vector<ConstrainedSet> all;
+  for (const std::vector<int>& atoms : components(type, links)) {
+    if (in_water[atoms[0]] || type.atoms[atoms[0]].mass == 0 || is_network(type, atoms) != wants_networks) continue;
+    ConstrainedSet& set = all.emplace_back(ConstrainedSet{atoms, {}});
+    for (int place = 0; place < std::ssize(atoms); ++place) places[atoms[place]] = place;
+    for (int place = 0; place < std::ssize(atoms); ++place) {
+      for (const Link& link : links[atoms[place]]) {
+        if (place < places[link.atom]) set.constraints.push_back({{place, places[link.atom]}, link.length});
+      }
+    }
+  }
+  return all;
+}
+
+// Within fragments and moving waters.
+Links fragment_links(const MoleculeType& type) {
+  Links links = active_links(type);
+  for (const std::vector<int>& atoms : components(type, links)) {
+    if (!is_network(type, atoms)) continue;
+    for (const int atom : atoms) links[atom].clear();
+  }
+  return links;
+}
+
+std::vector<std::vector<int>> site_sets(const MoleculeType& type) {
+  Links links = fragment_links(type);
+  for (const VirtualSite& site : type.virtual_sites) {
+    for (const int parent : site.parents) link(links, site.atom, parent, 0);
+  }
+  return components(type, links);
 }
 
 }  // namespace
@@ -91,35 +142,31 @@ Links links(const MoleculeType& type) {
   return links;
 }
 
-std::vector<Fragment> fragments(const MoleculeType& type) {
-  std::vector<bool> in_water(type.atoms.size());
-  for (const auto& water : type.rigid_waters) in_water[water.atoms[0]] = true;
+std::vector<ConstrainedSet> fragments(const MoleculeType& type) { return constrained_sets(type, false); }
+std::vector<ConstrainedSet> networks(const MoleculeType& type) { return constrained_sets(type, true); }
 
-  const Links links = constraint_links(type);
-  std::vector<Fragment> all;
-  for (const std::vector<int>& atoms : components(type, links, kMaxConstrainedAtoms, "constraints")) {
-    if (in_water[atoms[0]] || type.atoms[atoms[0]].mass == 0) continue;
-    Fragment& fragment = all.emplace_back(Fragment{atoms, {}});
-    for (int place = 0; place < std::ssize(atoms); ++place) {
-      for (const Link& link : links[atoms[place]]) {
-        const int other = static_cast<int>(std::ranges::find(atoms, link.atom) - atoms.begin());
-        if (place < other) fragment.constraints.push_back({{place, other}, link.length});
-      }
-    }
-  }
-  return all;
+std::vector<Interaction<3, WaterGeometry>> moving_waters(const MoleculeType& type) {
+  std::vector<Interaction<3, WaterGeometry>> waters;
+  std::ranges::remove_copy_if(type.rigid_waters, std::back_inserter(waters),
+                              [&](const auto& water) { return is_frozen(type, water.atoms); });
+  return waters;
 }
 
 std::vector<int> bundle_anchors(const MoleculeType& type) {
-  Links links = constraint_links(type);
-  for (const VirtualSite& site : type.virtual_sites) {
-    for (const int parent : site.parents) link(links, site.atom, parent, 0);
-  }
   std::vector<int> anchors(type.atoms.size());
-  for (const std::vector<int>& atoms : components(type, links, kMaxBundleAtoms, "constraints and virtual sites")) {
-    for (const int atom : atoms) anchors[atom] = atoms[0];
+  for (const auto& sets : {components(type, fragment_links(type)), site_sets(type)}) {
+    for (const std::vector<int>& atoms : sets) {
+      if (atoms.size() > kMaxBundleAtoms) continue;
+      for (const int atom : atoms) anchors[atom] = atoms[0];
+    }
   }
   return anchors;
+}
+
+std::vector<std::vector<int>> scattered_site_sets(const MoleculeType& type) {
+  std::vector<std::vector<int>> sets = site_sets(type);
+  std::erase_if(sets, [](const std::vector<int>& atoms) { return atoms.size() <= kMaxBundleAtoms; });
+  return sets;
 }
 
 }  // namespace tessera

@@ -14,6 +14,7 @@
 namespace tessera {
 
 inline constexpr int kMaxAtoms = 1 << 27;
+inline constexpr int kAllAxes = 0b111;
 
 struct Atom {
   std::string name;
@@ -22,6 +23,7 @@ struct Atom {
   int lj_type = 0;
   double charge = 0;
   double mass = 0;  // positive, or zero for a virtual site
+  int frozen = 0;   // a bit for each axis that it does not move along; none for a virtual site
 };
 
 // The atoms differ from each other, but the two vectors of an angle restraint may share one.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/connectivity.hpp"
 #include "physics/term.hpp"
 
 namespace tessera {
@@ -18,7 +19,7 @@ struct RigidWater {
   Real half_width;
 
   static auto collect(const MoleculeType& type, const TermContext& /*context*/) {
-    return convert_interactions(type.rigid_waters, [&](const auto& water) {
+    return convert_interactions(moving_waters(type), [&](const auto& water) {
       const double oxygen = type.atoms[water.atoms[0]].mass;
       const double hydrogen = type.atoms[water.atoms[1]].mass;
       if (hydrogen != type.atoms[water.atoms[2]].mass) {

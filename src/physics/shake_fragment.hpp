@@ -11,7 +11,7 @@ namespace tessera {
 // hydrogens, or a free atom.
 template <class Real>
 struct ShakeFragment {
-  static constexpr int kAtoms = kMaxConstrainedAtoms;
+  static constexpr int kAtoms = kMaxFragmentAtoms;
   static constexpr int kMethylAtoms = 4;
 
   std::array<Real, kAtoms> masses;
@@ -26,7 +26,7 @@ struct ShakeFragment {
 
   static auto collect(const MoleculeType& type, const TermContext& /*context*/) {
     std::vector<Interaction<kAtoms, ShakeFragment>> clusters;
-    for (const Fragment& fragment : fragments(type)) {
+    for (const ConstrainedSet& fragment : fragments(type)) {
       auto& [atoms, cluster] = clusters.emplace_back();
       cluster.atoms = static_cast<int>(fragment.atoms.size());
       for (int i = 0; i < kAtoms; ++i) {

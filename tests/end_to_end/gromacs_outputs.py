@@ -70,10 +70,11 @@ def read_trr(path):
     file = Xdr(path)
     found = {"position": {}, "velocity": {}, "force": {}}
     while not file.at_end():
-        magic, box_size, *sizes, atoms, step = file.take("i28xi16x3iii12x")
-        assert (magic, box_size) == (1993, 36)
-        file.reals(9, "f")
+        magic, box_size, *sizes, atoms, step = file.take("i28xi16x3iii4x")
+        assert magic == 1993
+        real = {36: "f", 72: "d"}[box_size]
+        file.reals(2 + 9, real)  # the time, lambda and the box
         for frames, size in zip(found.values(), sizes, strict=True):
             if size:
-                frames[step] = file.reals(3 * atoms, "f").reshape(atoms, 3)
+                frames[step] = file.reals(3 * atoms, real).reshape(atoms, 3)
     return found

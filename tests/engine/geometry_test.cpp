@@ -22,12 +22,14 @@ TEST(Lattice, ABondAcrossTheBoundaryIsFinerThanAFloatPosition) {
   EXPECT_NEAR(bond.x, 0.0987655, 2e-8);
 }
 
-TEST(Connectivity, TooManyConnectedConstraintsAreRefused) {
-  MoleculeType chain = loose_atoms(std::vector<Vec3d>(kMaxConstrainedAtoms + 1)).system.molecule_types[0];
-  for (int atom = 1; atom < kMaxConstrainedAtoms; ++atom) chain.constraints.push_back({{atom - 1, atom}, 0.1});
+TEST(Connectivity, MoreAtomsThanAFragmentHoldsFormANetwork) {
+  MoleculeType chain = loose_atoms(std::vector<Vec3d>(kMaxFragmentAtoms + 1)).system.molecule_types[0];
+  for (int atom = 1; atom < kMaxFragmentAtoms; ++atom) chain.constraints.push_back({{atom - 1, atom}, 0.1});
   EXPECT_EQ(fragments(chain).size(), 2);
-  chain.constraints.push_back({{0, kMaxConstrainedAtoms}, 0.1});
-  EXPECT_THROW(fragments(chain), InputError);
+  EXPECT_TRUE(networks(chain).empty());
+  chain.constraints.push_back({{0, kMaxFragmentAtoms}, 0.1});
+  EXPECT_TRUE(fragments(chain).empty());
+  EXPECT_EQ(networks(chain).size(), 1);
 }
 
 }  // namespace

@@ -1,60 +1,15 @@
 #pragma once
 
+#include <optional>
+
 #include "decomposition/local_atoms.hpp"
 #include "decomposition/local_terms.hpp"
-#include "physics/virtual_site.hpp"
+#include "engine/forces/scattered_sites.hpp"
 
 namespace tessera {
 
-// The loop bodies for one level of sites.
-template <class P, class List>
-struct SiteLevel {
-  using Real = typename P::Real;
-  using Construction = SiteConstruction<Real>;
-  using Slots = std::array<int, Construction::kAtoms>;
-
-  List sites;
-  Particle<P>* particles;
-  const Lattice<P>* lattice;
-  int level;
-
-  HOST_DEVICE void build(int i) const {
-    sites.visit(i, [&](const Construction& site, const Slots& slots) {
-      if (site.level != level) return;
-      Position<P>& position = particles[slots[0]].position;
-      const Position<P> base = particles[slots[site.continues != 0 ? 0 : 1]].position;
-      // The site stays in the image that the pair list knows it by.
-      position += nearest_image<P>(base + lattice->difference(site.position(arms(slots))) - position);
-    });
-  }
-
-  HOST_DEVICE void spread(int i, const ForceSums<P>& forces, const ScalarSums& sums) const {
-    sites.visit(i, [&](const Construction& site, const Slots& slots) {
-      if (site.level != level) return;
-      const Vec3<Real> force = site.continues != 0 ? forces.read(slots[0]) : forces.take(slots[0]);
-      const auto x = arms(slots);
-      const auto f = site.spread(x, force);
-      // The force was counted at the site; it now acts at the parents.
-      Virial<Real> virial;
-      virial.add(site.position(x), -force);
-      UNROLL for (int arm = 0; arm < 3; ++arm) {
-        if (arm < site.arms) forces.add(slots[2 + arm], f[arm]);
-        virial.add(x[arm], f[arm]);
-      }
-      forces.add(slots[1], (site.continues != 0 ? Vec3<Real>{} : force) - (f[0] + f[1] + f[2]));
-      if (sums) add_virial(sums, virial, i);
-    });
-  }
-
-  [[nodiscard]] HOST_DEVICE typename Construction::Arms arms(const Slots& slots) const {
-    typename Construction::Arms x;
-    UNROLL for (int arm = 0; arm < 3; ++arm) x[arm] =
-        lattice->nearest_vector(particles[slots[1]].position, particles[slots[2 + arm]].position);
-    return x;
-  }
-};
-
-// A site lives on the rank of its parents, so neither building it nor spreading its force needs communication.
+// A site in a bundle lives on the rank of its parents, so neither building it nor spreading its force needs
+// communication. Nor does any site of an undivided system.
 template <class B>
 class VirtualSites {
  public:
@@ -62,34 +17,47 @@ class VirtualSites {
   using Stream = typename B::Stream;
   using Terms = LocalTerms<B, KindList<SiteConstruction<typename P::Real>>>;
 
-  explicit VirtualSites(const TermContext& context) : terms_(context) {
-    for (const MoleculeType& type : context.system.molecule_types) {
-      for (const auto& piece : SiteConstruction<double>::collect(type, context))
-        levels_ = std::max(levels_, piece.parameters.level + 1);
-    }
-  }
+  VirtualSites(const Job& job, const TermContext& context)
+      : VirtualSites(job, context,
+                     job.plan.domains.grid.size() > 1 && has_scattered_sites(context.system)
+                         ? std::optional<ScatteredSiteTables>(context.system)
+                         : std::nullopt) {}
 
   [[nodiscard]] Terms& terms() { return terms_; }
 
-  void build(Stream& stream, LocalAtoms<B>& atoms) const {
+  // After each search.
+  void rebuild(Stream& stream, LocalAtoms<B>& atoms) {
+    terms_.rebuild(stream, atoms.clusters(), atoms.index());
+    if (scattered_) scattered_->rebuild(stream, atoms);
+  }
+
+  void build(Stream& stream, LocalAtoms<B>& atoms) {
     for (int level = 0; level < levels_; ++level) {
       const Level body{terms_.list(), atoms.particles(), atoms.clusters().lattice, level};
       stream.for_each(terms_.size(), [=] HOST_DEVICE(int i) { body.build(i); });
     }
+    if (scattered_) scattered_->build(stream, atoms);
   }
 
-  void spread(Stream& stream, LocalAtoms<B>& atoms, const ForceSums<P> forces, const ScalarSums sums) const {
+  void spread(Stream& stream, LocalAtoms<B>& atoms, const ForceSums<P> forces, const ScalarSums sums) {
     for (int level = levels_ - 1; level >= 0; --level) {
       const Level body{terms_.list(), atoms.particles(), atoms.clusters().lattice, level};
       stream.for_each(terms_.size(), [=] HOST_DEVICE(int i) { body.spread(i, forces, sums); });
     }
+    if (scattered_) scattered_->spread(stream, atoms, forces, sums);
   }
 
  private:
   using Level = SiteLevel<P, typename Terms::List>;
 
+  VirtualSites(const Job& job, const TermContext& context, const std::optional<ScatteredSiteTables>& tables)
+      : terms_({tables ? tables->rest : context.system, context.nonbonded, {}}), levels_(site_levels(context)) {
+    if (tables) scattered_.emplace(job, *tables, TermContext{tables->gathered, context.nonbonded, {}});
+  }
+
   Terms terms_;
-  int levels_ = 0;
+  int levels_;
+  std::optional<ScatteredSites<B>> scattered_;
 };
 
 }  // namespace tessera

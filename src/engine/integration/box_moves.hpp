@@ -19,6 +19,13 @@ struct BoxState {
   Vec3d trial_counts;
   Vec3d log_trial_sizes;
 
+  // What undoes the last change, as a share of a vector's components.
+  template <class Real>
+  [[nodiscard]] HOST_DEVICE Vec3<Real> recoil() const {
+    const Vec3<Real> last = strain.as<Real>();
+    return {std::expm1(-last.x), std::expm1(-last.y), std::expm1(-last.z)};
+  }
+
   template <class Visit>
   void for_each_field(Visit visit) {
     visit(kStretchEntry, stretch);
@@ -155,8 +162,7 @@ struct RestoreFragments {
 
   template <class Fragment, std::size_t N>
   HOST_DEVICE void apply(const Fragment& fragment, const std::array<int, N>& slots) const {
-    const Vec3<Real> strain = box->strain.as<Real>();
-    const Vec3<Real> recoil{std::expm1(-strain.x), std::expm1(-strain.y), std::expm1(-strain.z)};
+    const Vec3<Real> recoil = box->recoil<Real>();
     FragmentState<P, N> state = atoms.load(slots);
     const Vec3<Real> centre = mass_weighted_mean(fragment, state.x);
     const Vec3<Real> slowing = slows_fragments ? scaled(mass_weighted_mean(fragment, state.v), recoil) : Vec3<Real>{};

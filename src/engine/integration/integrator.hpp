@@ -3,6 +3,7 @@
 #include "decomposition/local_terms.hpp"
 #include "engine/integration/constraint_errors.hpp"
 #include "engine/integration/leap_frog.hpp"
+#include "engine/integration/networks/network_update.hpp"
 #include "engine/integration/pressure_coupling.hpp"
 #include "engine/integration/rotation_removal.hpp"
 #include "engine/integration/step_records.hpp"
@@ -29,6 +30,8 @@ class Integrator {
         fragments_(system.context()),
         coupling_(job.inputs.system, job.inputs.parameters),
         records_(sums_.size(), coupling_.view().quantities.baths) {
+    if (const NetworkTables tables(job.inputs.system); tables.sets.size() > 0)
+      networks_.emplace(job, tables, system.domain(), stream_);
     if (const std::optional<BarostatParameters>& barostat = job.inputs.parameters.barostat) {
       pressure_.emplace(job, *barostat, system.uniform_terms(), fragments_.size_in_system(), coupling_.controls(),
                         sums_, system.domain());
@@ -42,12 +45,14 @@ class Integrator {
     coupling_.state().keep_for_snapshot(stream_);
     if (pressure_) pressure_->state().keep_for_snapshot(stream_);
     system_.search(plan, step, fragments_);
+    if (networks_) networks_->rebuild();
     if (pressure_) pressure_->rebuild();
     if (rotation_) rotation_->rebuild();
   }
 
   void constrain_start() {
     stream_.for_each(fragments_.size(), ConstrainStart<P, typename Fragments::List>{fragments_.list(), moving_atoms()});
+    if (networks_) networks_->constrain_start(network_step({}));
     system_.build_virtual_sites();
   }
 
@@ -122,10 +127,12 @@ class Integrator {
  private:
   void update(StepWork work) {
     if (work.remove_motion && rotation_) rotation_->apply(stream_);
-    if (work.langevin) {
-      work.is_plain() ? leap_frog<true, true>(work) : leap_frog<true, false>(work);
+    if (networks_) {
+      move_fragments(networks_->fork(), work);
+      networks_->advance(network_step(work));
+      networks_->join();
     } else {
-      work.is_plain() ? leap_frog<false, true>(work) : leap_frog<false, false>(work);
+      move_fragments(stream_, work);
     }
     if (work.reports) {
       report(work);
@@ -147,17 +154,30 @@ class Integrator {
                     work.rescale);
   }
 
+  void move_fragments(typename B::Stream& stream, StepWork work) {
+    if (work.langevin) {
+      work.is_plain() ? leap_frog<true, true>(stream, work) : leap_frog<true, false>(stream, work);
+    } else {
+      work.is_plain() ? leap_frog<false, true>(stream, work) : leap_frog<false, false>(stream, work);
+    }
+  }
+
   template <bool kLangevin, bool kPlain>
-  void leap_frog(StepWork work) {
-    stream_.for_each(fragments_.size(),
-                     LeapFrog<P, typename Fragments::List, kLangevin, kPlain>{
-                         fragments_.list(), moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), work});
+  void leap_frog(typename B::Stream& stream, StepWork work) {
+    stream.for_each(fragments_.size(),
+                    LeapFrog<P, typename Fragments::List, kLangevin, kPlain>{
+                        fragments_.list(), moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), work});
   }
 
   void restore_fragments(bool slows_fragments) {
     stream_.for_each(fragments_.size(),
                      RestoreFragments<P, typename Fragments::List>{fragments_.list(), moving_atoms(),
                                                                    pressure_->state().live(), slows_fragments});
+    if (networks_) networks_->restore(network_step({}), pressure_->state().live());
+  }
+
+  typename NetworkUpdate<B>::Step network_step(StepWork work) {
+    return {{}, moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), work};
   }
 
   MovingAtoms<P> moving_atoms() {
@@ -181,6 +201,7 @@ class Integrator {
   Fragments fragments_;
   Coupling<B> coupling_;
   StepRecords<B> records_;
+  std::optional<NetworkUpdate<B>> networks_;
   std::optional<PressureCoupling<B>> pressure_;
   std::optional<RotationRemoval<B>> rotation_;
 };

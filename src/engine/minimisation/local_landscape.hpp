@@ -3,6 +3,7 @@
 #include "engine/integration/constraint_errors.hpp"
 #include "engine/minimisation/atom_vectors.hpp"
 #include "engine/minimisation/fragment_moves.hpp"
+#include "engine/minimisation/network_moves.hpp"
 #include "engine/minimisation/snapshot_entries.hpp"
 
 namespace tessera {
@@ -29,6 +30,8 @@ class LocalLandscape final : public Landscape {
         domain_(system.domain()),
         fragments_({with_unit_masses(job.inputs.system), job.plan.pairs.parameters, {}}),
         vectors_(job, system) {
+    if (const NetworkTables tables(job.inputs.system); tables.sets.size() > 0)
+      networks_.emplace(job, tables, domain_, stream_);
     system_.set_clock(0, job.inputs.parameters.time_at_step_zero);
     base_ = vectors_.new_vector();
   }
@@ -45,6 +48,10 @@ class LocalLandscape final : public Landscape {
                                             fragments_.list(), domain_.lattice(), record_of_slot_.data(),
                                             vectors_.data(base_), vectors_.data(direction), length,
                                             domain_.atoms().particles(), system_.sums().wide_scale().faults});
+    if (networks_) {
+      networks_->move_from_base(vectors_.data(base_), vectors_.data(direction), length,
+                                system_.sums().wide_scale().faults);
+    }
     if (system_.sums().take_fault(stream_)) return std::nullopt;
     system_.build_virtual_sites();
     return evaluate(forces);
@@ -119,6 +126,7 @@ class LocalLandscape final : public Landscape {
     int* record_of_slot = record_of_slot_.data();
     const int* slots = domain_.atoms().slots_of_records();
     stream_.for_each(vectors_.size(), [=] HOST_DEVICE(int i) { record_of_slot[slots[i]] = i; });
+    if (networks_) networks_->rebuild(record_of_slot);
   }
 
   double farthest_since_search() {
@@ -128,6 +136,14 @@ class LocalLandscape final : public Landscape {
     return std::sqrt(vectors_.reduction().largest(records.size(), [=] HOST_DEVICE(int i) -> double {
       return norm2(clusters.lattice->vector(clusters.particles[slots[i]].position - records[i].position));
     }));
+  }
+
+  double largest_force() {
+    const ForceSums<P> forces = system_.forces();
+    const int* slots = domain_.atoms().slots_of_records();
+    return vectors_.reduction().largest(vectors_.size(), [=] HOST_DEVICE(int i) -> double {
+      return norm(forces.read(slots[i]).template as<double>());
+    });
   }
 
  private:
@@ -150,6 +166,7 @@ class LocalLandscape final : public Landscape {
                                             system_.forces(), vectors_.data(forces), sums.sums()});
     stream_.for_each(fragments_.size(),
                      ConstraintErrors<P, List>{fragments_.list(), particles, domain_.lattice(), sums.sums()});
+    if (networks_) networks_->project(system_.forces(), largest_force(), vectors_.data(forces), sums.sums());
     sums.reduce(stream_, quantity::kConstraintError, quantity::kKinetic - quantity::kConstraintError);
     return sums.values(stream_, 0, quantity::kKinetic);
   }
@@ -159,6 +176,7 @@ class LocalLandscape final : public Landscape {
   typename B::Stream& stream_;
   Domain<B>& domain_;
   Fragments fragments_;
+  std::optional<NetworkMoves<B>> networks_;
   AtomVectors<Platform> vectors_;
   Vector base_{};
   typename B::template Buffer<int> record_of_slot_;

@@ -33,12 +33,14 @@ double bundle_radius(const System& system, const State& state, const Box& box) {
   double radius = 0;
   bool flexible = false;
   for (const MoleculeType& type : system.molecule_types) {
-    for (const auto& constraint : type.constraints) radius = std::max(radius, constraint.parameters);
     for (const auto& water : type.rigid_waters) radius = std::max(radius, water.parameters.oxygen_hydrogen);
-    for (const Fragment& fragment : fragments(type)) {
+    const bool has_sites = !type.virtual_sites.empty();
+    flexible |= has_sites && !networks(type).empty();
+    for (const ConstrainedSet& fragment : fragments(type)) {
+      for (const auto& constraint : fragment.constraints) radius = std::max(radius, constraint.parameters);
       const auto arms =
           std::ranges::count_if(fragment.constraints, [](const auto& constraint) { return constraint.atoms[0] == 0; });
-      flexible |= arms + 1 < std::ssize(fragment.atoms) || !type.virtual_sites.empty();
+      flexible |= arms + 1 < std::ssize(fragment.atoms) || has_sites;
     }
   }
 

@@ -1,6 +1,7 @@
 #include "engine/planning/list_error.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <utility>
 
@@ -20,6 +21,26 @@ struct Population {
 // Rounds up by at most a tenth, so that few mobilities differ.
 double coarsen(double value) { return value > 0 ? std::exp2(std::ceil(std::log2(value) * 8) / 8) : 0; }
 
+// For the short times that matter here, a network moves like its inner atoms, each with the end atoms that it holds.
+std::vector<ConstrainedSet> stars_of(const ConstrainedSet& network) {
+  std::vector<int> degrees(network.atoms.size());
+  for (const auto& constraint : network.constraints) {
+    for (const int place : constraint.atoms) ++degrees[place];
+  }
+  std::vector<ConstrainedSet> stars;
+  stars.reserve(network.atoms.size());
+  for (const int atom : network.atoms) stars.push_back({{atom}, {}});
+  // Places go by falling degree, so an end atom is the second of its constraint.
+  for (const auto& [places, length] : network.constraints) {
+    if (degrees[places[1]] > 1) continue;
+    ConstrainedSet& star = stars[places[0]];
+    star.constraints.push_back({{0, static_cast<int>(star.atoms.size())}, length});
+    star.atoms.push_back(network.atoms[places[1]]);
+    stars[places[1]].atoms.clear();
+  }
+  return stars;
+}
+
 std::vector<Mobility> mobilities(const MoleculeType& type) {
   std::vector<Mobility> result(type.atoms.size());
   const auto add_group = [&](const auto& atoms, double length) {
@@ -32,7 +53,9 @@ std::vector<Mobility> mobilities(const MoleculeType& type) {
                       coarsen(length * (1 - mass / group_mass))};
     }
   };
-  for (const Fragment& set : fragments(type))
+  std::vector<ConstrainedSet> sets = fragments(type);
+  for (const ConstrainedSet& network : networks(type)) std::ranges::move(stars_of(network), std::back_inserter(sets));
+  for (const ConstrainedSet& set : sets)
     add_group(set.atoms, set.constraints.empty() ? 0 : set.constraints[0].parameters);
   for (const auto& [atoms, water] : type.rigid_waters) add_group(atoms, water.oxygen_hydrogen);
 
@@ -99,6 +122,7 @@ ListErrorModel::ListErrorModel(const System& system, const PairSetup& pairs, dou
   const auto dispersion = derivatives_below(
       lj_cutoff_, [&](double r) { return 6 * r * potential.lj.terms(r * r, 1 / r).dispersion.force; });
 
+  measure_beads(system);
   const std::map<Mobility, Population> all = populations(system);
   for (const auto& [first, a] : all) {
     for (const auto& [second, b] : all) {
@@ -118,10 +142,37 @@ ListErrorModel::ListErrorModel(const System& system, const PairSetup& pairs, dou
   }
 }
 
-double ListErrorModel::variance(const Mobility& mobility, double age, double density) const {
+void ListErrorModel::measure_beads(const System& system) {
+  double volume = 0;
+  for (const auto [type, count] : system.blocks) {
+    const double share = static_cast<double>(count) / system.atom_count();
+    for (const Atom& atom : system.molecule_types[type].atoms) {
+      const auto [c6, c12] = system.lj(atom.lj_type, atom.lj_type);
+      if (c6 > 0 && c12 > 0) volume += share * std::sqrt(c12 / c6);
+      mean_mass_ += share * atom.mass;
+    }
+  }
+  mean_diameter_ = std::cbrt(volume);
+}
+
+double ListErrorModel::velocity_memory(double density) const {
   // Velocities are forgotten in 0.04 ps in TIP3P water, and more slowly in thinner media. This allows for 0.1 ps.
   constexpr double kMemoryTimesDensity = 10;
-  const double memory = kMemoryTimesDensity / density;
+  const double by_number = kMemoryTimesDensity / density;
+  if (mean_diameter_ == 0 || thermal_energy_ == 0) return by_number;
+
+  // A liquid of large beads is not thin. Enskog's time for hard spheres is an upper bound there: 0.11 ps for Martini's
+  // water, which diffuses as if it were 0.06.
+  constexpr double kDensestPacking = 0.5;
+  constexpr double kAllowance = 1.5;
+  constexpr double kShortest = 0.2;
+  const double packing = std::min(kPi / 6 * density * std::pow(mean_diameter_, 3), kDensestPacking);
+  const double contact = (1 - packing / 2) / std::pow(1 - packing, 3);
+  const double enskog = mean_diameter_ * std::sqrt(kPi * mean_mass_ / thermal_energy_) / (16 * packing * contact);
+  return std::min(by_number, std::max(kAllowance * enskog, kShortest));
+}
+
+double ListErrorModel::variance(const Mobility& mobility, double age, double memory) const {
   const double travel = 2 * thermal_energy_ * memory * (age + memory * std::expm1(-age / memory));
   if (mobility.arm == 0) return travel / mobility.group_mass;
   // A swing levels off once the direction is forgotten.
@@ -131,9 +182,10 @@ double ListErrorModel::variance(const Mobility& mobility, double age, double den
 
 ListError ListErrorModel::error(double buffer, double age, double density) const {
   const double pairs_per_depth = 2 * kPi * square(cutoff_ + buffer) * density;  // for each atom
+  const double memory = velocity_memory(density);
   ListError error;
   for (const Coupling& coupling : couplings_) {
-    const double sigma = std::sqrt(variance(coupling.first, age, density) + variance(coupling.second, age, density));
+    const double sigma = std::sqrt(variance(coupling.first, age, memory) + variance(coupling.second, age, memory));
     if (sigma == 0) continue;
     const std::array<double, 4> coulomb = overshoots(buffer, sigma);
     const std::array<double, 4> lj = overshoots(buffer + cutoff_ - lj_cutoff_, sigma);

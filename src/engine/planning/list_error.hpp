@@ -43,12 +43,17 @@ class ListErrorModel {
     std::array<double, 3> lj{};
   };
 
-  [[nodiscard]] double variance(const Mobility& mobility, double age, double density) const;
+  void measure_beads(const System& system);
+  // The time in which an atom forgets its velocity.
+  [[nodiscard]] double velocity_memory(double density) const;
+  [[nodiscard]] double variance(const Mobility& mobility, double age, double memory) const;
 
   std::vector<Coupling> couplings_;
   double cutoff_;
   double lj_cutoff_;
   double thermal_energy_;
+  double mean_mass_ = 0;
+  double mean_diameter_ = 0;  // by Lennard-Jones
 };
 
 }  // namespace tessera

@@ -1,5 +1,7 @@
 #include "engine/planning/plan.hpp"
 
+#include <fmt/core.h>
+
 #include "engine/planning/density.hpp"
 #include "engine/planning/far_interactions.hpp"
 #include "engine/planning/geometry.hpp"
@@ -8,6 +10,7 @@
 #include "engine/planning/mesh_choice.hpp"
 #include "engine/planning/starting_state.hpp"
 #include "engine/planning/vacuum_box.hpp"
+#include "model/connectivity.hpp"
 
 namespace tessera {
 namespace {
@@ -24,6 +27,18 @@ Box enclose_vacuum(const Inputs& inputs, Plan& plan) {
   nonbonded.cutoff = std::min(nonbonded.cutoff, kLargestVacuumEdge<double>);
   nonbonded.lj_cutoff = std::min(nonbonded.lj_cutoff, nonbonded.cutoff);
   return vacuum_box(inputs.system, inputs.state.positions);
+}
+
+// Scaling a network atom by atom and constraining it again has no known Jacobian.
+void check_volume_moves(const Inputs& inputs) {
+  if (!inputs.parameters.barostat || inputs.parameters.barostat->kind != Barostat::kMonteCarlo) return;
+  for (const MoleculeType& type : inputs.system.molecule_types) {
+    if (networks(type).empty()) continue;
+    throw InputError(type.defined_at,
+                     fmt::format("{} has frozen atoms, or more than {} that constraints connect, and the Monte Carlo "
+                                 "barostat cannot move those; use barostat = 1 with baro_stochastic = 1",
+                                 type.name, kMaxFragmentAtoms));
+  }
 }
 
 Calendar make_calendar(const RunParameters& parameters, const ListSchedule& list) {
@@ -85,6 +100,7 @@ Workload workload_of(const Plan& plan, const State& state) {
 
 Plan make_plan(const Inputs& inputs, const RankLayout& layout, Purpose purpose, TimingLevel timing) {
   const RunParameters& parameters = inputs.parameters;
+  check_volume_moves(inputs);
   Plan plan;
   plan.purpose = purpose;
   // The log's advice needs timings.

@@ -45,7 +45,10 @@ class Digest {
   void put(double value) { put_word(std::bit_cast<std::uint32_t>(static_cast<float>(value) + 0.0F)); }
   void put(char value) { put_word(static_cast<unsigned char>(value)); }
   void put(const Vec3d& v) { add(v.x, v.y, v.z); }
-  void put(const Atom& a) { add(a.name, a.residue_name, a.lj_type, a.charge, a.mass); }
+  void put(const Atom& a) {
+    add(a.name, a.residue_name, a.lj_type, a.charge, a.mass);
+    if (a.frozen != 0) add(-a.frozen);
+  }
   void put(const Harmonic& p) { add(p.rest, p.stiffness); }
   void put(const Cosine& p) { add(p.phase, p.amplitude, p.multiplicity); }
   void put(const LennardJones& p) { add(p.c6, p.c12); }

@@ -38,7 +38,7 @@ constexpr MdpKey refuse(MdpScope scope, std::string_view name, std::string_view 
 constexpr std::array kKeysWithEffect{
     use(kForces, "include", kText, "", "`-IFOLDER` for each folder of included files"),
     use(kForces, "define", kText, "", "`-DNAME` or `-DNAME=VALUE` for each macro. The topology must use each"),
-    choose(kForces, "constraints", "none h-bonds", "A hydrogen is an atom whose name starts with H"),
+    choose(kForces, "constraints", "none h-bonds all-bonds", "A hydrogen is an atom whose name starts with H"),
     choose(kForces, "refcoord-scaling", "no all com",
            "What of the `-r` positions follows the box: nothing, each (from their own box on), or the centre of each "
            "`comm-grps` group"),

@@ -255,6 +255,7 @@ TopologyOptions topology_options(const Mdp& mdp) {
   for (const std::filesystem::path& folder : gromacs_library_folders()) preprocessor.folders.push_back(folder);
   return {.preprocessor = preprocessor,
           .molecules = {.constrain_hydrogen_bonds = mdp.is("constraints", "h-bonds"),
+                        .constrain_all_bonds = mdp.is("constraints", "all-bonds"),
                         .pass_over_distance_restraints = is_off(mdp, "disre"),
                         .pass_over_orientation_restraints = is_off(mdp, "orire")}};
 }

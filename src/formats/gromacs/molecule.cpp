@@ -133,9 +133,9 @@ class MoleculeBuilder {
     const auto is_hydrogen = [&](int atom) { return to_lower(molecule_.atoms[atom].name.front()) == 'h'; };
     for (TermLine& term : read_terms(section, fields, source, context_)) {
       if (makes_exclusions(term.kind)) connect(bonds_, term.atoms[0], term.atoms[1]);
-      if (options_.constrain_hydrogen_bonds && is_bond(term.kind) && std::ranges::any_of(term.atoms, is_hydrogen)) {
-        term.kind = TermKind::kConstraint;
-      }
+      const bool is_rigid = options_.constrain_all_bonds ||
+                            (options_.constrain_hydrogen_bonds && std::ranges::any_of(term.atoms, is_hydrogen));
+      if (is_rigid && is_bond(term.kind)) term.kind = TermKind::kConstraint;
       terms_.push_back(std::move(term));
     }
   }

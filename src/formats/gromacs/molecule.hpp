@@ -14,6 +14,7 @@ namespace tessera {
 // What the parameter file says about molecules.
 struct MoleculeOptions {
   bool constrain_hydrogen_bonds = false;
+  bool constrain_all_bonds = false;
   bool pass_over_distance_restraints = true;
   bool pass_over_orientation_restraints = true;
 };

@@ -1,0 +1,173 @@
+// The loop bodies that work on networks, one patch to a team.
+#pragma once
+
+#include "core/teams.hpp"
+#include "decomposition/hosted_sets.hpp"
+#include "engine/integration/networks/network_tables.hpp"
+#include "model/quantities.hpp"
+#include "physics/network_shake.hpp"
+
+namespace tessera {
+
+// The memory that a patch is solved in.
+template <class Real>
+struct PatchMemory {
+  PaddedVec3<Real>* shifts;
+  Rod<Real>* rods;
+  Real* impulses;
+
+  HOST_DEVICE static PatchMemory in(std::byte* scratch, const Patch& patch) {
+    auto* shifts = reinterpret_cast<PaddedVec3<Real>*>(scratch);
+    auto* rods = reinterpret_cast<Rod<Real>*>(shifts + patch.atoms);
+    return {shifts, rods, reinterpret_cast<Real*>(rods + patch.links)};
+  }
+
+  static std::size_t bytes(const Patch& patch) {
+    return patch.atoms * sizeof(PaddedVec3<Real>) + patch.links * (sizeof(Rod<Real>) + sizeof(Real));
+  }
+};
+
+// What a solution is to add to the system's sums.
+struct ConstraintTally {
+  static constexpr int kNoVirial = -1;
+
+  ScalarSums sums;
+  int virial = kNoVirial;  // its first quantity
+  double force_per_impulse = 0;
+  bool errors = false;
+
+  [[nodiscard]] bool any() const { return virial != kNoVirial || errors; }
+};
+
+template <class P, class Real>
+struct NetworkView {
+  SetHosts hosts;
+  const PatchLink* links;
+  const int* colour_starts;
+  const FreeMove<P, Real>* moves;  // by place
+  PaddedVec3<Real>* shifts;        // what to add to them
+  Real* impulses;                  // by constraint. Times the bond, it is its second atom's shift times its mass
+  const Lattice<P>* lattice;
+  ShakeGoal goal;
+  Faults faults;
+
+  [[nodiscard]] HOST_DEVICE Rod<Real> rod(const Patch& patch, const PatchLink& link) const {
+    const FreeMove<P, Real>* own = moves + patch.first_place;
+    return Rod<Real>::between(own[link.atoms[0]], own[link.atoms[1]], link.in_patch[0], link.in_patch[1],
+                              static_cast<Real>(link.squared_length), *lattice, goal);
+  }
+
+  // Of a link's second atom against its first, once they are solved.
+  [[nodiscard]] HOST_DEVICE Vec3<Real> shift(const Patch& patch, const PatchLink& link) const {
+    return shifts[patch.first_place + link.atoms[1]] - shifts[patch.first_place + link.atoms[0]];
+  }
+
+  // The constraints of one colour share no atom, so the result does not depend on the order among them.
+  HOST_DEVICE void solve(const Team& team, const Patch& patch, const PatchMemory<Real> memory) const {
+    constexpr int kMostSweeps = 5000;
+    const PatchLink* own = links + patch.first_link;
+    const int* starts = colour_starts + patch.first_colour;
+    team.share(0, std::max(patch.atoms, patch.links), [&](int i) {
+      if (i < patch.atoms) memory.shifts[i] = {};
+      if (i >= patch.links) return;
+      memory.rods[i] = rod(patch, own[i]);
+      memory.impulses[i] = 0;
+    });
+
+    bool unsettled = true;
+    for (int sweep = 0; unsettled && sweep < kMostSweeps; ++sweep) {
+      const Real boost = Rod<Real>::boost(sweep);
+      unsettled = false;
+      for (int colour = 0; colour < patch.colours; ++colour) {
+        team.share(starts[colour], starts[colour + 1], [&](int i) {
+          const Rod<Real> one = memory.rods[i];
+          unsettled |= one.relax(memory.shifts, memory.impulses[i], goal, boost);
+        });
+      }
+      unsettled = Team::any(unsettled);
+    }
+
+    team.share(0, std::max(patch.core_size, patch.links), [&](int i) {
+      if (i < patch.core_size) shifts[patch.first_place + patch.core_start + i] = memory.shifts[i];
+      if (i >= patch.links || own[i].constraint == PatchLink::kOverlap) return;
+      impulses[patch.first_constraint + own[i].constraint] = memory.impulses[i];
+      if (unsettled || !std::isfinite(memory.impulses[i])) faults.raise(Fault::kConstraintFailed);
+    });
+  }
+};
+
+template <class P, class Real>
+struct SolvePatches {
+  NetworkView<P, Real> view;
+  const Patch* patches;
+
+  HOST_DEVICE void operator()(const Team& team, int i) const {
+    const Patch patch = patches[i];
+    if (view.hosts.is_here(patch.network)) view.solve(team, patch, PatchMemory<Real>::in(team.scratch, patch));
+  }
+};
+
+// If the patches' results do not fit together, one team solves the whole network. That is rare in single precision.
+template <class P, class Real>
+struct MendSeams {
+  NetworkView<P, Real> view;
+  const CutNetwork* networks;
+  Rod<Real>* rods;
+  Real* impulses;
+
+  HOST_DEVICE void operator()(const Team& team, int i) const {
+    // The two sides of a seam each have an error of their own.
+    constexpr Real kTolerance = 3 * Rod<Real>::kTolerance;
+    const CutNetwork network = networks[i];
+    const Patch& whole = network.whole;
+    if (!view.hosts.is_here(whole.network)) return;
+    bool is_torn = false;
+    team.share(network.first_seam, network.first_seam + network.seams, [&](int seam) {
+      const PatchLink link = view.links[seam];
+      const Rod<Real> rod = view.rod(whole, link);
+      is_torn |= std::abs(rod.error(view.shift(whole, link), view.goal)) > kTolerance * norm2(rod.bond);
+    });
+    if (!Team::any(is_torn)) return;
+    view.solve(team, whole, {view.shifts + whole.first_place, rods + network.first_rod, impulses + network.first_rod});
+  }
+};
+
+template <class P, class Real>
+struct TallyPatches {
+  NetworkView<P, Real> view;
+  const Patch* patches;
+  ConstraintTally tally;
+
+  HOST_DEVICE void operator()(const Team& team, int item) const {
+    const Patch patch = patches[item];
+    if (!view.hosts.is_here(patch.network)) return;
+    team.share(0, patch.links, [&](int i) {
+      const PatchLink link = view.links[patch.first_link + i];
+      if (link.constraint != PatchLink::kOverlap) add(patch, link, patch.first_constraint + i);
+    });
+  }
+
+  HOST_DEVICE void add(const Patch& patch, const PatchLink& link, int work_item) const {
+    // Only atoms that overlap or blow up get there, and these sums must not hide that.
+    constexpr Real kLargest = 1e8;
+    const FreeMove<P, Real>* moves = view.moves + patch.first_place;
+    const Vec3<Real> bond =
+        view.lattice->nearest_vector(moves[link.atoms[0]].position, moves[link.atoms[1]].position).template as<Real>();
+    const auto length2 = static_cast<Real>(link.squared_length);
+    if (tally.errors) {
+      const Real lack = view.goal == ShakeGoal::kLengths
+                            ? view.rod(patch, link).error(view.shift(patch, link), view.goal)
+                            : length2 - norm2(bond);
+      const Real error = lack / (length2 * static_cast<Real>(2 * quantity::kConstraintErrorUnit));
+      tally.sums.add(quantity::kConstraintError, std::fmin(square(error), kLargest), work_item);
+    }
+    const Real pull =
+        static_cast<Real>(tally.force_per_impulse) * view.impulses[patch.first_constraint + link.constraint];
+    if (tally.virial == ConstraintTally::kNoVirial || !(std::abs(pull) * length2 < kLargest)) return;
+    Virial<Real> virial;
+    virial.add(bond, pull * bond);
+    add_tensor(tally.sums, tally.virial, virial, work_item);
+  }
+};
+
+}  // namespace tessera
