@@ -1,7 +1,7 @@
 add_library(tessera_comm STATIC
   checked/checked_transport.cpp checked/graph_ledger.cpp checked/mismatch.cpp checked/operation.cpp
   channel_transport.cpp gpu_assignment.cpp mpi_network.cpp mpi_session.cpp nccl_settings.cpp placement.cpp process.cpp
-  transport_choice.cpp versions.cpp watchdog.cpp world.cpp)
+  postbox.cpp transport_choice.cpp versions.cpp watchdog.cpp world.cpp)
 target_link_libraries(tessera_comm PUBLIC tessera_core PRIVATE MPI::MPI_CXX Threads::Threads)
 
 if(TESSERA_HAS_CUDA)

@@ -54,6 +54,8 @@ std::vector<Placement::Uuid> visible_gpus() {
 
 std::optional<Gpu> claim_gpu(const World& world) {
   // A process keeps one GPU for all its simulations.
+  static std::optional<Gpu> claimed;
+  if (claimed) return claimed;
   static const auto kVisible = world.node_mates().all_gather(visible_gpus());
   const bool must_share =
       std::ranges::count(kVisible, kVisible[world.rank_on_node()]) > std::ssize(kVisible[world.rank_on_node()]);
@@ -80,7 +82,7 @@ std::optional<Gpu> claim_gpu(const World& world) {
   // While the rank waits for the GPU, the thread that compresses its frames may need the core.
   check(cudaSetDeviceFlags(cudaDeviceScheduleYield));
   check(run_probe_kernel());
-  return gpu;
+  return claimed = gpu;
 }
 
 #else

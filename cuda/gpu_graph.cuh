@@ -23,7 +23,10 @@ class GpuGraph {
     executable_.reset(executable);
   }
 
-  void launch(DeviceStream& stream) { check(cudaGraphLaunch(executable_.get(), stream.handle()), "launching a graph"); }
+  void launch(DeviceStream& stream) {
+    check(cudaGraphLaunch(executable_.get(), stream.handle()), "launching a graph");
+    stream.keep_pace();
+  }
 
  private:
   std::unique_ptr<CUgraphExec_st, decltype(&cudaGraphExecDestroy)> executable_{nullptr, cudaGraphExecDestroy};

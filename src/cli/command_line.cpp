@@ -14,6 +14,7 @@ constexpr const char* kExamples = R"(Examples:
   tessera run -p topol.top -c conf.gro -f md.mdp -o md
   mpirun -n 4 tessera run -p topol.top -c conf.gro -f md.mdp --pme-ranks 1 -o md
   tessera run -p system.prmtop -c system.rst7 -f md.mdin -o md
+  tessera run -p topol.top -c conf.gro -f md.mdp -o md --multidir T300 T310 T320 --replex 500
   tessera mdrun -deffnm md
   tessera pmemd -O -i md.in -p system.prmtop -c system.rst7 -o md.out -r md.rst7 -x md.nc
   tessera energy -p topol.top -c conf.gro -f md.mdp --json
@@ -39,10 +40,12 @@ CLI::Option* add_option(CLI::App& app, const Option& option) {
     }
   };
   if (option.value.empty()) return app.add_flag_callback(option.name, std::bind_front(take, ""), option.help);
-  if (option.arity != Arity::kRepeatable) return app.add_option_function<std::string>(option.name, take, option.help);
+  const bool is_list = option.arity == Arity::kList;
+  if (option.arity != Arity::kRepeatable && !is_list)
+    return app.add_option_function<std::string>(option.name, take, option.help);
   const auto take_each = [take](const std::vector<std::string>& values) { std::ranges::for_each(values, take); };
   return app.add_option_function<std::vector<std::string>>(option.name, take_each, option.help)
-      ->allow_extra_args(false);
+      ->allow_extra_args(is_list);
 }
 
 void add_options(CLI::App& app, const Options& options) {

@@ -6,6 +6,7 @@
 
 #include "cli/option.hpp"
 #include "engine/jobs/request.hpp"
+#include "engine/sets/set_request.hpp"
 
 namespace tessera {
 
@@ -18,6 +19,7 @@ struct Text {
 
 struct Command {
   JobRequest job;
+  SetRequest set;  // if it is wanted, the job and the run are what its simulations have in common
   std::optional<double> watchdog_seconds;
   // For options whose meaning depends on the number of ranks, which is not known while they are parsed.
   std::function<void(int ranks, JobRequest&)> fit_to_ranks;

@@ -1,4 +1,5 @@
 #include <iostream>
+#include <utility>
 
 #include "cli/command_line.hpp"
 #include "cli/energy_report.hpp"
@@ -10,13 +11,17 @@
 #include "engine/jobs/run.hpp"
 #include "engine/jobs/single_point.hpp"
 #include "engine/jobs/stop_requests.hpp"
+#include "engine/sets/run_set.hpp"
 
 namespace tessera {
 namespace {
 
 void execute(const World& world, Watchdog& watchdog, const Command& command) {
   // The results of these two are their files, so they do not fail for what they print.
-  if (const auto* run = std::get_if<RunRequest>(&command.action)) return run_job(world, watchdog, command.job, *run);
+  if (const auto* run = std::get_if<RunRequest>(&command.action)) {
+    if (command.set.is_wanted()) return run_set(world, watchdog, command.set, command.job, *run);
+    return run_job(world, watchdog, command.job, *run);
+  }
   if (const auto* frames = std::get_if<FramesRequest>(&command.action))
     return compute_frame_energies(world, watchdog, command.job, *frames);
   if (const auto* energy = std::get_if<EnergyRequest>(&command.action)) {
@@ -48,6 +53,7 @@ int main(int argc, char** argv) {
     bad_usage = std::current_exception();
   }
   if (std::holds_alternative<RunRequest>(command.action)) catch_stop_signals();
+  if (command.set.is_wanted()) prepare_process_for_set();
 
   Watchdog watchdog(command.watchdog_seconds);
   const MpiSession mpi;
@@ -56,6 +62,7 @@ int main(int argc, char** argv) {
     watchdog.meet_other_ranks(world);
     world.together([&] {
       if (bad_usage) std::rethrow_exception(bad_usage);
+      if (command.set.is_wanted()) command.set.fit_to_ranks = std::exchange(command.fit_to_ranks, {});
       if (command.fit_to_ranks) command.fit_to_ranks(world.size(), command.job);
     });
     execute(world, watchdog, command);

@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/mdrun_files.hpp"
 #include "cli/mdrun_hardware.hpp"
+#include "cli/set_options.hpp"
 #include "cli/shared_options.hpp"
 #include "engine/output/output_names.hpp"
 #include "formats/text.hpp"
@@ -59,14 +60,7 @@ Options run_control(Mdrun& mdrun) {
 }
 
 Options missing_features() {
-  const auto refuse_exchange = [](const std::string& word) {
-    if (parse_integer(word) != 0) throw BadValue("this version lacks replica exchange");
-  };
-  Options options{{"-replex", "N", "", refuse_exchange},
-                  refused("-multidir", "sets of simulations"),
-                  refused("-plumed", "PLUMED"),
-                  refused("-ei", "essential dynamics"),
-                  refused("-awh", "AWH")};
+  Options options{refused("-plumed", "PLUMED"), refused("-ei", "essential dynamics"), refused("-awh", "AWH")};
   for (const char* name : {"-table", "-tablep", "-tableb"}) options.push_back(refused(name, "tabulated potentials"));
   for (const char* name : {"-membed", "-mp", "-mn"}) options.push_back(refused(name, "membrane embedding"));
   for (const char* name : {"-imdwait", "-imdterm", "-imdpull"})
@@ -117,6 +111,9 @@ RunRequest run_request(const Mdrun& mdrun, InputFiles& inputs) {
 void finish(Mdrun& mdrun, Command& command) {
   if (mdrun.numbers_checkpoints.value_or(false))
     throw InputError({"tessera mdrun: -cpnum"}, "this version lacks numbered checkpoints");
+  check_set_options("-", command.set);
+  if (command.set.is_wanted() && mdrun.files.is_given("-rerun"))
+    throw InputError({"tessera mdrun: -rerun"}, "this cannot go with -multidir; rerun each folder by itself");
   InputFiles& inputs = command.job.files;
   inputs.topology = inputs.coordinates = inputs.parameters = mdrun.files.path("-s");
   if (mdrun.files.is_given("-rerun")) {
@@ -137,7 +134,7 @@ Subcommand mdrun_command(Command& command) {
   const auto mdrun = std::make_shared<Mdrun>();
   return {"mdrun", "Run a .tpr file, in place of gmx mdrun",
           mdrun->files.options() + run_control(*mdrun) + mdrun->hardware.options() + missing_features() +
-              job_options(command) + run_options(mdrun->run),
+              set_options("-", command.set) + job_options(command) + run_options(mdrun->run),
           [&command, mdrun] { finish(*mdrun, command); }, "gmx mdrun"};
 }
 

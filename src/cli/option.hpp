@@ -20,9 +20,8 @@ enum class Arity {
   kOnce,
   kRequired,
   kRepeatable,
-  // Only in a command that stands in for another program:
-  kValueOptional,
-  kList,  // all words up to the next option
+  kList,           // all words up to the next option
+  kValueOptional,  // only in a command that stands in for another program
 };
 
 struct Option {

@@ -4,7 +4,9 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/pmemd_groups.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/stand_in.hpp"
 #include "engine/output/amber/amber_series.hpp"
 #include "engine/output/output_names.hpp"
 #include "engine/version.hpp"
@@ -36,8 +38,6 @@ constexpr std::array<Output, 7> kOutputs{{
 constexpr std::string_view kUnusedFiles =
     "-cpin -cpout -cprestrt -cein -ceout -cerestrt -cpein -cpeout -cperestrt -phmdin -phmdout -phmdparm -phmdstrt "
     "-phmdrestrt -amd -gamd -scaledMD -idip -rdip -mdip -radii -mtmd";
-constexpr std::string_view kForSets =
-    "-ng -groupfile -ng-nonsequential -rem -remlog -remtype -remd-file -remrandompartner -rremd -reservoir";
 
 struct Given {
   RunRequest run;
@@ -76,8 +76,6 @@ Options other_options(Given& given) {
                   refused("-y", "imin = 5; tessera energy --trajectory computes the energies of frames")};
   for (const std::string_view name : split_words(kUnusedFiles))
     options.push_back({std::string(name), "FILE", "", pass_over});
-  for (const std::string_view name : split_words(kForSets))
-    options.push_back(refused(std::string(name), "groups of simulations and replica exchange"));
   return options;
 }
 
@@ -102,20 +100,36 @@ void settle(InputFiles& files, Given& given) {
   given.run.must_finish = !given.run.max_hours;
 }
 
+Options options_of_one(Command& command, Given& given) {
+  return file_options(command.job.files, given) + other_options(given) + job_options(command) + run_options(given.run);
+}
+
+// A line of the group file adds to the options of the command line.
+MemberRequest group_member(Command command, Given given, PmemdGroups& groups, const std::vector<std::string>& words,
+                           const std::string& number) {
+  take_options({"pmemd", "", options_of_one(command, given) + groups.exchange_options(), {}}, words);
+  given.suffix += (given.suffix.empty() ? "" : ".") + number;
+  settle(command.job.files, given);
+  return {given.run.outputs.prefix, command.job, given.run};
+}
+
 }  // namespace
 
 Subcommand pmemd_command(Command& command) {
   const auto given = std::make_shared<Given>();
+  const auto groups = std::make_shared<PmemdGroups>();
   given->run.outputs.resumes = false;
-  const auto finish = [&command, given] {
+  const auto finish = [&command, given, groups] {
+    const auto translate = [&, common = command](const std::vector<std::string>& words, const std::string& number) {
+      return group_member(common, *given, *groups, words, number);
+    };
+    groups->make_set(translate, command.set);
     settle(command.job.files, *given);
     command.action = given->run;
     if (given->version) command.action = Text{version_report() + '\n'};
   };
-  return {
-      "pmemd", "Run in place of AMBER's pmemd, pmemd.cuda or sander, with their options",
-      file_options(command.job.files, *given) + other_options(*given) + job_options(command) + run_options(given->run),
-      finish, "AMBER's pmemd and sander"};
+  return {"pmemd", "Run in place of AMBER's pmemd, pmemd.cuda or sander, with their options",
+          options_of_one(command, *given) + groups->options(), finish, "AMBER's pmemd and sander"};
 }
 
 }  // namespace tessera

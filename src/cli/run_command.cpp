@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
+#include "cli/set_options.hpp"
 #include "cli/shared_options.hpp"
 
 namespace tessera {
@@ -14,8 +15,12 @@ Subcommand run_command(Command& command) {
       text("-t", "FILE", command.job.files.start,
            "Start from the end of an earlier run: its checkpoint, a .cpt or a .trr")};
   return {"run", "Run dynamics or a minimisation, as the parameter file says",
-          input_options(command.job.files) + own + job_options(command) + run_options(*run),
-          [&command, run] { command.action = *run; }};
+          input_options(command.job.files) + own + job_options(command) + run_options(*run) +
+              set_options("--", command.set),
+          [&command, run] {
+            check_set_options("--", command.set);
+            command.action = *run;
+          }};
 }
 
 }  // namespace tessera

@@ -77,12 +77,16 @@ void take_first(const Subcommand& command, std::span<const std::string>& words) 
 
 }  // namespace
 
+void take_options(const Subcommand& stand_in, std::span<const std::string> words) {
+  while (!words.empty()) take_first(stand_in, words);
+}
+
 std::optional<Text> parse_stand_in(const Subcommand& stand_in, std::span<const std::string> words) {
   const auto asks_for_help = [](const std::string& word) {
     return word == "-h" || word == "-help" || word == "--help";
   };
   if (std::ranges::any_of(words, asks_for_help)) return Text{help_of(stand_in)};
-  while (!words.empty()) take_first(stand_in, words);
+  take_options(stand_in, words);
   stand_in.finish();
   return std::nullopt;
 }

@@ -11,6 +11,9 @@ namespace tessera {
 // if that is asked for, and otherwise finishes the command. Throws InputError.
 std::optional<Text> parse_stand_in(const Subcommand& stand_in, std::span<const std::string> words);
 
+// Only takes the options. Throws InputError.
+void take_options(const Subcommand& stand_in, std::span<const std::string> words);
+
 // Throws InputError, with a pointer to the right command, if one of Tessera's own is given a stand-in's option.
 void refuse_foreign_options(const Subcommand& own, std::span<const Subcommand> all, std::span<const std::string> words);
 

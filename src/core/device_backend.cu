@@ -1,7 +1,12 @@
 #include "core/device_backend.cuh"
 
+#include <algorithm>
+#include <cstring>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+
+#include "core/one_stream.hpp"
+#include "core/turns.hpp"
 
 namespace tessera {
 namespace {
@@ -15,6 +20,13 @@ void call_cub(DeviceBuffer<std::byte>& scratch, Call call) {
   check(call(scratch.data(), bytes), "sorting or scanning");
 }
 
+// A failure counts as an end, and shows at the next call that is checked.
+bool has_ended(cudaError_t status) {
+  if (status != cudaErrorNotReady) return true;
+  static_cast<void>(cudaGetLastError());
+  return false;
+}
+
 }  // namespace
 
 DeviceStream::DeviceStream(Priority priority) {
@@ -23,13 +35,19 @@ DeviceStream::DeviceStream(Priority priority) {
   check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "asking for stream priorities");
   // Lower numbers go first.
   const int level = std::max(least - static_cast<int>(priority), greatest);
-  check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
+  std::shared_ptr<void>& owner = OneStream::current() != nullptr ? *OneStream::current() : owner_;
+  if (!owner) {
+    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
+    owner = std::shared_ptr<CUstream_st>(stream_, cudaStreamDestroy);
+  }
+  owner_ = owner;
+  stream_ = static_cast<cudaStream_t>(owner_.get());
   check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating an event");
 }
 
 DeviceStream::~DeviceStream() {
   cudaEventDestroy(event_);
-  cudaStreamDestroy(stream_);
+  for (const cudaEvent_t launch : launches_) cudaEventDestroy(launch);
 }
 
 void DeviceStream::exclusive_scan(int* values, int count) {
@@ -49,10 +67,45 @@ void DeviceStream::sort(const std::uint64_t* keys, int count, int bits, std::uin
 }
 
 void DeviceStream::wait_for(DeviceStream& other) {
+  if (other.stream_ == stream_) return;
   check(cudaEventRecord(other.event_, other.stream_), "recording an event");
   check(cudaStreamWaitEvent(stream_, other.event_), "joining streams");
 }
 
-void DeviceStream::synchronize() { check(cudaStreamSynchronize(stream_), "running kernels"); }
+void DeviceStream::synchronize() {
+  if (turns::share_device()) turns::wait_until([this] { return has_ended(cudaStreamQuery(stream_)); });
+  check(cudaStreamSynchronize(stream_), "running kernels");
+}
+
+void DeviceStream::keep_pace() {
+  constexpr std::size_t kMostLaunches = 4;
+  if (!turns::share_device()) return;
+  if (launches_.size() < kMostLaunches) {
+    check(cudaEventCreateWithFlags(&launches_.emplace_back(), cudaEventDisableTiming), "creating an event");
+  } else {
+    turns::wait_until([this] { return has_ended(cudaEventQuery(launches_.front())); });
+    std::rotate(launches_.begin(), launches_.begin() + 1, launches_.end());
+  }
+  check(cudaEventRecord(launches_.back(), stream_), "recording an event");
+}
+
+// A copy into ordinary memory blocks the thread until the stream has got there.
+void DeviceStream::read_back(void* to, const void* from, std::size_t bytes) {
+  constexpr std::size_t kLeastPinned = 1 << 16;
+  constexpr std::size_t kMostPinned = 1 << 23;
+  const bool is_pinned = turns::share_device() && bytes > 0 && bytes <= kMostPinned;
+  if (is_pinned && bytes > pinned_bytes_) {
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, std::max(bytes, kLeastPinned)), "allocating pinned memory");
+    pinned_ = std::shared_ptr<void>(memory, cudaFreeHost);
+    pinned_bytes_ = std::max(bytes, kLeastPinned);
+  }
+  if (!is_pinned && turns::share_device()) synchronize();
+  if (bytes > 0)
+    check(cudaMemcpyAsync(is_pinned ? pinned_.get() : to, from, bytes, cudaMemcpyDeviceToHost, stream_),
+          "reading back");
+  synchronize();
+  if (is_pinned) std::memcpy(to, pinned_.get(), bytes);
+}
 
 }  // namespace tessera

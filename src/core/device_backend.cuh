@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "core/device_buffer.hpp"
@@ -56,23 +57,31 @@ class DeviceStream {
   template <class T>
   std::vector<T> download(const T* data, std::size_t count) {
     std::vector<T> values(count);
-    if (count > 0) {
-      check(cudaMemcpyAsync(values.data(), data, count * sizeof(T), cudaMemcpyDeviceToHost, stream_), "reading back");
-    }
-    synchronize();
+    read_back(values.data(), data, count * sizeof(T));
     return values;
   }
 
   // Later work here starts after all that `other` has been given so far.
   void wait_for(DeviceStream& other);
   void synchronize();
+  // After a graph's launch. Where simulations take turns, it keeps one from filling the driver's queue, at which the
+  // next launch would block them all.
+  void keep_pace();
   [[nodiscard]] cudaStream_t handle() const { return stream_; }
 
  private:
+  void read_back(void* to, const void* from, std::size_t bytes);
+
+  std::shared_ptr<void> owner_;
   cudaStream_t stream_ = nullptr;
   cudaEvent_t event_ = nullptr;
   DeviceBuffer<std::byte> scratch_;
   DeviceBuffer<int> indices_;
+
+  // Only where simulations take turns.
+  std::vector<cudaEvent_t> launches_;  // the oldest first
+  std::shared_ptr<void> pinned_;
+  std::size_t pinned_bytes_ = 0;
 };
 
 struct DeviceBackend {

@@ -33,12 +33,13 @@ class GraphWatch {
   // Whether what is allocated now should have room to grow.
   static bool sizes_vary() { return !watches().empty() && watches().back()->sizes_vary_; }
 
- private:
+  // Tasks that take turns on the thread each keep their own.
   static std::vector<GraphWatch*>& watches() {
     thread_local std::vector<GraphWatch*> all;
     return all;
   }
 
+ private:
   Listener listener_;
   bool sizes_vary_;
 };

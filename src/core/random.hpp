@@ -8,7 +8,7 @@
 
 namespace tessera {
 
-enum class RandomUse : std::uint32_t { kInitialVelocities, kThermostat, kLangevin, kBarostat };
+enum class RandomUse : std::uint32_t { kInitialVelocities, kThermostat, kLangevin, kBarostat, kExchange };
 
 class RandomStream {
  public:

@@ -138,6 +138,22 @@ class LocalSimulation final : public Simulation {
     schedule().search();
   }
 
+  PendingCoupling pending_coupling() override {
+    if (!has_pending_coupling()) return {};
+    const CouplingState state = system().stream().download(integrator().coupling_state(), 1).front();
+    return {state.scales, state.drifts};
+  }
+
+  void set_pending_coupling(const PendingCoupling& given) override {
+    if (!has_pending_coupling()) return;
+    CouplingState* state = integrator().coupling_state();
+    const PendingCoupling pending = given;
+    system().stream().for_each(1, [=] HOST_DEVICE(int /*item*/) {
+      state->scales = pending.scales;
+      state->drifts = pending.drifts;
+    });
+  }
+
   // Parameters are baked into many tables, so all are made anew.
   void set_parameters(const Inputs& inputs, const Plan& plan) override {
     start_if_new();
@@ -182,6 +198,11 @@ class LocalSimulation final : public Simulation {
   Schedule<Platform>& schedule() { return parts_->schedule; }
 
   Box current_box() { return job().inputs.state.box.stretched(integrator().stretch()); }
+
+  bool has_pending_coupling() {
+    const StepWork work = plan().current().calendar.work(step());
+    return work.rescale || work.remove_motion;
+  }
 
   void start_if_new() {
     if (schedule().searched_step()) return;

@@ -7,6 +7,7 @@
 #include "engine/job.hpp"
 #include "engine/minimisation/landscape.hpp"
 #include "engine/observables.hpp"
+#include "engine/pending_coupling.hpp"
 #include "engine/profile.hpp"
 #include "engine/sampling.hpp"
 #include "model/snapshot.hpp"
@@ -65,6 +66,10 @@ class Simulation {
   // From the root's arguments. The box must be one that `stretch_between` can make of the inputs'. Without velocities,
   // the atoms keep theirs. A time replaces that of the current step.
   virtual void set_state(State state, std::optional<double> time) = 0;
+  // To move with the velocities, between simulations whose coupling has the same groups and intervals. All ranks give
+  // the same, and `set_state` must follow.
+  virtual PendingCoupling pending_coupling() = 0;
+  virtual void set_pending_coupling(const PendingCoupling& pending) = 0;
   // For the same atoms and starting box. Both must outlive the simulation, or the next such call.
   virtual void set_parameters(const Inputs& inputs, const Plan& plan) = 0;
 

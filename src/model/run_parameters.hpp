@@ -212,6 +212,14 @@ struct CentreWrapping {
   bool into_octahedron = false;
 };
 
+// A simulation's part in replica exchange.
+struct ReplicaExchange {
+  std::int64_t interval = 0;
+  bool from_first_step = false;  // as AMBER counts its attempts
+  int member = 0;
+  int members = 0;  // 0 until a set takes the simulation in
+};
+
 struct RunParameters {
   std::optional<std::int64_t> steps = 0;  // empty: no end
   std::int64_t first_step = 0;
@@ -226,6 +234,7 @@ struct RunParameters {
   std::optional<BarostatParameters> barostat;
   std::optional<MotionRemoval> motion_removal;
   std::optional<VelocityGeneration> velocity_generation;
+  std::optional<ReplicaExchange> exchange;
   std::uint64_t start_digest = 0;    // of the starting state; with a seed, it makes the key of the coupling's noise
   std::vector<std::string> plugins;  // LIBRARY[:ARGUMENTS]
   std::optional<ElectricField> electric_field;

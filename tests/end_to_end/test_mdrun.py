@@ -74,7 +74,7 @@ def test_hardware_options(shell):
 
 def test_refusals(shell):
     for words, cause in [
-        ("mdrun -deffnm md -multidir a b", "lacks sets of simulations"),
+        ("mdrun -deffnm md -multidir a b", "a: there is no such folder"),
         ("mdrun -deffnm md -x a.tng", "lacks that format"),
         ("mdrun -deffnm md -cpi -append", "no such checkpoint"),
         ("mdrun -deffnm md -cpi md.tpr.cpt -nstep 5", "did you mean -nsteps"),

@@ -190,8 +190,9 @@ def test_names_follow_the_suffix_and_may_be_discarded(pmemd, folder):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["-ng", "2", "-groupfile", "groups"], "-ng: this version lacks"),
-        (["-rem", "1"], "-rem: this version lacks"),
+        (["-ng", "2", "-groupfile", "groups"], "groups: "),
+        (["-rem", "1"], "-rem: replica exchange needs a set"),
+        (["-rremd", "1"], "-rremd: this version lacks"),
         (["-reff", "a"], "did you mean -ref?"),
         (["-o"], "-o: its FILE is missing"),
         (["-x", "a", "-inf", "a"], "two outputs have this name"),

@@ -21,6 +21,15 @@ def test_a_job_is_one_run_on_all_its_ranks(cluster, folder, water, script, sbatc
     assert summary(folder).items() >= {"finished": True, "ranks": ranks}.items()
 
 
+def test_a_set_has_more_simulations_than_ranks(cluster, folder, water):
+    for name in "abc":
+        (folder / name).mkdir()
+    words = ["run", *water, "--steps", 2, "-o", PREFIX, "--multidir", *"abc"]
+    output = cluster.submit(folder, "set.sbatch", *words, sbatch=["--ntasks-per-node=2"]).expect(0)
+    assert "3 simulations on 2 ranks" in output
+    assert [summary(folder / name)["finished"] for name in "abc"] == [True] * 3
+
+
 def test_a_rank_sees_all_gpus_of_its_job_and_no_others(cluster, folder, replace_tessera):
     replace_tessera('echo "$CUDA_VISIBLE_DEVICES"')
     job = cluster.submit(folder, "multi-node.sbatch", sbatch=["--gpus-per-node=2", "--ntasks-per-node=2"])

@@ -106,6 +106,8 @@ class Integrator {
     system_.domain().stretch_box(stream_, stretch);
   }
 
+  [[nodiscard]] CouplingState* coupling_state() { return coupling_.state().live(); }
+
   // As of the last search.
   void save(Snapshot& snapshot) {
     snapshot.integers[kStartDigestEntry] = {static_cast<std::int64_t>(start_digest_)};

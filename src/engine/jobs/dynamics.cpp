@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/jobs/blow_up.hpp"
+#include "engine/jobs/partners.hpp"
 #include "engine/output/cpt_exchange.hpp"
 #include "engine/output/output_calendar.hpp"
 #include "engine/output/progress.hpp"
@@ -24,6 +25,7 @@ class Driver {
         thermodynamics_(run.inputs),
         simulation_(simulation),
         outputs_(run.outputs),
+        partners_(run.partners),
         latest_(latest) {}
 
   RunSummary run() {
@@ -34,11 +36,12 @@ class Driver {
     try {
       return take_steps();
     } catch (const BoxTooSmall& error) {
-      save_checkpoint(Ending::kNone);
+      if (partners_ == nullptr) save_checkpoint(Ending::kNone);
       State state = simulation_.state(true);
       const std::string saved = outputs_ != nullptr ? outputs_->write_last_good(step(), std::move(state)) : "";
       run_.supervisor.wait_until_written();
-      throw SharedError(fmt::format("{}. The checkpoint and {} hold this step", error.what(), saved));
+      throw SharedError(fmt::format("{}. {}{} hold{} this step", error.what(), partners_ ? "" : "The checkpoint and ",
+                                    saved, partners_ ? "s" : ""));
     }
   }
 
@@ -69,18 +72,22 @@ class Driver {
 
   RunSummary take_steps() {
     // Kernels are loaded on first use, which is not part of the speed.
-    if (step() < calendar_.last_step()) measure();
+    if (step() < calendar_.last_step()) {
+      exchange();
+      measure();
+    }
     Progress progress(steps_done(), parameters_.steps, parameters_.time_step);
     while (step() < calendar_.last_step()) {
       run_.watchdog.progress("taking steps", step());
+      const std::int64_t meeting = partners_ != nullptr ? partners_->next_meeting(step()) : calendar_.last_step();
       if (calendar_.due(step()).any()) {
         measure();
       } else {
-        simulation_.advance_to(std::min(calendar_.next_due(step()), next_multiple(step(), stride_)));
+        simulation_.advance_to(std::min({calendar_.next_due(step()), next_multiple(step(), stride_), meeting}));
       }
       if (step() == calendar_.last_step()) break;
 
-      const Supervisor::Orders orders = run_.supervisor.confer(step());
+      const Supervisor::Orders orders = confer(meeting);
       if (orders.stop) return stop(*orders.stop, progress);
       if (orders.checkpoint) {
         save_checkpoint(Ending::kNone);
@@ -88,8 +95,31 @@ class Driver {
         take_snapshot(step());
       }
       if (outputs_ != nullptr && progress.line_is_due()) outputs_->log().announce(progress.line(steps_done()));
+      exchange();
     }
     return finish(progress);
+  }
+
+  Supervisor::Orders confer(std::int64_t meeting) {
+    if (partners_ == nullptr) return run_.supervisor.confer(step());
+    if (step() != meeting) return run_.supervisor.confer(step(), false);
+    const Supervisor::Orders orders = partners_->meet(run_, simulation_, run_.supervisor.confer(step()));
+    if (orders.stop || orders.checkpoint) partners_->await_checkpoints(run_, orders.stop.has_value());
+    return orders;
+  }
+
+  void exchange() {
+    if (partners_ != nullptr && partners_->exchange(run_, simulation_)) take_snapshot(step());
+  }
+
+  RunSummary summary_of(const Progress& progress, bool finished) {
+    const double now = seconds_running();
+    return {.steps = steps_done(),
+            .finished = finished,
+            .ns_per_day = progress.ns_per_day(steps_done()),
+            .began = now - progress.seconds(),
+            .ended = now,
+            .profile = simulation_.profile()};
   }
 
   RunSummary stop(StopReason reason, const Progress& progress) {
@@ -98,8 +128,7 @@ class Driver {
       if (outputs_ != nullptr) outputs_->write_configuration(step(), std::move(state));
     }
     save_checkpoint(Ending::kNone);
-    RunSummary summary{
-        .steps = steps_done(), .ns_per_day = progress.ns_per_day(steps_done()), .profile = simulation_.profile()};
+    RunSummary summary = summary_of(progress, false);
     if (outputs_ != nullptr) outputs_->announce_stop(step(), name_of(reason));
     return summary;
   }
@@ -108,16 +137,14 @@ class Driver {
   RunSummary finish(const Progress& progress) {
     State last = simulation_.state(true);
     simulation_.flush_samples();
-    RunSummary summary{.steps = steps_done(),
-                       .finished = true,
-                       .ns_per_day = progress.ns_per_day(steps_done()),
-                       .profile = simulation_.profile()};
+    RunSummary summary = summary_of(progress, true);
     if (outputs_ != nullptr) {
       outputs_->log().announce(progress.line(steps_done()));
       outputs_->begin_last_step();
     }
     run_.watchdog.progress("taking the last step", step());
     measure();
+    if (partners_ != nullptr) partners_->await_checkpoints(run_, true);
     if (outputs_ != nullptr && writes_cpt(run_.inputs)) outputs_->write_cpt(calendar_.last_step(), last);
     if (outputs_ != nullptr) outputs_->write_configuration(calendar_.last_step(), std::move(last));
     save_checkpoint(Ending::kLastStep);
@@ -149,6 +176,7 @@ class Driver {
     run_.watchdog.progress("gathering the state", written_before);
     const double began = seconds_running();
     latest_ = {written_before, simulation_.snapshot()};
+    if (partners_ != nullptr) partners_->save(*latest_.snapshot);
     run_.supervisor.took_snapshot(seconds_running() - began);
   }
 
@@ -169,6 +197,7 @@ class Driver {
   Thermodynamics thermodynamics_;
   Simulation& simulation_;
   RunOutputs* outputs_;
+  Partners* partners_;
   ResumePoint& latest_;
 };
 

@@ -12,7 +12,6 @@
 #include "engine/jobs/plugin_fingerprint.hpp"
 #include "engine/jobs/snapshot_upgrade.hpp"
 #include "engine/jobs/start_checks.hpp"
-#include "engine/output/run_log.hpp"
 #include "engine/sharing.hpp"
 #include "formats/checkpoint/fingerprint.hpp"
 
@@ -21,6 +20,17 @@ namespace {
 
 // Fits the seed keys of a parameter file, so that a logged seed can be given again.
 std::uint64_t draw_seed() { return std::random_device{}() >> 1U; }
+
+void apply_exchange(const RunRequest& request, const Location& file, RunParameters& parameters) {
+  const std::optional<ReplicaExchange> own = std::exchange(parameters.exchange, request.exchange);
+  if (own && !request.exchange)
+    throw InputError(file, "numexchg asks for replica exchange; add -rem to pmemd's -ng, or --replex to --multidir");
+  if (!parameters.exchange) return;
+  if (own) parameters.exchange->from_first_step = own->from_first_step;
+  if (parameters.exchange->interval > 0) return;
+  if (!own) throw InputError(file, "-rem needs the number of attempts; set numexchg");
+  parameters.exchange->interval = own->interval;
+}
 
 void apply_request(const RunRequest& request, RunParameters& parameters) {
   if (request.steps) parameters.steps = request.steps;
@@ -61,12 +71,6 @@ bool find_start(Preparation& run, const JobRequest& job) {
   }
   const bool is_complete = run.prefix->is_complete(run.checkpoint.fingerprint, parameters);
   enforce_checks(run.inputs, job.allowed);
-  if (is_complete) {
-    print_warnings(run.inputs);
-    fmt::print("{}: this run has finished, and is left as it is.{}\n", run.prefix->names().prefix,
-               earlier->ending == Ending::kLastStep ? " A larger --steps extends it." : "");
-    return true;
-  }
 
   run.start.step = parameters.minimisation ? 0 : parameters.first_step;
   if (earlier && (earlier->snapshot || run.prefix->takes_over())) {
@@ -75,18 +79,20 @@ bool find_start(Preparation& run, const JobRequest& job) {
     run.checkpoint.outputs = earlier->outputs;
   }
   run.checkpoint.step = run.start.step;
-  return false;
+  return is_complete;
 }
 
 }  // namespace
 
-std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, const JobRequest& job,
-                                       const RunRequest& request) {
+Preparation find_run(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request) {
   Preparation run;
   Inputs& inputs = run.inputs;
   watchdog.progress("reading the inputs");
   inputs = read_job_inputs(world, job, Purpose::kRun);
-  world.together([&] { apply_request(request, inputs.parameters); });
+  world.together([&] {
+    apply_request(request, inputs.parameters);
+    apply_exchange(request, {job.files.parameters.string()}, inputs.parameters);
+  });
   allow_for_set_up(watchdog, inputs);
 
   watchdog.progress("reading the checkpoint");
@@ -104,13 +110,20 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
   settle_seeds(request, world.from_root(run.checkpoint.drawn_seed), inputs.parameters);
   bool complete = false;
   world.together([&] { complete = world.is_root() && find_start(run, job); });
-  if (world.from_root(complete ? 1 : 0) != 0) return std::nullopt;
+  run.is_complete = world.from_root(complete);
+  run.start.step = world.from_root(run.start.step);
+  return run;
+}
 
+void plan_run(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request,
+              Preparation& run) {
+  Inputs& inputs = run.inputs;
   watchdog.progress("planning the run");
   world.together([&] {
     if (!world.is_root()) return;
     if (!run.start.snapshot) check_start(inputs, job.files.coordinates, Purpose::kRun);
     inputs.parameters.start_digest = start_digest(inputs.state, run.start.snapshot);
+    if (!run.start.snapshot) inputs.parameters.start_digest ^= request.random_stream;
     if (const auto& generation = inputs.parameters.velocity_generation)
       inputs.state.velocities =
           generate_velocities(inputs.system, generation->temperature, random_key(inputs.parameters, generation->seed));
@@ -121,7 +134,6 @@ std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, c
     if (run.start.snapshot) upgrade_snapshot(*run.start.snapshot, inputs, run.plan);
   });
   run.start.share(world);
-  return run;
 }
 
 }  // namespace tessera

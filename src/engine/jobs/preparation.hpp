@@ -11,14 +11,16 @@ struct Preparation {
   Inputs inputs;
   Plan plan;
   ResumePoint start;
+  bool is_complete = false;  // an earlier job has done all that is asked
 
   // On the root.
   std::unique_ptr<OutputPrefix> prefix;
   Checkpoint checkpoint;  // without its snapshot
 };
 
-// Reads the inputs and any checkpoint. Empty if the run has already finished. All ranks call it.
-std::optional<Preparation> prepare_run(const World& world, Watchdog& watchdog, const JobRequest& job,
-                                       const RunRequest& request);
+// All ranks call these. The first reads the inputs and any checkpoint, and the second adds the rest.
+Preparation find_run(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request);
+void plan_run(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request,
+              Preparation& run);
 
 }  // namespace tessera

@@ -39,6 +39,10 @@ struct RunRequest {
   bool h5md = false;
   bool timing = false;
   std::optional<std::filesystem::path> trace;
+
+  // For one simulation of a set.
+  std::uint64_t random_stream = 0;            // sets its random numbers apart
+  std::optional<ReplicaExchange> exchange{};  // an interval of 0 leaves it to the parameter file
 };
 
 struct EnergyRequest {

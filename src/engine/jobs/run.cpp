@@ -7,7 +7,6 @@
 #include "engine/jobs/deadlines.hpp"
 #include "engine/jobs/dynamics.hpp"
 #include "engine/jobs/minimisation.hpp"
-#include "engine/jobs/preparation.hpp"
 #include "engine/output/timing_report.hpp"
 
 namespace tessera {
@@ -36,7 +35,7 @@ std::unique_ptr<RunOutputs> open_outputs(Preparation& prepared, const InputFiles
   return outputs;
 }
 
-void conclude(const RunContext& run, const RunRequest& request, RunSummary summary) {
+RunSummary conclude(const RunContext& run, const RunRequest& request, RunSummary summary) {
   summary.gpu_bytes = std::ranges::max(run.world.from_each(summary.gpu_bytes));
   if (run.outputs != nullptr) {
     run.outputs->log_averages();
@@ -45,54 +44,85 @@ void conclude(const RunContext& run, const RunRequest& request, RunSummary summa
     summary.warnings = run.outputs->log().warnings();
     run.outputs->write_summary(summary, summary_json(summary, run.plan, run.hardware, request.timing));
     if (request.trace)
-      run.outputs->writer().submit([&] { write_trace(*request.trace, summary.profile, run.plan.has_pme_rank()); });
+      run.outputs->writer().submit(
+          [&] { write_trace(request.outputs.folder / *request.trace, summary.profile, run.plan.has_pme_rank()); });
   }
   run.supervisor.wait_until_written();
   if (request.must_finish && !summary.finished)
     throw SharedError(fmt::format("the run was stopped at step {}, before its end", summary.steps));
+  return summary;
+}
+
+void report_complete(Preparation& run) {
+  print_warnings(run.inputs);
+  const std::optional<Checkpoint>& earlier = run.prefix->earlier();
+  fmt::print("{}: this run has finished, and is left as it is.{}\n", run.prefix->names().prefix,
+             earlier && earlier->ending == Ending::kLastStep ? " A larger --steps extends it." : "");
 }
 
 }  // namespace
 
-void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request) {
-  std::optional<Preparation> prepared = prepare_run(world, watchdog, job, request);
-  if (!prepared) return;
-  std::ranges::copy(job.notes, std::back_inserter(prepared->inputs.notes));
-  const Inputs& inputs = prepared->inputs;
-  const Plan& plan = prepared->plan;
+Run::Run(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request)
+    : world_(world),
+      watchdog_(watchdog),
+      job_(job),
+      request_(request),
+      prepared_(find_run(world, watchdog, job, request)) {
+  std::ranges::copy(job.notes, std::back_inserter(prepared_.inputs.notes));
+}
 
-  // All that may refuse the job comes before any file is changed.
-  watchdog.progress("setting up the devices");
-  const Hardware hardware(world, job.hardware, &watchdog);
-  allow_for_steps(watchdog, plan, hardware);
-  std::unique_ptr<Simulation> simulation = hardware.make_simulation(inputs, plan);
-  std::unique_ptr<Landscape> landscape;
-  std::optional<Minimiser> minimiser;
-  if (inputs.parameters.minimisation) {
-    landscape = simulation->landscape(prepared->start.snapshot);
-    world.together([&] { minimiser.emplace(*landscape, *inputs.parameters.minimisation, inputs.system.atom_count()); });
-  }
+void Run::set_up() {
+  plan_run(world_, watchdog_, job_, request_, prepared_);
+  const Inputs& inputs = prepared_.inputs;
+  watchdog_.progress("setting up the devices");
+  hardware_ = std::make_unique<Hardware>(world_, job_.hardware, &watchdog_);
+  allow_for_steps(watchdog_, prepared_.plan, *hardware_);
+  simulation_ = hardware_->make_simulation(inputs, prepared_.plan);
+  if (!inputs.parameters.minimisation) return;
+  landscape_ = simulation_->landscape(prepared_.start.snapshot);
+  world_.together(
+      [&] { minimiser_.emplace(*landscape_, *inputs.parameters.minimisation, inputs.system.atom_count()); });
+}
 
-  watchdog.progress("opening the outputs");
-  std::unique_ptr<RunOutputs> outputs;
-  world.together([&] {
-    if (world.is_root()) outputs = open_outputs(*prepared, job.files, hardware);
+void Run::open() {
+  watchdog_.progress("opening the outputs");
+  world_.together([&] {
+    if (world_.is_root()) outputs_ = open_outputs(prepared_, job_.files, *hardware_);
   });
-  Supervisor supervisor(world, watchdog, request, outputs ? &outputs->writer() : nullptr);
-  supervisor.wait_until_written();
+  supervisor_ = std::make_unique<Supervisor>(world_, watchdog_, request_, outputs_ ? &outputs_->writer() : nullptr);
+  supervisor_->wait_until_written();
+}
 
-  const RunContext run{world, watchdog, inputs, plan, hardware, supervisor, outputs.get()};
+RunSummary Run::take_steps(Partners* partners) {
+  const RunContext run{world_,     watchdog_,    prepared_.inputs, prepared_.plan,
+                       *hardware_, *supervisor_, outputs_.get(),   partners};
   try {
-    if (!minimiser) return conclude(run, request, run_dynamics(run, std::move(simulation), std::move(prepared->start)));
-    RunSummary summary = run_minimisation(run, *landscape, *minimiser, std::move(prepared->start));
-    summary.gpu_bytes = simulation->peak_gpu_bytes();
-    summary.profile = simulation->profile();
-    conclude(run, request, std::move(summary));
+    if (!minimiser_)
+      return conclude(run, request_, run_dynamics(run, std::move(simulation_), std::move(prepared_.start)));
+    RunSummary summary = run_minimisation(run, *landscape_, *minimiser_, std::move(prepared_.start));
+    summary.gpu_bytes = simulation_->peak_gpu_bytes();
+    summary.profile = simulation_->profile();
+    return conclude(run, request_, std::move(summary));
   } catch (const std::exception& error) {
-    watchdog.progress("closing the outputs after an error");
-    if (outputs) outputs->write_failure(error.what());
+    watchdog_.progress("closing the outputs after an error");
+    if (outputs_) outputs_->write_failure(error.what());
     throw;
   }
+}
+
+std::int64_t Run::step() const {
+  return supervisor_ ? supervisor_->latest_step().value_or(prepared_.start.step) : prepared_.start.step;
+}
+
+void run_job(const World& world, Watchdog& watchdog, const JobRequest& job, const RunRequest& request) {
+  Run run(world, watchdog, job, request);
+  if (run.prepared().is_complete) {
+    if (world.is_root()) report_complete(run.prepared());
+    return;
+  }
+  run.set_up();
+  run.open();
+  run.take_steps(nullptr);
 }
 
 }  // namespace tessera

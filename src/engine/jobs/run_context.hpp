@@ -5,6 +5,8 @@
 
 namespace tessera {
 
+class Partners;
+
 // What dynamics and minimisation work with.
 struct RunContext {
   const World& world;
@@ -14,6 +16,7 @@ struct RunContext {
   const Hardware& hardware;
   Supervisor& supervisor;
   RunOutputs* outputs;  // null except on the root
+  Partners* partners;   // null without replica exchange
 };
 
 }  // namespace tessera

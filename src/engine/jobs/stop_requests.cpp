@@ -53,6 +53,14 @@ void catch_stop_signals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+std::optional<StopReason> signalled_stop() {
+  const auto* const caught = std::ranges::find(kStopSignals, caught_signal.load());
+  if (caught == kStopSignals.end()) return std::nullopt;
+  return static_cast<StopReason>(caught - kStopSignals.begin());
+}
+
+void pass_on_signal(StopReason reason) { caught_signal = kStopSignals.at(static_cast<int>(reason)); }
+
 double seconds_running() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - kProgramStart).count();
 }
@@ -64,8 +72,7 @@ StopRequests::StopRequests(std::optional<double> max_hours, bool heeds_slurm) {
 }
 
 std::optional<StopReason> StopRequests::pending() {
-  if (const auto* const caught = std::ranges::find(kStopSignals, caught_signal.load()); caught != kStopSignals.end())
-    return static_cast<StopReason>(caught - kStopSignals.begin());
+  if (const std::optional<StopReason> reason = signalled_stop()) return reason;
 
   const double now = seconds_running();
   // A job that was suspended for hours need not stop hours early.

@@ -16,6 +16,10 @@ const char* name_of(StopReason reason);
 // SIGINT. A closed pipe and a file-size limit are failed writes.
 void catch_stop_signals();
 
+// What a signal has asked of this process, or of another that has passed it on.
+std::optional<StopReason> signalled_stop();
+void pass_on_signal(StopReason reason);
+
 // Since the program started.
 double seconds_running();
 

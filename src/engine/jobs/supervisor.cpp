@@ -4,6 +4,7 @@
 #include <system_error>
 #include <utility>
 
+#include "core/turns.hpp"
 #include "formats/files/output_file.hpp"
 
 namespace tessera {
@@ -16,8 +17,16 @@ constexpr unsigned kWriterBehind = kCheckpointDue << 2;
 constexpr unsigned kDiskWorks = kCheckpointDue << 3;
 constexpr unsigned kWriteFailed = kCheckpointDue << 4;
 
+bool wait_briefly(BackgroundWriter& writer, BackgroundWriter::Goal goal) {
+  constexpr std::chrono::milliseconds kPatience{100};
+  if (!turns::are_taken()) return writer.wait_for(goal, kPatience);
+  const auto end = std::chrono::steady_clock::now() + kPatience;
+  turns::wait_until([&] { return writer.has_reached(goal) || std::chrono::steady_clock::now() > end; });
+  return writer.has_reached(goal);
+}
+
 unsigned news_of(BackgroundWriter& writer, BackgroundWriter::Goal goal, std::uint64_t& operations_seen) {
-  const bool behind = !writer.wait_for(goal, std::chrono::milliseconds(100));
+  const bool behind = !wait_briefly(writer, goal);
   const std::uint64_t before = std::exchange(operations_seen, disk_operations());
   return (behind ? kWriterBehind : 0) | (operations_seen != before ? kDiskWorks : 0) |
          (writer.failure() ? kWriteFailed : 0);
@@ -45,12 +54,16 @@ Supervisor::Supervisor(const World& world, Watchdog& watchdog, const RunRequest&
   took_snapshot(0);
 }
 
-Supervisor::Orders Supervisor::confer(std::int64_t step) {
+Supervisor::Orders Supervisor::confer(std::int64_t step, bool may_interrupt) {
+  turns::give_way();
+  latest_step_ = step;
   unsigned news = 0;
-  if (const std::optional<StopReason> reason = stop_requests_.pending()) news |= 1U << static_cast<int>(*reason);
+  if (const std::optional<StopReason> reason = may_interrupt ? stop_requests_.pending() : std::nullopt)
+    news |= 1U << static_cast<int>(*reason);
   if (world_.is_root()) {
     const double now = seconds_running();
-    news |= (now >= next_checkpoint_ ? kCheckpointDue : 0) | (now >= next_snapshot_ ? kSnapshotDue : 0);
+    news |=
+        (may_interrupt && now >= next_checkpoint_ ? kCheckpointDue : 0) | (now >= next_snapshot_ ? kSnapshotDue : 0);
   }
   news = agree(news, BackgroundWriter::Goal::kRoom, step);
 

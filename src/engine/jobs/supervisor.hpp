@@ -20,12 +20,14 @@ class Supervisor {
   // Only the root has a writer.
   Supervisor(const World& world, Watchdog& watchdog, const RunRequest& request, BackgroundWriter* writer);
 
-  // Between steps. It waits if the writer has fallen too far behind.
-  Orders confer(std::int64_t step);
+  // Between steps. It waits if the writer has fallen too far behind, and gives the rank's other simulations a turn.
+  Orders confer(std::int64_t step, bool may_interrupt = true);
   // After any snapshot, with the time that it took.
   void took_snapshot(double seconds);
   void wait_until_written();
 
+  // Of the latest call of `confer`.
+  [[nodiscard]] std::optional<std::int64_t> latest_step() const { return latest_step_; }
   [[nodiscard]] const std::string& resuming_command() const { return resuming_command_; }
 
  private:
@@ -39,6 +41,7 @@ class Supervisor {
   double checkpoint_interval_;
   double next_checkpoint_;
   double next_snapshot_ = 0;
+  std::optional<std::int64_t> latest_step_;
 };
 
 }  // namespace tessera

@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace tessera {
+namespace {
+
+// Each simulation of a set has a writer. NetCDF is for one thread at a time, and so are most builds of HDF5.
+std::mutex libraries;
+
+}  // namespace
 
 BackgroundWriter::BackgroundWriter() : thread_([this](const std::stop_token& stop) { work_through_tasks(stop); }) {}
 
@@ -17,9 +23,14 @@ void BackgroundWriter::submit(std::function<void()> task, std::size_t bytes) {
   changed_.notify_all();
 }
 
+bool BackgroundWriter::has_reached(Goal goal) {
+  const std::scoped_lock lock(mutex_);
+  return is_within(goal);
+}
+
 bool BackgroundWriter::wait_for(Goal goal, std::chrono::milliseconds patience) {
   std::unique_lock lock(mutex_);
-  return changed_.wait_for(lock, patience, [&] { return backlog_ <= (goal == Goal::kRoom ? room_ : 0); });
+  return changed_.wait_for(lock, patience, [&] { return is_within(goal); });
 }
 
 std::exception_ptr BackgroundWriter::failure() {
@@ -46,6 +57,7 @@ void BackgroundWriter::work_through_tasks(const std::stop_token& stop) {
     tasks_.pop_front();
     lock.unlock();
     try {
+      const std::scoped_lock alone(libraries);
       if (!failure) task.work();
     } catch (const std::exception&) {
       failure = std::current_exception();

@@ -23,6 +23,7 @@ class BackgroundWriter {
 
   // Never waits. `bytes` is what the task holds.
   void submit(std::function<void()> task, std::size_t bytes = 0);
+  [[nodiscard]] bool has_reached(Goal goal);
   // Whether the goal was reached in time.
   bool wait_for(Goal goal, std::chrono::milliseconds patience);
   // Null if there was none.
@@ -34,6 +35,7 @@ class BackgroundWriter {
     std::size_t bytes;
   };
 
+  [[nodiscard]] bool is_within(Goal goal) const { return backlog_ <= (goal == Goal::kRoom ? room_ : 0); }
   // False once it is to stop and no task is left.
   bool wait_for_task(std::unique_lock<std::mutex>& lock, const std::stop_token& stop);
   void work_through_tasks(const std::stop_token& stop);

@@ -39,6 +39,7 @@ OutputNames checked_names(const RunRequest& request, const Inputs& inputs, std::
   OutputNames names{outputs.prefix, inputs.configuration_format == ConfigurationFormat::kGro, declared_series(inputs),
                     outputs.named, part};
   names.has_cpt = writes_cpt(inputs);
+  names.folder = outputs.folder;
   const std::vector<fs::path> paths = names.paths();
   std::vector<std::string> written = names.all();
   if (!discards(names.path(OutputNames::kInfo))) written.emplace_back(OutputNames::kInfo);

@@ -18,9 +18,10 @@ namespace fs = std::filesystem;
 // Those whose mark is a length.
 bool only_grows(const std::string& suffix) { return lists_word(".energy.csv .edr .xtc .trr", suffix); }
 
-std::optional<Checkpoint> checkpoint_beside(const fs::path& cpt, CheckpointStore& own, Inputs& inputs) {
-  const std::string stem = fs::path(cpt).replace_extension().string();
+std::optional<Checkpoint> checkpoint_beside(const OutputRequest& request, CheckpointStore& own, Inputs& inputs) {
+  const std::string stem = (request.folder / request.cpt.value_or("")).replace_extension().string();
   CheckpointStore other(stem + CheckpointStore::kLatest, stem + CheckpointStore::kPrevious);
+  other.limit_to(request.common_step);
   try {
     return (other.path() == own.path() ? own : other).load(inputs.warnings);
   } catch (const InputError& error) {
@@ -113,7 +114,7 @@ Continuation continuation_from_cpt(const RunRequest& request, const OutputNames&
   const fs::path path = request.outputs.cpt.value_or("");
   const Location where{path.string()};
   if (inputs.parameters.minimisation) {
-    std::optional<Checkpoint> checkpoint = checkpoint_beside(path, own, inputs);
+    std::optional<Checkpoint> checkpoint = checkpoint_beside(request.outputs, own, inputs);
     if (checkpoint && !changes_since(*checkpoint, request, inputs).empty()) return {};
     return {std::move(checkpoint)};
   }
@@ -126,8 +127,10 @@ Continuation continuation_from_cpt(const RunRequest& request, const OutputNames&
   }
 
   Cpt cpt = read_cpt(path);
-  std::optional<Checkpoint> checkpoint = cpt.is_tesseras ? checkpoint_beside(path, own, inputs) : std::nullopt;
-  if (checkpoint && checkpoint->snapshot && checkpoint->step <= cpt.step) {
+  std::optional<Checkpoint> checkpoint =
+      cpt.is_tesseras ? checkpoint_beside(request.outputs, own, inputs) : std::nullopt;
+  // A .cpt does not tell the walkers apart, and may be ahead of the other replicas'.
+  if (checkpoint && (checkpoint->snapshot || inputs.parameters.exchange) && checkpoint->step <= cpt.step) {
     const std::vector<std::string> changes = changes_since(*checkpoint, request, inputs);
     if (changes.empty()) return {std::move(checkpoint)};
     inputs.warnings.push_back(

@@ -25,6 +25,7 @@ class Values {
 void add_method(const RunParameters& run, Values& values) {
   values.set("nsteps", run.steps.value_or(-1));
   values.set(run.minimisation ? "maxcyc" : "nstlim", run.steps.value_or(-1));
+  if (run.exchange && run.exchange->from_first_step) values.set("nstlim", run.exchange->interval);
   if (run.minimisation) {
     values.set("integrator", kMinimiserNames.at(static_cast<int>(run.minimisation->kind)));
     values.set("nstvout", 0);

@@ -30,8 +30,8 @@ fs::path OutputNames::path(const std::string& suffix) const {
   const bool is_numbered =
       part && (suffix == kLog || suffix == configuration() || std::ranges::count(series, suffix, &Series::suffix) > 0);
   const std::string number = is_numbered ? fmt::format(".part{:04}", *part) : "";
-  if (!named.contains(suffix)) return prefix + number + suffix;
-  const fs::path& given = named.at(suffix);
+  if (!named.contains(suffix)) return folder / (prefix + number + suffix);
+  fs::path given = folder / named.at(suffix);
   if (!is_numbered || discards(given)) return given;
   return given.parent_path() / (given.stem().string() + number + given.extension().string());
 }

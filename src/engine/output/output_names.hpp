@@ -27,6 +27,7 @@ struct OutputNames {
   std::map<std::string, std::filesystem::path> named{};  // in place of PREFIX + suffix
   std::optional<std::int64_t> part{};                    // if each job has files of its own
   bool has_cpt = false;
+  std::filesystem::path folder{};  // where relative names start
 
   [[nodiscard]] const char* configuration() const { return gromacs ? ".gro" : ".rst7"; }
   [[nodiscard]] const char* last_good() const { return gromacs ? ".last-good.gro" : ".last-good.rst7"; }

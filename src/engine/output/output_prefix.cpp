@@ -65,6 +65,7 @@ OutputPrefix::OutputPrefix(const RunRequest& request, Inputs& inputs)
       names_(checked_names(request, inputs)),
       lock_(names_.path(OutputNames::kLock)),
       checkpoints_(names_.path(CheckpointStore::kLatest), names_.path(CheckpointStore::kPrevious)) {
+  checkpoints_.limit_to(request_.common_step);
   if (request_.resumes && request_.cpt) {
     Continuation continuation = continuation_from_cpt(request, names_, checkpoints_, inputs);
     earlier_ = std::move(continuation.checkpoint);
@@ -183,6 +184,7 @@ void OutputPrefix::make_room() {
   lock_.claim();
   for (const auto& [path, backup] : backups_) fs::rename(path, backup);
   for (const std::string& suffix : removed_) fs::remove(names_.path(suffix));
+  if (!takes_over_) checkpoints_.drop_later();
 }
 
 FileMarks OutputPrefix::take_over(Checkpoint& start) const {

@@ -33,6 +33,7 @@ class OutputPrefix {
     return request_.existing == ExistingOutputs::kOverwrite || request_.existing == ExistingOutputs::kAppend;
   }
   [[nodiscard]] const OutputAdvice& advice() const { return request_.advice; }
+  [[nodiscard]] const std::string& label() const { return request_.label; }
   // Throws if another job could be writing here.
   void check_lock() const { lock_.check(); }
 

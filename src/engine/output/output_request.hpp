@@ -42,6 +42,11 @@ struct OutputRequest {
   // An input that the last configuration may replace.
   std::optional<std::filesystem::path> expendable_input{};
   OutputAdvice advice{};
+
+  // The rest is for one simulation of a set.
+  std::string label{};                        // begins its warnings. It leaves standard output to the set
+  std::filesystem::path folder{};             // where relative names start, whatever the working folder of the moment
+  std::optional<std::int64_t> common_step{};  // a later checkpoint is passed over
 };
 
 }  // namespace tessera

@@ -30,9 +30,13 @@ bool Progress::line_is_due() {
 std::string Progress::line(std::int64_t steps_done) const {
   if (!total_steps_) return fmt::format("step {}: {:.1f} ns/day", steps_done, ns_per_day(steps_done));
   const double per_step = seconds() / static_cast<double>(std::max<std::int64_t>(steps_done - steps_at_start_, 1));
-  const long left = std::lround(per_step * static_cast<double>(*total_steps_ - steps_done));
-  return fmt::format("step {} of {}: {:.1f} ns/day, {}:{:02}:{:02} left", steps_done, *total_steps_,
-                     ns_per_day(steps_done), left / 3600, left / 60 % 60, left % 60);
+  return fmt::format("step {} of {}: {:.1f} ns/day, {} left", steps_done, *total_steps_, ns_per_day(steps_done),
+                     hours_text(per_step * static_cast<double>(*total_steps_ - steps_done)));
+}
+
+std::string hours_text(double seconds) {
+  const long whole = std::lround(seconds);
+  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace tessera

@@ -18,7 +18,7 @@ void RunLog::record(const std::string& line) { append_(line + '\n'); }
 
 void RunLog::announce(const std::string& line) {
   record(line);
-  std::cout << line << '\n' << std::flush;
+  if (label_.empty()) std::cout << line << '\n' << std::flush;
 }
 
 void RunLog::describe_inputs(const InputFiles& files, const Inputs& inputs, const Plan& plan) {
@@ -47,7 +47,7 @@ void RunLog::describe_inputs(const InputFiles& files, const Inputs& inputs, cons
 void RunLog::warn(const std::string& warning) {
   warnings_.push_back(warning);
   record("warning: " + warning);
-  std::cerr << "warning: " << warning << '\n';
+  std::cerr << fmt::format("warning: {}{}{}\n", label_, label_.empty() ? "" : ": ", warning);
 }
 
 void RunLog::describe_ranks(const Plan& plan, const Hardware& hardware) {

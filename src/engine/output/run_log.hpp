@@ -11,7 +11,9 @@ namespace tessera {
 // PREFIX.log, and what the terminal shows of it.
 class RunLog {
  public:
-  explicit RunLog(std::function<void(std::string)> append) : append_(std::move(append)) {}
+  // With a label, which is for one simulation of a set, the terminal shows only the warnings.
+  RunLog(std::function<void(std::string)> append, std::string label)
+      : append_(std::move(append)), label_(std::move(label)) {}
 
   void describe_inputs(const InputFiles& files, const Inputs& inputs, const Plan& plan);
   void describe_plan(const Plan& plan, const Hardware& hardware);
@@ -30,6 +32,7 @@ class RunLog {
   void warn(const std::string& warning);
 
   std::function<void(std::string)> append_;
+  std::string label_;
   std::vector<std::string> warnings_;
 };
 

@@ -22,7 +22,8 @@ RunOutputs::RunOutputs(OutputPrefix& prefix, const Inputs& inputs, Checkpoint st
       names_(prefix.names()),
       inputs_(inputs),
       whole_molecules_(inputs.system, inputs.parameters.wrap_output, inputs.parameters.centre_wrapping),
-      log_([this](std::string text) { submit([this, text = std::move(text)] { log_file_->append(text); }); }),
+      log_([this](std::string text) { submit([this, text = std::move(text)] { log_file_->append(text); }); },
+           prefix.label()),
       checkpoint_(std::move(start)) {
   submit([this] { open(); });
 }
@@ -91,6 +92,11 @@ void RunOutputs::write_step(const Due& due, const EnergyRow& row, State state, s
                     std::move(state.velocities), std::move(forces)});
   };
   submit(std::move(write), bytes);
+}
+
+void RunOutputs::append(const char* suffix, std::string text) {
+  const std::size_t bytes = text.size();
+  submit([this, suffix, text = std::move(text)] { series_->append(suffix, text); }, bytes);
 }
 
 void RunOutputs::write_state(const char* suffix, std::int64_t step, State state) {

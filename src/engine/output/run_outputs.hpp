@@ -30,6 +30,8 @@ class RunOutputs {
 
   // The state and the forces are empty unless they are due.
   void write_step(const Due& due, const EnergyRow& row, State state, std::vector<Vec3d> forces);
+  // To a series that is fed.
+  void append(const char* suffix, std::string text);
   void write_configuration(std::int64_t step, State state);
   // For a run that cannot finish, or has not yet.
   std::filesystem::path write_last_good(std::int64_t step, State state);

@@ -63,6 +63,7 @@ class SeriesWriter {
   // are kept in the mark, as RunningSums can be, survive a restart.
   virtual void sample(const EnergyRow& /*row*/) {}
   virtual void write(const StepOutput& step) = 0;
+  virtual void append(const std::string& /*text*/) {}
   // After the job's last checkpoint, so a later job drops what this adds.
   virtual void end(const RunSummary& /*summary*/) {}
   // Returns once the disk has everything.
@@ -78,13 +79,14 @@ struct Series {
   std::function<void(const std::filesystem::path&, const FileMark&)> check = OutputFile::check;
   // If a run can add to another run's file: the mark of its end. Throws InputError for one that it cannot add to.
   std::function<FileMark(const std::filesystem::path&, const Inputs&)> end{};
+  bool is_fed = false;  // with text from the job, whatever its cadences
 
   // One that is off has no file, but the run still owns its name.
   [[nodiscard]] bool is_on() const {
     for (const Cadence& cadence : cadences) {
       if (cadence.interval > 0 || cadence.has_last()) return true;
     }
-    return false;
+    return is_fed;
   }
 };
 

@@ -35,6 +35,12 @@ void SeriesFiles::write(const Due& due, const EnergyRow& row, const Frame& frame
   }
 }
 
+void SeriesFiles::append(const std::string& suffix, const std::string& text) {
+  for (std::size_t i = 0; i < writers_.size(); ++i) {
+    if (writers_[i] && names_.series[i].suffix == suffix) writers_[i]->append(text);
+  }
+}
+
 FileMarks SeriesFiles::sync() {
   FileMarks marks;
   for (std::size_t i = 0; i < writers_.size(); ++i) {

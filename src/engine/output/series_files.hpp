@@ -14,6 +14,7 @@ class SeriesFiles {
   void begin(const JobFacts& job);
   void sample(const EnergyRow& row);
   void write(const Due& due, const EnergyRow& row, const Frame& frame);
+  void append(const std::string& suffix, const std::string& text);
   void end(const RunSummary& summary);
   // Returns once the disk has everything.
   FileMarks sync();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/output/amber/amber_series.hpp"
+#include "engine/output/exchange_series.hpp"
 #include "engine/output/gromacs_energies.hpp"
 #include "engine/output/series_writers.hpp"
 #include "formats/xvg.hpp"
@@ -83,6 +84,7 @@ std::vector<Series> declared_series(const Inputs& inputs) {
     std::ranges::move(amber_series(inputs), std::back_inserter(series));
   }
   for (const Plot& plot : report.plots) series.push_back(plotted(inputs, report, plot));
+  std::ranges::move(exchange_series(inputs), std::back_inserter(series));
   return series;
 }
 

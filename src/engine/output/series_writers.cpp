@@ -38,6 +38,7 @@ class TextWriter : public SeriesWriter {
   }
 
   void write(const StepOutput& step) override { file_.append(lines_(step)); }
+  void append(const std::string& text) override { file_.append(text); }
 
   FileMark sync() override {
     file_.sync();

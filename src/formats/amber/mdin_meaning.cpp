@@ -123,6 +123,10 @@ void add_output(const Mdin& mdin, int atoms, RunParameters& run, Messages& messa
 
 void add_dynamics(const Mdin& mdin, std::size_t atoms, double restart_time, RunParameters& run, Messages& messages) {
   run.steps = static_cast<std::int64_t>(mdin.not_negative("nstlim"));
+  if (const std::int64_t attempts = mdin.between("numexchg", 0, std::numeric_limits<int>::max()); attempts > 0) {
+    run.exchange = {.interval = mdin.between("nstlim", 1, std::numeric_limits<int>::max()), .from_first_step = true};
+    run.steps = attempts * run.exchange->interval;
+  }
   run.time_step = mdin.positive("dt");
   run.time_at_step_zero = continues(mdin) ? restart_time : mdin.real("t");
   run.constrain_start = !continues(mdin);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/error.hpp"
 
 namespace tessera {
@@ -10,7 +12,12 @@ std::optional<Checkpoint> CheckpointStore::load(std::vector<std::string>& warnin
   const bool has_previous = std::filesystem::exists(previous_);
   std::string trouble = "this checkpoint is missing";
   try {
-    if (std::filesystem::exists(latest_)) return read_checkpoint(latest_);
+    if (std::filesystem::exists(latest_)) {
+      Checkpoint checkpoint = read_checkpoint(latest_);
+      latest_is_later_ = has_previous && checkpoint.step > last_step_.value_or(checkpoint.step);
+      if (!latest_is_later_) return checkpoint;
+      trouble = "another simulation of the set lacks the checkpoint of this step";
+    }
     if (!has_previous) return std::nullopt;
   } catch (const DamagedCheckpoint& damage) {
     latest_is_damaged_ = true;
@@ -30,6 +37,10 @@ std::optional<Checkpoint> CheckpointStore::load(std::vector<std::string>& warnin
   } catch (const DamagedCheckpoint&) {
     throw give_up("the previous one is damaged");
   }
+}
+
+void CheckpointStore::drop_later() {
+  if (std::exchange(latest_is_later_, false)) std::filesystem::rename(previous_, latest_);
 }
 
 void CheckpointStore::save(const Checkpoint& checkpoint) {

@@ -14,7 +14,7 @@ namespace tessera {
 namespace {
 
 constexpr std::string_view kKeysThatMayChange =
-    "nsteps nstlim maxcyc include "
+    "nsteps nstlim numexchg maxcyc include "
     // No bit of a run depends on when it writes.
     "nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed print-nose-hoover-chain-variables "
     "ntpr ntwe ntwx ntwv ntwf ntwr ntave ene_avg_sampling";
@@ -152,6 +152,10 @@ NamedTexts fingerprint_of(const Inputs& inputs) {
   // The command line may have replaced the file's.
   const std::optional<MinimisationParameters>& minimisation = inputs.parameters.minimisation;
   set("the minimiser", minimisation ? kMinimiserNames.at(static_cast<int>(minimisation->kind)) : "none");
+  const std::optional<ReplicaExchange>& exchange = inputs.parameters.exchange;
+  set("replica exchange", exchange ? fmt::format("every {} steps as number {} of {}", exchange->interval,
+                                                 exchange->member, exchange->members)
+                                   : "none");
   if (inputs.parameters.amber_output && inputs.parameters.output.compressed_positions > 0) {
     const NetcdfContents frames = contents_with_positions(inputs.parameters);
     set("the frames of ntwx",

@@ -80,7 +80,7 @@ Keys keys_in_effect(const Inputs& inputs, const JobFacts& job) {
   for (const std::string& line : inputs.echo) {
     if (const auto value = parse_fortran_real(after('=', line))) keys.emplace(before('=', line), *value);
   }
-  keys["nstlim"] = static_cast<double>(run.steps.value_or(0));
+  if (!run.exchange || !run.exchange->from_first_step) keys["nstlim"] = static_cast<double>(run.steps.value_or(0));
   keys["maxcyc"] = std::max(keys["nstlim"], 1.0);
   keys["ntb"] = inputs.state.box == Box{} ? 0 : run.barostat ? 2 : 1;
   const auto take_seed = [&](const auto& user) {

@@ -1,0 +1,105 @@
+#include "engine/sets/exchange/make_ladder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/box_stretch.hpp"
+#include "engine/sets/exchange/replica_facts.hpp"
+#include "formats/checkpoint/fingerprint.hpp"
+
+namespace tessera {
+namespace {
+
+// Of a box in a .gro file, relative to its size.
+constexpr double kBoxRounding = 1e-4;
+
+bool have_one_hamiltonian(const ReplicaFacts& a, const ReplicaFacts& b) {
+  const auto have_same_name = [](const auto& x, const auto& y) { return x.first == y.first; };
+  return std::ranges::equal(a.hamiltonian, b.hamiltonian, have_same_name) &&
+         differences(a.hamiltonian, b.hamiltonian).empty();
+}
+
+bool have_same_field(const ReplicaFacts& a, const ReplicaFacts& b) {
+  const auto is_same = [&](const auto& entry) {
+    return entry.first.find("electric-field") == std::string::npos ||
+           (b.hamiltonian.contains(entry.first) && b.hamiltonian.at(entry.first) == entry.second);
+  };
+  return std::ranges::all_of(a.hamiltonian, is_same);
+}
+
+std::vector<std::string> disagreements(const ReplicaFacts& own, const ReplicaFacts& first, const std::string& name) {
+  std::vector<std::string> found;
+  for (const auto& [what, value] : own.in_common) {
+    if (own.atoms != first.atoms && value.starts_with("checksum")) continue;
+    if (const std::string& other = first.in_common.at(what); other != value)
+      found.push_back(
+          fmt::format("it cannot exchange with {}, since they differ in {} ({} and {})", name, what, value, other));
+  }
+  if (!found.empty()) return found;
+  if (!stretch_between(first.box, own.box, kBoxRounding))
+    found.push_back(fmt::format("it cannot exchange with {}, whose box has another shape", name));
+  const bool cancels = own.hidden_weight == first.hidden_weight && own.temperature == first.temperature &&
+                       own.pressure == first.pressure && have_same_field(own, first);
+  if (const std::string& weight = std::max(own.hidden_weight, first.hidden_weight); !weight.empty() && !cancels) {
+    found.push_back(fmt::format(
+        "with {}, it can exchange with {} only if that and the temperature are the same in both", weight, name));
+  }
+  return found;
+}
+
+void refuse_obstacles(const Members& members, const std::vector<ReplicaFacts>& all) {
+  std::vector<std::string> lines;
+  for (int i = 0; i < members.size(); ++i) {
+    std::vector<std::string> found = all[i].obstacles;
+    if (found.empty() && all[0].obstacles.empty()) found = disagreements(all[i], all[0], members.name(0));
+    for (const std::string& problem : found) lines.push_back(fmt::format("{}: {}", members.name(i), problem));
+  }
+  if (!lines.empty()) throw SharedError(fmt::to_string(fmt::join(lines, "\n")), SharedError::kBadInput);
+}
+
+void warn_of_fixed_boxes(Members& members, const std::vector<ReplicaFacts>& all) {
+  for (Member& member : members.own()) {
+    const double volume = all[member.index].box.volume();
+    const double first = all[0].box.volume();
+    if (all[0].has_barostat || std::abs(volume - first) <= kBoxRounding * first) continue;
+    member.run->prepared().inputs.warnings.push_back(
+        fmt::format("its volume is {:.5g} nm^3, and that of {} is {:.5g}. A box goes with its atoms, so without a "
+                    "barostat each state samples all these volumes",
+                    volume, members.name(0), first));
+  }
+}
+
+// About a second's worth. A meeting changes no bit of a run.
+std::int64_t steps_between_meetings(double atoms_on_rank, bool on_gpu) {
+  const double unit = on_gpu ? 200 : 10;
+  const double atom_steps = on_gpu ? 1e9 : 2e5;
+  return std::llround(unit * std::max(1.0, std::floor(atom_steps / atoms_on_rank / unit)));
+}
+
+}  // namespace
+
+Ladder make_ladder(Members& members, const ExchangeRequest& request, bool on_gpu) {
+  const std::vector<ReplicaFacts> all = members.from_each([](Member& one) { return facts_of(one.run->prepared()); });
+  refuse_obstacles(members, all);
+  warn_of_fixed_boxes(members, all);
+
+  Ladder ladder;
+  for (int i = 0; i < members.size(); ++i)
+    ladder.rungs.push_back({i, members.share(i).first, members.name(i), all[i].temperature, all[i].pressure});
+  const bool is_one =
+      std::ranges::all_of(all, [&](const ReplicaFacts& one) { return have_one_hamiltonian(one, all[0]); });
+  if (is_one && std::ranges::none_of(all, &ReplicaFacts::has_own_history)) ladder.foreign_energy = ForeignEnergy::kSame;
+  ladder.kind = request.kind.value_or(is_one ? RemKind::kTemperature : RemKind::kHamiltonian);
+  if (ladder.kind == RemKind::kTemperature) std::ranges::stable_sort(ladder.rungs, {}, &Rung::temperature);
+
+  const RunParameters& parameters = members.own().front().run->prepared().inputs.parameters;
+  const ReplicaExchange exchange = parameters.exchange.value_or(ReplicaExchange{});
+  ladder.interval = exchange.interval;
+  ladder.first_attempt = parameters.first_step + (exchange.from_first_step ? 0 : 1);
+  ladder.meeting_interval = steps_between_meetings(1.0 * all[0].atoms * members.size() / members.job().size(), on_gpu);
+  return ladder;
+}
+
+}  // namespace tessera

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/sets/exchange/ladder.hpp"
+#include "engine/sets/members.hpp"
+
+namespace tessera {
+
+// Without its random key. Throws SharedError, naming each simulation that cannot exchange. All ranks call it.
+Ladder make_ladder(Members& members, const ExchangeRequest& request, bool on_gpu);
+
+}  // namespace tessera

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/jobs/preparation.hpp"
+
+namespace tessera {
+
+// What the other simulations must know of one, to tell whether and how they can exchange with it.
+struct ReplicaFacts {
+  std::vector<std::string> obstacles;  // to any exchange
+  NamedTexts in_common;                // what all must agree on, by a description
+  NamedTexts hamiltonian;              // as in the fingerprint, without what cannot change the potential
+  bool has_own_history = false;        // its potential may depend on the steps so far
+  // Whether the weight of a configuration has a part that the rule lacks. It cancels between equal states.
+  std::string hidden_weight;
+  double temperature = 0;
+  double pressure = 0;
+  bool has_barostat = false;
+  Box box;
+  int atoms = 0;
+};
+
+// On the simulation's root.
+ReplicaFacts facts_of(const Preparation& run);
+
+}  // namespace tessera

@@ -1,0 +1,50 @@
+"""A few dozen Lennard-Jones atoms, whose ensemble a short run samples."""
+
+import numpy as np
+
+from gromacs_files import Configuration, write_gro
+from harness import Inputs
+
+TOPOLOGY = """
+[ defaults ]
+1 2
+[ atomtypes ]
+AR 39.948 0 A 0.34 1.0
+[ moleculetype ]
+AR 0
+[ atoms ]
+1 AR 1 AR AR 1
+[ system ]
+argon
+[ molecules ]
+AR 27
+"""
+
+PARAMETERS = """
+integrator = sd
+dt = 0.02
+coulombtype = reaction-field
+rcoulomb = 0.6
+rvdw = 0.6
+vdw-modifier = force-switch
+rvdw-switch = 0.45
+gen-vel = yes
+gen-temp = 200
+tc-grps = System
+tau-t = 0.5
+ref-t = 200
+comm-mode = none
+nstenergy = 20
+nstcalcenergy = 20
+nstlog = 0
+"""
+
+
+def write_argon(folder, spacing=0.55):
+    positions = spacing * np.indices([3] * 3).reshape(3, -1).T
+    labels = [f"{i:5}AR      AR{i:5}" for i in range(1, len(positions) + 1)]
+    inputs = Inputs(folder / "argon.top", folder / "argon.gro", folder / "argon.mdp")
+    inputs.topology.write_text(TOPOLOGY)
+    write_gro(inputs.coordinates, Configuration(labels, positions, np.zeros_like(positions), 3 * spacing * np.eye(3)))
+    inputs.parameters.write_text(PARAMETERS)
+    return inputs
