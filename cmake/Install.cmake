@@ -29,7 +29,7 @@ install(FILES ${PROJECT_BINARY_DIR}/TesseraConfigVersion.cmake DESTINATION ${pac
 
 install(DIRECTORY examples DESTINATION ${data_folder} PATTERN build EXCLUDE)
 install(DIRECTORY scripts/slurm DESTINATION ${data_folder} USE_SOURCE_PERMISSIONS)
-install(PROGRAMS scripts/follow-walkers scripts/plot-energy benchmarks/plot-scaling DESTINATION ${data_folder})
+install(PROGRAMS scripts/follow-walkers scripts/free-energy scripts/plot-energy benchmarks/plot-scaling DESTINATION ${data_folder})
 # The acceptance job finds this from the programs, also those of a build folder.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/tessera)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/benchmarks/plot-scaling ${PROJECT_BINARY_DIR}/share/tessera/plot-scaling SYMBOLIC)

@@ -79,6 +79,10 @@ __global__ void __launch_bounds__(kWarpSize)
     }
     __syncwarp();
 
+    const auto is_perturbed = [&](int slot) {
+      return clusters.atoms[slot] != kFiller && prototypes.perturbed[clusters.prototypes[slot]] != 0;
+    };
+    const unsigned own_perturbed = prototypes.perturbed != nullptr ? cluster_ballot(is_perturbed(base + j)) : 0;
     const ClusterReach reach(clusters, cluster, radius);
     SlotImage* outer = list.outer_of(cluster);
     for_each_candidate_run(clusters, cluster, cell_reach, [&](SlotImage first, int count) {
@@ -91,6 +95,7 @@ __global__ void __launch_bounds__(kWarpSize)
 
         PairMask mask = excluded_pairs(exclusions, atom);
         if (image.bits == SlotImage::of(base + j, {}).bits) mask.skip_from(j);
+        if (prototypes.perturbed != nullptr) mask.skip(is_perturbed(image.slot()) ? 0xFFU : own_perturbed);
         const bool masked = cluster_ballot(listed && mask.bits != 0) != 0;
         const bool is_last = j + 1 == __popc(cluster_ballot(atom != kFiller));
 

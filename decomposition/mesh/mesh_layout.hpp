@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "decomposition/domain.hpp"
 #include "physics/mesh.hpp"
 
@@ -38,6 +40,9 @@ class MeshLayout {
   MeshLayout& operator=(const MeshLayout&) = delete;
   virtual ~MeshLayout() = default;
 
+  // If set, it is called after each gathering, with the potential on the atoms' patch.
+  std::function<void(const MeshPatch&, const typename P::Real*)> on_potential;
+
   [[nodiscard]] const MeshSetup& setup() const { return setup_; }
 
   // After each search, on its stream. Until the next, no atom may get further than `margin` from its domain.
@@ -66,6 +71,7 @@ class MeshLayout {
     if (atoms.count == 0) return;
     timed(Phase::kPmeGather,
           [&] { Platform::Interpolation::gather(stream_, setup_, atoms, potential, domain_.lattice(), forces); });
+    if (on_potential) on_potential(atoms.patch, potential);
   }
 
   template <class Work>

@@ -15,13 +15,19 @@ void write_forces(const std::filesystem::path& path, const std::vector<Vec3d>& f
   TextFile(path).write(text);
 }
 
-void print_json(const Observables& observables) {
+void print_json(const SinglePoint& result) {
+  const Observables& observables = result.measurement.observables;
   nlohmann::ordered_json json;
   for (int term = 0; term < kEnergyTermCount; ++term)
     json["energies"][std::string(kEnergyTermNames[term])] = observables.energies[term];
   json["energies"]["potential"] = observables.potential();
   const auto virial = [&](int row, int column) { return observables.virial_at(row, column); };
   for (int row = 0; row < 3; ++row) json["virial"].push_back({virial(row, 0), virial(row, 1), virial(row, 2)});
+  if (result.free_energy) {
+    for (const auto& [which, value] : result.free_energy->derivatives)
+      json["dhdl"][std::string(name_of(which))] = value;
+    json["delta_h"] = result.free_energy->differences;
+  }
   fmt::print("{}\n", json.dump(2));
 }
 
@@ -35,12 +41,20 @@ void print_table(const Observables& observables) {
     fmt::print("  {:16.4f}{:16.4f}{:16.4f}\n", virial(row, 0), virial(row, 1), virial(row, 2));
 }
 
+void print_free_energy(const FreeEnergyResults& results) {
+  fmt::print("dH/dlambda, kJ/mol\n");
+  for (const auto& [which, value] : results.derivatives) fmt::print("  {:<22}{:18.4f}\n", name_of(which), value);
+  if (!results.differences.empty()) fmt::print("Each state's energy less this one's, kJ/mol\n");
+  for (int state = 0; const double value : results.differences) fmt::print("  {:<22}{:18.4f}\n", state++, value);
+}
+
 }  // namespace
 
 void report_single_point(const SinglePoint& result, const EnergyRequest& request) {
   const auto& [observables, forces] = result.measurement;
   if (request.forces) write_forces(*request.forces, forces);
-  request.json ? print_json(observables) : print_table(observables);
+  request.json ? print_json(result) : print_table(observables);
+  if (result.free_energy && !request.json) print_free_energy(*result.free_energy);
   if (result.gradient_check) fmt::print(request.json ? stderr : stdout, "{}\n", *result.gradient_check);
 }
 

@@ -82,6 +82,7 @@ void name_outputs(const Mdrun& mdrun, OutputRequest& outputs) {
   outputs.named = {{OutputNames::kLog, files.path("-g")},
                    {".edr", files.path("-e")},
                    {".trr", files.path("-o")},
+                   {".dhdl.xvg", files.path("-dhdl")},
                    {".xtc", files.path("-x")},
                    {".gro", mdrun.writes_configuration.value_or(true) ? files.path("-c") : "/dev/null"}};
   for (const char* suffix :
@@ -117,10 +118,11 @@ void finish(Mdrun& mdrun, Command& command) {
   InputFiles& inputs = command.job.files;
   inputs.topology = inputs.coordinates = inputs.parameters = mdrun.files.path("-s");
   if (mdrun.files.is_given("-rerun")) {
-    command.action = FramesRequest{.trajectory = mdrun.files.path("-rerun"),
-                                   .prefix = stem_of(mdrun.files.path("-g")),
-                                   .overwrite = true,
-                                   .named = {{".edr", mdrun.files.path("-e")}}};
+    command.action =
+        FramesRequest{.trajectory = mdrun.files.path("-rerun"),
+                      .prefix = stem_of(mdrun.files.path("-g")),
+                      .overwrite = true,
+                      .named = {{".edr", mdrun.files.path("-e")}, {".dhdl.xvg", mdrun.files.path("-dhdl")}}};
   } else {
     command.action = run_request(mdrun, inputs);
   }

@@ -28,6 +28,7 @@ constexpr auto kFileOptions = std::to_array<FileOption>({
     {"-cpo", "state", ".cpt", "", "The checkpoint"},
     {"-c", "confout", ".gro .pdb .g96", ".brk .ent .esp", "The last configuration; also .pdb or .g96"},
     {"-e", "ener", ".edr", "", "Energies"},
+    {"-dhdl", "dhdl", ".xvg", "", "dH/dlambda, and the differences to other states"},
     {"-g", "md", ".log", "", "The log. Tessera's own outputs are named after it"},
 });
 

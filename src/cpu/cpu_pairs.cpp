@@ -62,11 +62,15 @@ void CpuPairs::search_cluster(const Clusters<P>& clusters, int cluster, const Pr
     exclusions[i] = prototypes.exclusions(clusters.atoms[frame.base + i], clusters.prototypes[frame.base + i]);
   }
 
+  const auto is_perturbed = [&](int slot) {
+    return prototypes.perturbed != nullptr && prototypes.perturbed[clusters.prototypes[slot]] != 0;
+  };
   const auto add_cluster = [&](SlotImage first) {
     for (int j = 0; j < kClusterSize && clusters.atoms[first.slot() + j] != kFiller; ++j) {
       PairMask mask;
       for (int i = 0; i < frame.size; ++i) {
         if (exclusions[i].contains(clusters.atoms[first.slot() + j])) mask.exclude(i);
+        if (is_perturbed(frame.base + i) || is_perturbed(first.slot() + j)) mask.skip(1U << i);
       }
       if (first.bits == SlotImage::of(frame.base, {}).bits) mask.skip_from(j);
       outer_[cluster].push_back({first.next(j), mask});

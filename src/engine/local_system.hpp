@@ -144,6 +144,7 @@ class LocalSystem {
   [[nodiscard]] PhaseTimer<B>& timer() { return timer_; }
   [[nodiscard]] const Providers<B>& providers() const { return calculation_.providers(); }
   [[nodiscard]] Declarations<B>& declared() { return calculation_.declared(); }
+  [[nodiscard]] Moment now() const { return calculation_.now(); }
   [[nodiscard]] const TermContext& context() const { return context_; }
   [[nodiscard]] const UniformTerms& uniform_terms() const { return uniform_terms_; }
 

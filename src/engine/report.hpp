@@ -26,6 +26,7 @@ struct Plot {
 struct Report {
   std::vector<Quantity> quantities;
   std::vector<Plot> plots;
+  int first_of_free_energy = 0;  // forces/free_energy/results.hpp reads those
 
   [[nodiscard]] int size() const { return static_cast<int>(quantities.size()); }
 

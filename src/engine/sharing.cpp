@@ -8,9 +8,9 @@ namespace tessera {
 // Packet finds these by their arguments' namespace.
 
 static auto fields_of(MoleculeType& type) {
-  static_assert(count_fields<MoleculeType>() == 9);
+  static_assert(count_fields<MoleculeType>() == 10);
   return std::tie(static_cast<BondedInteractions&>(type), type.name, type.defined_at, type.atoms, type.constraints,
-                  type.rigid_waters, type.virtual_sites, type.exclusions, type.has_connections);
+                  type.rigid_waters, type.virtual_sites, type.exclusions, type.has_connections, type.perturbed);
 }
 
 static auto fields_of(Slices& slices) {

@@ -14,6 +14,7 @@ inline constexpr const char* kConstraints = "the constraints or virtual sites";
 inline constexpr const char* kExclusions = "the exclusions";
 inline constexpr const char* kLennardJones = "the Lennard-Jones parameters";
 inline constexpr const char* kPositionRestraints = "the position restraints";
+inline constexpr const char* kEndStates = "the end states of the alchemical change";
 inline constexpr const char* kGroups = "the atom groups";  // the next two together, for checkpoints that lack those
 inline constexpr const char* kCoupledGroups = "the atom groups of the coupling";
 inline constexpr const char* kWrittenAtoms = "the atom groups of the compressed trajectory";  // if there is one

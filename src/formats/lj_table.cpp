@@ -24,7 +24,10 @@ void merge_equal_lj_types(System& system) {
   }
   system.lj = std::move(merged);
   for (MoleculeType& molecule : system.molecule_types) {
-    for (Atom& atom : molecule.atoms) atom.lj_type = new_type[atom.lj_type];
+    for (Atom& atom : molecule.atoms) {
+      atom.lj_type = new_type[atom.lj_type];
+      if (atom.ends) atom.ends->lj_types = {atom.lj_type, new_type[atom.ends->lj_types[1]]};
+    }
   }
 }
 

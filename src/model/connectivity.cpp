@@ -7,6 +7,8 @@
 #include <span>
 #include <tuple>
 
+#include "model/end_states.hpp"
+
 namespace tessera {
 namespace {
 
@@ -82,8 +84,18 @@ std::vector<std::vector<int>> components(const MoleculeType& type, const Links& 
   return all;
 }
 
+// Only the networks' solver follows lambda, and sums the derivatives by it.
+bool changes_with_lambda(const MoleculeType& type, const std::vector<int>& atoms) {
+  const auto changes_mass = [&](int atom) {
+    const auto [a, b] = ends_of(type.atoms[atom]).masses;
+    return a != b;
+  };
+  const auto is_own = [&](const PerturbedConstraint& one) { return std::ranges::count(atoms, one.atoms[0]) > 0; };
+  return std::ranges::any_of(atoms, changes_mass) || std::ranges::any_of(type.perturbed.constraints, is_own);
+}
+
 bool is_network(const MoleculeType& type, const std::vector<int>& atoms) {
-  return atoms.size() > kMaxFragmentAtoms || is_frozen(type, atoms);
+  return atoms.size() > kMaxFragmentAtoms || is_frozen(type, atoms) || changes_with_lambda(type, atoms);
 }
 
 std::vector<ConstrainedSet> constrained_sets(const MoleculeType& type, bool wants_networks) {
@@ -138,6 +150,10 @@ Links links(const MoleculeType& type) {
   for (const auto& [atoms, bond] : type.cubic_bonds)
     link(links, atoms[0], atoms[1], std::max(bond.rest, std::sqrt(thermal_stretch2({0, 2 * bond.coefficients[2]}))));
   for (const auto& [atoms, bond] : type.fene_bonds) link(links, atoms[0], atoms[1], fene_length(bond));
+  for (const int end : {0, 1}) {
+    for (const auto& [atoms, bond] : perturbed_bonds(type.perturbed, end))
+      link(links, atoms[0], atoms[1], std::max(bond.rest, std::sqrt(thermal_stretch2(bond))));
+  }
   for (const VirtualSite& site : type.virtual_sites) link(links, site.atom, site.parents[0], kSiteDistance);
   return links;
 }

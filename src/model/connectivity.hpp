@@ -26,7 +26,8 @@ struct ConstrainedSet {
 };
 
 // Every atom with mass is in a fragment, a network or a moving rigid water. Fragments are the sets that one thread
-// moves. Networks are the others: those that are larger, or have a frozen atom.
+// moves. Networks are the others: those that are larger, or have a frozen atom, or a mass or length that lambda
+// changes.
 std::vector<ConstrainedSet> fragments(const MoleculeType& type);
 std::vector<ConstrainedSet> networks(const MoleculeType& type);
 std::vector<Interaction<3, WaterGeometry>> moving_waters(const MoleculeType& type);

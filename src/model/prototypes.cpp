@@ -25,8 +25,10 @@ PrototypeTables::PrototypeTables(const System& system) : inert_type(tessera::ine
                             .first_exclusion = static_cast<int>(exclusion_offsets.size()),
                             .exclusion_count = static_cast<int>(type.exclusions[atom].size())});
       for (const int other : type.exclusions[atom]) exclusion_offsets.push_back(other - atom);
+      perturbed.push_back(type.atoms[atom].ends ? 1 : 0);
     }
   }
+  if (std::ranges::count(perturbed, 1) == 0) perturbed.clear();
 
   int start = 0;
   for (const MoleculeBlock& block : system.blocks) {

@@ -2,6 +2,7 @@
 // all that has to travel with an atom.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "core/math.hpp"
@@ -61,6 +62,7 @@ struct PrototypeLookup {
   const int* block_starts;
   int block_count;
   int inert_type;
+  const std::uint8_t* perturbed;  // by prototype; null if none is. The pair kernels leave out their pairs
 
   [[nodiscard]] HOST_DEVICE int index_of(int atom) const {
     const int block = lower_bound_index(block_starts, block_count, atom + 1) - 1;
@@ -79,13 +81,19 @@ struct PrototypeTables {
   std::vector<int> exclusion_offsets;  // differences of atom numbers, sorted for each prototype
   std::vector<PrototypeBlock> blocks;
   std::vector<int> block_starts;
+  std::vector<std::uint8_t> perturbed;  // empty if no prototype is
   int inert_type;
 
   explicit PrototypeTables(const System& system);
 
   [[nodiscard]] PrototypeLookup lookup() const {
-    return {prototypes.data(),   exclusion_offsets.data(),        blocks.data(),
-            block_starts.data(), static_cast<int>(blocks.size()), inert_type};
+    return {prototypes.data(),
+            exclusion_offsets.data(),
+            blocks.data(),
+            block_starts.data(),
+            static_cast<int>(blocks.size()),
+            inert_type,
+            perturbed.empty() ? nullptr : perturbed.data()};
   }
 };
 
@@ -98,11 +106,17 @@ class PrototypeBuffers {
         exclusions_(tables.exclusion_offsets),
         blocks_(tables.blocks),
         starts_(tables.block_starts),
+        perturbed_(tables.perturbed),
         inert_type_(tables.inert_type) {}
 
   [[nodiscard]] PrototypeLookup lookup() const {
-    return {prototypes_.data(), exclusions_.data(), blocks_.data(), starts_.data(), static_cast<int>(blocks_.size()),
-            inert_type_};
+    return {prototypes_.data(),
+            exclusions_.data(),
+            blocks_.data(),
+            starts_.data(),
+            static_cast<int>(blocks_.size()),
+            inert_type_,
+            perturbed_.size() > 0 ? perturbed_.data() : nullptr};
   }
 
  private:
@@ -110,6 +124,7 @@ class PrototypeBuffers {
   typename B::template Buffer<int> exclusions_;
   typename B::template Buffer<PrototypeBlock> blocks_;
   typename B::template Buffer<int> starts_;
+  typename B::template Buffer<std::uint8_t> perturbed_;
   int inert_type_;
 };
 

@@ -38,7 +38,9 @@ inline constexpr int kWithEnergies = kCouplingWork + 1;            // those abov
 // These are summed for output alone.
 inline constexpr int kConstraintError = kWithEnergies;  // the squares of the relative errors, in kConstraintErrorUnit
 inline constexpr int kConstraintVirial = kConstraintError + 1;  // six, of a minimiser. Dynamics adds it to the virial
-inline constexpr int kKinetic = kConstraintVirial + 6;          // six
+inline constexpr int kMassSlope = kConstraintVirial + 6;        // dH/dlambda of changing masses
+inline constexpr int kConstraintSlope = kMassSlope + 1;         // and of changing lengths
+inline constexpr int kKinetic = kConstraintSlope + 1;           // six
 inline constexpr int kGroupKinetic = kKinetic + 6;              // by temperature group, if there are several
 
 inline constexpr double kConstraintErrorUnit = 1e-6;

@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "core/vec3.hpp"
+#include "model/lambdas.hpp"
 
 namespace tessera {
 
@@ -118,6 +119,13 @@ struct BarostatParameters {
   std::optional<std::uint64_t> seed;
   double surface_tension = 0;  // in bar nm, of all surfaces together
   int surface_normal = 2;
+
+  // The mean of its pressures, in kJ/mol/nm^3.
+  [[nodiscard]] double work_per_volume() const {
+    double sum = 0;
+    for (const CoupledAxes& set : axes) sum += norm2(set.members) * set.pressure;
+    return sum / 3 / kBarPerEnergyDensity;
+  }
 };
 
 enum class MinimiserKind { kSteepestDescent, kConjugateGradient, kLBfgs, kBfgs };
@@ -239,6 +247,7 @@ struct RunParameters {
   std::vector<std::string> plugins;  // LIBRARY[:ARGUMENTS]
   std::optional<ElectricField> electric_field;
   std::optional<DistanceRestraining> distance_restraining;
+  std::optional<FreeEnergyParameters> free_energy;
   std::optional<AtomGroups> energy_groups;     // whose pair energies are reported apart
   std::optional<AtomGroups> uncoupled_groups;  // whose temperatures are, although there is no thermostat
   OutputIntervals output;

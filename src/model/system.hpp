@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/vec3.hpp"
 #include "model/energy_terms.hpp"
+#include "model/perturbation.hpp"
 
 namespace tessera {
 
@@ -24,6 +25,8 @@ struct Atom {
   double charge = 0;
   double mass = 0;  // positive, or zero for a virtual site
   int frozen = 0;   // a bit for each axis that it does not move along; none for a virtual site
+  // If it is perturbed. The type above is then that of state A, and charge and mass are mixed as at the start.
+  std::optional<AtomEnds> ends{};
 };
 
 // The atoms differ from each other, but the two vectors of an angle restraint may share one.
@@ -175,6 +178,7 @@ struct MoleculeType : BondedInteractions {
   // Per atom: sorted, symmetric, and without the atom itself.
   std::vector<std::vector<int>> exclusions;
   bool has_connections = false;  // bonds without energy, which still have a term in GROMACS's energy file
+  PerturbedInteractions perturbed{};
 };
 
 // With d the nearest image of the atom's displacement from the reference, along the axes that have a stiffness.
@@ -190,7 +194,8 @@ struct PositionRestraint {
   Vec3d stiffness;
   Shape shape = Shape::kHarmonic;
   double radius = 0;
-  Vec3d centre{};  // when the box is scaled, the reference moves as this point does
+  Vec3d centre{};            // when the box is scaled, the reference moves as this point does
+  Vec3d stiffness_change{};  // from state A to state B
 };
 
 struct MoleculeBlock {
@@ -217,6 +222,8 @@ struct System {
   BondedInteractions between_molecules;      // on global atom numbers, at any distance
   bool far_terms_take_nearest_image = true;  // if not, their atoms are followed from the coordinates as given
   std::vector<PositionRestraint> position_restraints;
+  PerturbedInteractions perturbed_between_molecules{};
+  double vdw_lambda = 0;  // at the start, for the dispersion correction
 
   [[nodiscard]] int atom_count() const {
     int count = 0;

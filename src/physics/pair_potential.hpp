@@ -42,6 +42,8 @@ struct PairMask {
   [[nodiscard]] HOST_DEVICE bool excludes(int i) const { return (bits & (1U << i)) != 0; }
   // Within a cluster, half of the pairs and each atom with itself are not computed at all.
   HOST_DEVICE void skip_from(int i) { bits |= 0xFF00U << i; }
+  // Nor are those of perturbed atoms. This takes a bit for each of the eight.
+  HOST_DEVICE void skip(unsigned atoms) { bits |= atoms << 8U; }
   [[nodiscard]] HOST_DEVICE bool skips(int i) const { return (bits & (0x100U << i)) != 0; }
 };
 

@@ -117,7 +117,10 @@ PULL |= {"pull_group1_name": "First", "pull_group2_name": "Others", "pull_group2
     ("changes", "name"),
     [
         (PULL | {"pull_pbc_ref_prev_step_com": "yes"}, "pull = yes"),
-        ({"free_energy": "yes", "init_lambda_state": 0, "fep_lambdas": "0 0.5 1"}, "free-energy = yes"),
+        (
+            {"free_energy": "yes", "init_lambda": 0, "couple_moltype": "Water", "couple_lambda1": "none"},
+            "electric field",
+        ),
         ({"freezegrps": "First", "freezedim": "N N Y"}, "freezegrps"),
         ({"coulombtype": "Ewald"}, "coulombtype = Ewald"),
         ({"tabulated": "yes"}, "function 8 of [ bonds ]"),

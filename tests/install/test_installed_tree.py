@@ -65,7 +65,7 @@ def test_nothing_refers_to_the_checkout(prefix, build):
 def test_the_manual_and_the_scripts_are_there(prefix):
     for name in ("LICENSE", "README.md", "docs/install.md"):
         assert (prefix / "share/doc/tessera" / name).read_text() == (ROOT / name).read_text()
-    for name in ("slurm/requeue.sbatch", "follow-walkers", "plot-energy", "plot-scaling"):
+    for name in ("slurm/requeue.sbatch", "follow-walkers", "free-energy", "plot-energy", "plot-scaling"):
         assert os.access(prefix / "share/tessera" / name, os.X_OK), name
 
 

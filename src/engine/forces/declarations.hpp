@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "model/snapshot.hpp"
 
 namespace tessera {
+
+struct MeshPatch;
 
 // What providers ask of the engine when they are made. Every rank must declare the same.
 template <class B>
@@ -18,6 +21,8 @@ class Declarations {
   bool reads_clock = false;
   bool needs_host = false;             // at every step, which rules out graphs
   bool needs_whole_molecules = false;  // at the start, from where the atoms move continuously
+  // Called with the potential on the mesh's patch around the home atoms, once that is on the mesh's stream.
+  std::function<void(const MeshPatch&, const typename B::Precision::Real*)> reads_potential;
 
   // Values that start at zero, and that checkpoints keep under this name. Change them only if the request `advances`,
   // and in the same way on every rank.

@@ -66,12 +66,12 @@ class ForceCalculation {
   }
 
   [[nodiscard]] const Providers<B>& providers() const { return providers_; }
+  // Of the next computation.
+  [[nodiscard]] Moment now() const { return {clock_.data(), steps_later_}; }
   [[nodiscard]] int reported() const { return reported_; }
   [[nodiscard]] Declarations<B>& declared() { return declared_; }
 
  private:
-  [[nodiscard]] Moment now() const { return {clock_.data(), steps_later_}; }
-
   void enqueue(Stage stage, const ForceRequest<P>& request) {
     const std::vector<std::string>& only = request.work.only;
     for (const auto& provider : providers_) {

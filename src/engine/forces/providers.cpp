@@ -11,6 +11,7 @@ using AllForces = KindList<
     struct FarTermForce,
     struct DistanceRestraintForce,
     struct BondedForce,
+    struct FreeEnergyForce,
     struct PositionRestraintForce,
     struct ElectricFieldForce,
     struct GroupEnergies,

@@ -1,9 +1,12 @@
 #include "engine/forces/uniform_terms.hpp"
 
+#include "model/end_states.hpp"
+
 namespace tessera {
 namespace {
 
-double mean_c6(const System& system, bool count_excluded_pairs) {
+// `end` is 0 for state A, and 1 for state B.
+double mean_c6(const System& system, int end, bool count_excluded_pairs) {
   std::vector<double> copies(system.molecule_types.size());
   for (const MoleculeBlock& block : system.blocks) copies[block.type] += block.count;
 
@@ -14,11 +17,12 @@ double mean_c6(const System& system, bool count_excluded_pairs) {
   for (std::size_t t = 0; t < copies.size(); ++t) {
     const MoleculeType& type = system.molecule_types[t];
     for (std::size_t atom = 0; atom < type.atoms.size(); ++atom) {
-      const int own = type.atoms[atom].lj_type;
+      const int own = ends_of(type.atoms[atom]).lj_types[end];
       counts[own] += copies[t];
       if (count_excluded_pairs) continue;
       sum -= copies[t] * system.lj(own, own).c6;
-      for (const int other : type.exclusions[atom]) sum -= copies[t] * system.lj(own, type.atoms[other].lj_type).c6;
+      for (const int other : type.exclusions[atom])
+        sum -= copies[t] * system.lj(own, ends_of(type.atoms[other]).lj_types[end]).c6;
       pairs -= copies[t] * static_cast<double>(1 + type.exclusions[atom].size());
     }
   }
@@ -74,7 +78,8 @@ UniformTerms::UniformTerms(const System& system, const Plan& plan) {
 
   if (nonbonded.dispersion_correction == DispersionCorrection::kNone) return;
   const double atoms = system.atom_count();
-  const double strength = atoms * mean_c6(system, nonbonded.dispersion_counts_excluded_pairs) / 2;
+  const auto in_state = [&](int end) { return mean_c6(system, end, nonbonded.dispersion_counts_excluded_pairs); };
+  const double strength = atoms * std::lerp(in_state(0), in_state(1), system.vdw_lambda) / 2;
   const MissingDispersion missing(nonbonded);
   dispersion_ = -strength * atoms * missing.energy;
   dispersion_self_ = strength * missing.at_origin;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "decomposition/local_terms.hpp"
+#include "engine/forces/free_energy/results.hpp"
 #include "engine/integration/constraint_errors.hpp"
 #include "engine/integration/leap_frog.hpp"
 #include "engine/integration/networks/network_update.hpp"
@@ -30,6 +31,7 @@ class Integrator {
         fragments_(system.context()),
         coupling_(job.inputs.system, job.inputs.parameters),
         records_(sums_.size(), coupling_.view().quantities.baths) {
+    if (job.inputs.parameters.free_energy) free_energy_.emplace(job.inputs);
     if (const NetworkTables tables(job.inputs.system); tables.sets.size() > 0)
       networks_.emplace(job, tables, system.domain(), stream_);
     if (const std::optional<BarostatParameters>& barostat = job.inputs.parameters.barostat) {
@@ -75,6 +77,7 @@ class Integrator {
           system_.observables(record.totals, first_box_.stretched(pressure_ ? record.stretch : fixed_stretch_));
       add_constraint_sums(record.totals, observables);
       add_kinetic_sums(record.totals, coupling_.view().quantities.temperature_groups, observables);
+      if (free_energy_) free_energy_->add_slopes_of_update(record.totals, observables);
       observables.strain_per_period = record.strain_per_period;
       observables.scales = std::move(record.scales);
       observables.frictions = std::move(record.frictions);
@@ -131,7 +134,7 @@ class Integrator {
     if (work.remove_motion && rotation_) rotation_->apply(stream_);
     if (networks_) {
       move_fragments(networks_->fork(), work);
-      networks_->advance(network_step(work));
+      networks_->advance(network_step(work), system_.now());
       networks_->join();
     } else {
       move_fragments(stream_, work);
@@ -203,6 +206,7 @@ class Integrator {
   Fragments fragments_;
   Coupling<B> coupling_;
   StepRecords<B> records_;
+  std::optional<FreeEnergyReader> free_energy_;
   std::optional<NetworkUpdate<B>> networks_;
   std::optional<PressureCoupling<B>> pressure_;
   std::optional<RotationRemoval<B>> rotation_;

@@ -38,9 +38,11 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
                           (world.is_root() ? describe(find_strongest_term(inputs, inputs.state), inputs) : ""),
                       SharedError::kBadInput);
   }
-  if (!request.check_gradient) return {std::move(*result), std::nullopt};
+  std::optional<FreeEnergyResults> free_energy;
+  if (inputs.parameters.free_energy) free_energy = FreeEnergyReader(inputs).read(result->observables, 0);
+  if (!request.check_gradient) return {std::move(*result), std::nullopt, free_energy};
   watchdog.progress("checking the gradient");
-  return {std::move(*result), check_gradient(world, *simulation, job.plugins)};
+  return {std::move(*result), check_gradient(world, *simulation, job.plugins), free_energy};
 }
 
 }  // namespace tessera

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "comm/watchdog.hpp"
+#include "engine/forces/free_energy/results.hpp"
 #include "engine/jobs/request.hpp"
 
 namespace tessera {
@@ -8,6 +9,7 @@ namespace tessera {
 struct SinglePoint {
   Measurement measurement;
   std::optional<std::string> gradient_check;
+  std::optional<FreeEnergyResults> free_energy;
 };
 
 // Energies, virial and forces at the coordinates as given.

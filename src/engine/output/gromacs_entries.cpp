@@ -29,7 +29,9 @@ class EntryList {
     add_bonded_terms();
     add_nonbonded_terms();
     add_totals(any);
-    if (is_run_) add_pressure_and_constraints();
+    if (is_run_) add_pressure();
+    add_lambda_derivatives();
+    if (is_run_) add_constraint_error();
 
     are_details_ = true;
     if (is_run_ ? run_.barostat.has_value() : run_.optional_terms.box_of_frames) add_box();
@@ -128,7 +130,7 @@ class EntryList {
     add(entry_of("Temperature", "K", &EnergyRow::temperature, true));
   }
 
-  void add_pressure_and_constraints() {
+  void add_pressure() {
     if (corrects_dispersion()) {
       add("Pres. DC", "bar", [](Row row) {
         return -2 * row.observables.dispersion_virial / row.observables.volume * kBarPerEnergyDensity;
@@ -136,7 +138,20 @@ class EntryList {
     }
     add("Pressure", "bar",
         [](Row row) { return (pressure(row, 0, 0) + pressure(row, 1, 1) + pressure(row, 2, 2)) / 3; });
+  }
 
+  [[nodiscard]] bool is_lambda_derivative(int place) const {
+    return run_.free_energy && place >= report_.first_of_free_energy &&
+           place < report_.first_of_free_energy + kLambdaCount;
+  }
+
+  void add_lambda_derivatives() {
+    for (int place = 0; place < report_.size(); ++place) {
+      if (is_lambda_derivative(place)) add(reported_entry(report_, place));
+    }
+  }
+
+  void add_constraint_error() {
     double constraints = 0;
     for (const auto [type, copies] : system_.blocks)
       constraints += copies * static_cast<double>(system_.molecule_types[type].constraints.size());
@@ -190,6 +205,7 @@ class EntryList {
       const std::string& label = report_.quantities[place].label;
       const bool is_listed = label.starts_with("Coul-14:") || label.starts_with("LJ-14:");
       const bool is_short_ranged = label.starts_with("Coul-SR:") || label.starts_with("LJ-SR:");
+      if (is_lambda_derivative(place)) continue;
       if (label == kViolationLabel || (is_listed && !present_.contains(EnergyTerm::kLj14))) continue;
       if ((has_groups && (is_listed || is_short_ranged)) == between_groups) add(reported_entry(report_, place));
     }
@@ -227,12 +243,7 @@ class EntryList {
 
   [[nodiscard]] bool has_piston() const { return run_.barostat && run_.barostat->kind == Barostat::kParrinelloRahman; }
 
-  // The mean of the barostat's pressures.
-  [[nodiscard]] double work_per_volume() const {
-    double sum = 0;
-    for (const CoupledAxes& axes : run_.barostat.value().axes) sum += norm2(axes.members) * axes.pressure;
-    return sum / 3 / kBarPerEnergyDensity;
-  }
+  [[nodiscard]] double work_per_volume() const { return run_.barostat.value().work_per_volume(); }
 
   [[nodiscard]] bool corrects_dispersion() const {
     return run_.nonbonded.dispersion_correction != DispersionCorrection::kNone;

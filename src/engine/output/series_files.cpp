@@ -31,7 +31,7 @@ void SeriesFiles::end(const RunSummary& summary) {
 
 void SeriesFiles::write(const Due& due, const EnergyRow& row, const Frame& frame) {
   for (std::size_t i = 0; i < writers_.size(); ++i) {
-    if (due.series[i].any()) writers_[i]->write({due.series[i], row, frame});
+    if (writers_[i] && due.series[i].any()) writers_[i]->write({due.series[i], row, frame});
   }
 }
 

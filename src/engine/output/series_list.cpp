@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "engine/output/amber/amber_series.hpp"
+#include "engine/output/dhdl_series.hpp"
 #include "engine/output/exchange_series.hpp"
 #include "engine/output/gromacs_energies.hpp"
 #include "engine/output/series_writers.hpp"
@@ -80,6 +81,7 @@ std::vector<Series> declared_series(const Inputs& inputs) {
     series.push_back(full_trajectory(inputs, ".trr", open_trr, !writes_h5md));
     series.push_back(gromacs_energies(inputs, report));
     series.push_back(compressed_trajectory(inputs, ".xtc", open_xtc));
+    std::ranges::move(dhdl_series(inputs), std::back_inserter(series));
   } else if (inputs.parameters.amber_output) {
     std::ranges::move(amber_series(inputs), std::back_inserter(series));
   }

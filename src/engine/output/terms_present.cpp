@@ -22,12 +22,21 @@ void note_all(const BondedInteractions& lists, std::set<EnergyTerm>& found) {
   if (!lists.pairs.empty()) found.insert({EnergyTerm::kLj14, EnergyTerm::kCoulomb14});
 }
 
+void note_perturbed(const PerturbedInteractions& perturbed, std::set<EnergyTerm>& found) {
+  for (const PerturbedTerm& term : perturbed.terms) found.insert(term.counts_as);
+  for (const PerturbedPair& pair : perturbed.pairs) {
+    if (pair.kind != PerturbedPair::Kind::kKept) found.insert({EnergyTerm::kLj14, EnergyTerm::kCoulomb14});
+  }
+}
+
 }  // namespace
 
 std::set<EnergyTerm> terms_present(const System& system) {
   std::set<EnergyTerm> found;
   for (const MoleculeType& type : system.molecule_types) note_all(type, found);
   note_all(system.between_molecules, found);
+  for (const MoleculeType& type : system.molecule_types) note_perturbed(type.perturbed, found);
+  note_perturbed(system.perturbed_between_molecules, found);
   for (const PositionRestraint& restraint : system.position_restraints) {
     const bool is_harmonic = restraint.shape == PositionRestraint::Shape::kHarmonic;
     found.insert(is_harmonic ? EnergyTerm::kRestraint : EnergyTerm::kFlatBottomedRestraint);

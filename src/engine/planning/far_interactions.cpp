@@ -66,6 +66,8 @@ BondedInteractions take_far_interactions(MoleculeType& type, const Links& links,
   for (int atom = 0; atom < std::ssize(type.atoms); ++atom) {
     for (const int other : type.exclusions[atom]) {
       const double charges = type.atoms[atom].charge * type.atoms[other].charge;
+      // Free energy has those of perturbed atoms.
+      if (type.atoms[atom].ends || type.atoms[other].ends) continue;
       if (atom < other && charges != 0 && !neighbours.all_close(std::array{atom, other}))
         far.distant_exclusions.push_back({{atom, other}, charges});
     }

@@ -123,6 +123,8 @@ Plan make_plan(const Inputs& inputs, const RankLayout& layout, Purpose purpose, 
   plan.domains.density = local_density(box, start->positions);
   plan.domains.atom_count = inputs.system.atom_count();
   lay_out_ranks(*start, layout, plan);
+  // dH/dlambda needs the mesh's potential on the ranks that have the atoms.
+  if (parameters.free_energy && plan.pme == PmePlacement::kRankGetsAtoms) plan.pme = PmePlacement::kRankGetsPatches;
 
   plan.temperature = highest_temperature(inputs);
   arrange_for(choose_lists(inputs, plan), parameters, plan);

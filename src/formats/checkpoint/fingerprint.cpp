@@ -9,6 +9,7 @@
 #include "core/fields.hpp"
 #include "formats/text.hpp"
 #include "formats/trajectories/amber_netcdf.hpp"
+#include "model/end_states.hpp"
 
 namespace tessera {
 namespace {
@@ -16,7 +17,8 @@ namespace {
 constexpr std::string_view kKeysThatMayChange =
     "nsteps nstlim numexchg maxcyc include "
     // No bit of a run depends on when it writes.
-    "nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed print-nose-hoover-chain-variables "
+    "nstdhdl nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed "
+    "print-nose-hoover-chain-variables "
     "ntpr ntwe ntwx ntwv ntwf ntwr ntave ene_avg_sampling";
 
 // Takes values field by field, so that it does not depend on how they lie in memory.
@@ -66,6 +68,11 @@ class Digest {
   void put(const VirtualSite& site) { add(site.atom, site.construction, site.parents, site.parameters); }
   void put(const PositionRestraint& r) { add(r.atom, r.reference, r.stiffness, r.shape, r.radius); }
   void put(const MoleculeBlock& block) { add(block.type, block.count); }
+  void put(const AtomEnds& ends) { add(ends.lj_types, ends.charges, ends.masses); }
+  void put(const PerturbedTerm& term) { add(term.atoms, term.coordinate, term.profile, term.parameters); }
+  void put(const PerturbedPair& pair) { add(pair.atoms, pair.kind, pair.charge_scale, pair.c6, pair.c12); }
+  void put(const PerturbedConstraint& constraint) { add(constraint.atoms, constraint.lengths); }
+  void put(const PerturbedInteractions& all) { add(all.terms, all.pairs, all.constraints); }
   void put(const TemperaturePoint& point) { add(point.time, point.temperature); }
 
   template <int N, class Parameters>
@@ -110,6 +117,15 @@ void add_system(const System& system, std::map<std::string, Digest>& parts) {
   parts[part::kPositionRestraints].add(system.position_restraints);
 }
 
+void add_end_states(const System& system, Digest& digest) {
+  digest.add(system.perturbed_between_molecules);
+  for (const MoleculeType& type : system.molecule_types) {
+    digest.add(type.perturbed);
+    for (const Atom& atom : type.atoms) digest.add(ends_of(atom));
+  }
+  for (const PositionRestraint& restraint : system.position_restraints) digest.add(restraint.stiffness_change);
+}
+
 // What the parameters take from other places than their keys.
 void add_parameters(const RunParameters& parameters, std::map<std::string, Digest>& parts) {
   parts[part::kGroups].add(parameters.compressed.atoms);
@@ -140,6 +156,7 @@ NamedTexts fingerprint_of(const Inputs& inputs) {
   std::map<std::string, Digest> parts;
   add_system(inputs.system, parts);
   add_parameters(inputs.parameters, parts);
+  if (inputs.parameters.free_energy) add_end_states(inputs.system, parts[part::kEndStates]);
   parts[part::kCoordinates].add(inputs.state.positions, inputs.state.box.vectors);
   parts[part::kVelocities].add(inputs.state.velocities);
 

@@ -6,12 +6,6 @@
 #include <cstddef>
 
 namespace tessera {
-namespace {
-
-// Keeps time and memory linear in the atoms, whatever the bonds.
-constexpr std::size_t kMaxExclusionsPerAtom = 1000;
-
-}  // namespace
 
 void connect(AtomGraph& graph, int a, int b) {
   graph[a].push_back(b);

@@ -6,6 +6,9 @@
 
 namespace tessera {
 
+// Keeps time and memory linear in the atoms, whatever the bonds.
+inline constexpr int kMaxExclusionsPerAtom = 1000;
+
 // For each atom, some other atoms. Symmetric.
 using AtomGraph = std::vector<std::vector<int>>;
 

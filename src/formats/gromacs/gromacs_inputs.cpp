@@ -10,6 +10,7 @@
 
 #include "formats/earlier_end.hpp"
 #include "formats/gromacs/configuration.hpp"
+#include "formats/gromacs/free_energy/start.hpp"
 #include "formats/gromacs/mass_repartition.hpp"
 #include "formats/gromacs/mdp_meaning.hpp"
 #include "formats/restraint_centres.hpp"
@@ -120,9 +121,10 @@ Inputs read_gromacs(const InputFiles& files, Purpose purpose, Messages& messages
   faults.attempt([&] { inputs = read_with(mdp, files, messages); });
   faults.throw_if_any();
 
+  warn_of_net_charge(inputs, {files.topology.string()}, messages);
+  start_free_energy(mdp, inputs, messages);
   check_coupling_with_restraints(mdp, inputs, messages);
   keep_first_objections(messages.objections);
-  warn_of_net_charge(inputs, {files.topology.string()}, messages);
   mdp.report_ignored(messages);
   inputs.echo = mdp.echo();
   return inputs;

@@ -30,6 +30,8 @@ constexpr MdpKey with(std::string_view needs, MdpKey key) {
   return key;
 }
 
+constexpr MdpKey alchemical(MdpKey key) { return with("free-energy", key); }
+
 constexpr MdpKey refuse(MdpScope scope, std::string_view name, std::string_view off) {
   return {name, kText, off, MdpAction::kRefuse, scope};
 }
@@ -76,6 +78,38 @@ constexpr std::array kKeysWithEffect{
     use(kForces, "fourier-nz", kInteger, "0", "The same along the third"),
     use(kForces, "pme-order", kInteger, "4", "4 to 8; 3 is raised to 4"),
     use(kForces, "ewald-rtol", kReal, "1e-5", "erfc(beta rcoulomb)"),
+
+    choose(kForces, "free-energy", "no yes static slow-growth",
+           "The last three all mean [free energy](free-energy.md)"),
+    alchemical(use(kForces, "init-lambda-state", kInteger, "-1", "The state to simulate, counted from 0")),
+    alchemical(use(kForces, "init-lambda", kReal, "-1", "In its place, one value for all lambdas")),
+    alchemical(use(kDynamics, "delta-lambda", kReal, "0", "The share of the whole way that each step goes")),
+    alchemical(use(kForces, "fep-lambdas", kReals, "", "For each state; it stands in for the lists that are missing")),
+    alchemical(use(kForces, "mass-lambdas", kReals, "", "")),
+    alchemical(use(kForces, "coul-lambdas", kReals, "", "")),
+    alchemical(use(kForces, "vdw-lambdas", kReals, "", "")),
+    alchemical(use(kForces, "bonded-lambdas", kReals, "", "Also for constraints")),
+    alchemical(use(kForces, "restraint-lambdas", kReals, "", "")),
+    alchemical(use(kForces, "couple-moltype", kText, "", "A molecule type whose end states the next three give")),
+    alchemical(choose(kForces, "couple-lambda0", "vdw-q vdw q none", "Its interactions in state A")),
+    alchemical(choose(kForces, "couple-lambda1", "vdw-q vdw q none", "Those in state B")),
+    alchemical(
+        choose(kForces, "couple-intramol", "no yes", "`no` keeps the pairs within the molecule at full strength")),
+    alchemical(choose(kForces, "sc-function", "beutler gapsys", "The [soft core](free-energy.md#soft-cores)")),
+    alchemical(use(kForces, "sc-alpha", kReal, "0", "Beutler's; 0 turns it off")),
+    alchemical(use(kForces, "sc-power", kInteger, "1", "1 or 2")),
+    alchemical(use(kForces, "sc-r-power", kReal, "6", "Only 6")),
+    alchemical(
+        use(kForces, "sc-sigma", kReal, "0.3", "For pairs without C6 or C12; with `sc-coul`, the least for all")),
+    alchemical(choose(kForces, "sc-coul", "no yes", "Always `yes` if there is no list but `fep-lambdas`")),
+    alchemical(use(kForces, "sc-gapsys-scale-linpoint-lj", kReal, "0.85", "")),
+    alchemical(use(kForces, "sc-gapsys-scale-linpoint-q", kReal, "0.3", "")),
+    alchemical(use(kForces, "sc-gapsys-sigma-lj", kReal, "0.3", "For pairs without C6 or C12")),
+    alchemical(use(kDynamics, "nstdhdl", kInteger, "50", "Steps between rows of `PREFIX.dhdl.xvg`")),
+    alchemical(
+        use(kForces, "calc-lambda-neighbors", kInteger, "1", "Its states on either side; -1 for all, as MBAR needs")),
+    alchemical(choose(kForces, "dhdl-derivatives", "yes no", "Whether it has dH/dlambda")),
+    alchemical(choose(kForces, "dhdl-print-energy", "no potential total yes", "`yes` means `total`")),
 
     choose(kDynamics, "integrator", "md sd steep cg l-bfgs",
            "`sd` is Langevin dynamics, in place of `tcoupl`. The last three minimise"),
@@ -147,7 +181,6 @@ constexpr std::array kKeysWithEffect{
     refuse(kForces, "pull", "no"),
     refuse(kForces, "awh", "no"),
     refuse(kForces, "rotation", "no"),
-    refuse(kForces, "free-energy", "no"),
     refuse(kForces, "adress", "no"),
     refuse(kForces, "E-x", "0"),
     refuse(kForces, "E-y", "0"),
@@ -186,11 +219,9 @@ constexpr std::string_view kIgnoredKeys =
     "pull-* awh-* awh1-* awh2-* awh3-* awh4-* rot-* adress-* colvars-* nnpot-* density-guided-simulation-* "
     "qmmm-cp2k-* QMMM-grps QMMMscheme QMmethod QMbasis QMcharge QMmult SH CASorbitals CASelectrons SAon SAoff SAsteps "
     "MMChargeScaleFactor bOPT bTS "
-    // Settings of free energies and expanded ensembles.
-    "couple-moltype couple-lambda0 couple-lambda1 couple-intramol init-lambda init-lambda-state init-lambda-weights "
-    "init-lambda-counts init-wl-histogram-counts init-wl-delta delta-lambda fep-lambdas mass-lambdas coul-lambdas "
-    "vdw-lambdas bonded-lambdas restraint-lambdas temperature-lambdas foreign-lambda calc-lambda-neighbors nstdhdl "
-    "dhdl-print-energy dhdl-derivatives separate-dhdl-file dh-hist-size dh-hist-spacing sc-* "
+    // Settings of expanded ensembles, and of the histograms of dH/dlambda, which always goes to a file of its own.
+    "init-lambda-weights init-lambda-counts init-wl-histogram-counts init-wl-delta temperature-lambdas "
+    "separate-dhdl-file dh-hist-size dh-hist-spacing "
     "simulated-tempering-scaling sim-temp-low sim-temp-high nstexpanded lmc-* wl-* weight-* mc-temperature "
     "mininum-var-min nst-transition-matrix symmetrized-transition-matrix "
     // Settings of ion swapping.
@@ -198,6 +229,7 @@ constexpr std::string_view kIgnoredKeys =
     "iontypes iontype0-* iontype1-* iontype2-* iontype3-* bulk-offsetA bulk-offsetB threshold";
 
 constexpr auto kOldNames = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"foreign-lambda", "fep-lambdas"},
     {"nstxtcout", "nstxout-compressed"},
     {"xtc-grps", "compressed-x-grps"},
     {"xtc-precision", "compressed-x-precision"},

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "formats/cutoff.hpp"
+#include "formats/gromacs/free_energy/mdp_free_energy.hpp"
 #include "formats/gromacs/mdp_coupling.hpp"
 #include "formats/gromacs/mdp_electric_field.hpp"
 #include "formats/gromacs/mdp_inert_keys.hpp"
@@ -257,19 +258,21 @@ TopologyOptions topology_options(const Mdp& mdp) {
           .molecules = {.constrain_hydrogen_bonds = mdp.is("constraints", "h-bonds"),
                         .constrain_all_bonds = mdp.is("constraints", "all-bonds"),
                         .pass_over_distance_restraints = is_off(mdp, "disre"),
-                        .pass_over_orientation_restraints = is_off(mdp, "orire")}};
+                        .pass_over_orientation_restraints = is_off(mdp, "orire"),
+                        .perturbs = perturbs(mdp),
+                        .coupling = molecule_coupling(mdp)}};
 }
 
 RunParameters run_parameters(const Mdp& mdp, const Box& box, IndexGroups& groups, Messages& messages) {
   RunParameters run;
   if (!mdp.is_given("coulombtype")) mdp.warn("coulombtype", "is crude; most systems need PME", messages);
-  mdp.faults().attempt([&] { set_cutoff(mdp, box, run.nonbonded); }, [&] { set_electrostatics(mdp, run.nonbonded); },
-                       [&] { check_screening(mdp, messages); },
-                       [&] { set_lennard_jones(mdp, run.nonbonded, messages); },
-                       [&] { run.pme = mdp.is("coulombtype", "PME") ? pme_parameters(mdp) : run.pme; },
-                       [&] { run.list = list_tolerances(mdp, box); }, [&] { add_field(mdp, run); },
-                       [&] { run.distance_restraining = distance_restraining(mdp); },
-                       [&] { add_energy_groups(mdp, groups, run, messages); });
+  mdp.faults().attempt(
+      [&] { set_cutoff(mdp, box, run.nonbonded); }, [&] { set_electrostatics(mdp, run.nonbonded); },
+      [&] { check_screening(mdp, messages); }, [&] { set_lennard_jones(mdp, run.nonbonded, messages); },
+      [&] { run.pme = mdp.is("coulombtype", "PME") ? pme_parameters(mdp) : run.pme; },
+      [&] { run.list = list_tolerances(mdp, box); }, [&] { add_field(mdp, run); },
+      [&] { run.distance_restraining = distance_restraining(mdp); },
+      [&] { run.free_energy = free_energy_parameters(mdp); }, [&] { add_energy_groups(mdp, groups, run, messages); });
   check_forgotten_switches(mdp, messages);
   if (mdp.purpose() == Purpose::kRun) add_run(mdp, groups, run, messages);
   run.optional_terms.box_of_frames = !mdp.is("pcoupl", "no") && !minimises(mdp);

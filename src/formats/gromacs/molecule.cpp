@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/gromacs/free_energy/perturbed_terms.hpp"
+#include "formats/gromacs/free_energy/state_b.hpp"
 #include "formats/gromacs/rigid_parts.hpp"
 #include "formats/gromacs/virtual_sites.hpp"
 #include "formats/input_faults.hpp"
@@ -28,7 +30,8 @@ int residue_number(const Fields& fields) {
 
 class MoleculeBuilder {
  public:
-  MoleculeBuilder(const TopologyContext& context, MoleculeOptions options) : context_(context), options_(options) {}
+  MoleculeBuilder(const TopologyContext& context, const MoleculeOptions& options)
+      : context_(context), options_(options) {}
 
   TypedMolecule build(Sections sections) {
     const Fields header(sections.front().lines.front());
@@ -43,12 +46,17 @@ class MoleculeBuilder {
     check_particles();
 
     molecule_.exclusions = build_exclusions(bonds_, exclusion_depth, listed_exclusions_, molecule_.defined_at);
-    molecule_.virtual_sites = sites_.build(terms_, atom_types_);
+    molecule_.virtual_sites = sites_.build(terms_, atom_types_[0]);
     sites_.remove_constant_terms(terms_);
+    if (options_.coupling && options_.coupling->applies_to(molecule_.name))
+      couple_molecule(*options_.coupling, *context_.force_field, terms_, atom_types_, molecule_);
+    const double charge_scale = context_.force_field->pair_charge_scale();
+    const auto is_perturbed = [&](int atom) { return molecule_.atoms[atom].ends.has_value(); };
     for (const TermLine& term : terms_) {
       if (is_constraint(term.kind)) rigid_.add_constraint(term);
       if (term.kind == TermKind::kConnection) molecule_.has_connections = true;
-      add_term(term, context_.force_field->pair_charge_scale(), molecule_);
+      if (options_.perturbs && add_perturbed_term(term, charge_scale, is_perturbed, molecule_.perturbed)) continue;
+      add_term(term, charge_scale, molecule_);
     }
     return {std::move(molecule_), std::move(atom_types_), std::move(restraints_), std::move(bonds_)};
   }
@@ -81,7 +89,8 @@ class MoleculeBuilder {
       add_rigid_water(fields);
     } else if (section.directive == "positionrestraints") {
       RestraintLine line = read_position_restraint(fields, atom_count());
-      if (line.restraint.stiffness != Vec3d{}) restraints_.push_back(std::move(line));
+      if (!options_.perturbs) line.restraint.stiffness_change = {};
+      if (holds_in_some_state(line.restraint)) restraints_.push_back(std::move(line));
     } else if (find_term_form(section.directive) != nullptr) {
       add_terms(section, fields);
     } else if (is_virtual_site_directive(section.directive)) {
@@ -110,8 +119,9 @@ class MoleculeBuilder {
       faults_.attempt([&] { fields.refuse("a particle type other than A, V and D"); });
     }
 
+    atom_types_[0].push_back(&type);
+    atom_types_[1].push_back(options_.perturbs ? &read_state_b(fields, type, *context_.force_field, atom) : &type);
     molecule_.atoms.push_back(std::move(atom));
-    atom_types_.push_back(&type);
     atom_lines_.push_back(&fields.line());
     bonds_.emplace_back();
     listed_exclusions_.emplace_back();
@@ -119,7 +129,7 @@ class MoleculeBuilder {
 
   void check_particles() const {
     for (int atom = 0; atom < atom_count(); ++atom) {
-      if ((molecule_.atoms[atom].mass > 0 && atom_types_[atom]->particle == 'a') || sites_.contains(atom)) continue;
+      if ((molecule_.atoms[atom].mass > 0 && atom_types_[0][atom]->particle == 'a') || sites_.contains(atom)) continue;
       atom_lines_[atom]->fail(
           "this particle is massless or of a virtual type, and nothing constructs it; add it to [ virtual_sites3 ] or "
           "the like, or make it an atom with a mass");
@@ -127,11 +137,13 @@ class MoleculeBuilder {
   }
 
   void add_terms(const Section& section, const Fields& fields) {
-    const TermAtomSource source{atom_count(), [&](int atom) {
-                                  return TypedAtom{atom_types_[atom], molecule_.atoms[atom].residue_name};
-                                }};
+    const auto in_state = [&](int end) {
+      return TermAtomSource{atom_count(), [this, end](int atom) {
+                              return TypedAtom{atom_types_[end][atom], molecule_.atoms[atom].residue_name};
+                            }};
+    };
     const auto is_hydrogen = [&](int atom) { return to_lower(molecule_.atoms[atom].name.front()) == 'h'; };
-    for (TermLine& term : read_terms(section, fields, source, context_)) {
+    for (TermLine& term : read_terms_of_both_states(section, fields, {in_state(0), in_state(1)}, context_)) {
       if (makes_exclusions(term.kind)) connect(bonds_, term.atoms[0], term.atoms[1]);
       const bool is_rigid = options_.constrain_all_bonds ||
                             (options_.constrain_hydrogen_bonds && std::ranges::any_of(term.atoms, is_hydrogen));
@@ -149,10 +161,10 @@ class MoleculeBuilder {
   }
 
   TopologyContext context_;
-  MoleculeOptions options_;
+  const MoleculeOptions& options_;
   InputFaults faults_;
   MoleculeType molecule_;
-  std::vector<const AtomType*> atom_types_;
+  EndTypes atom_types_;
   std::vector<const TopologyLine*> atom_lines_;
   RigidParts rigid_{molecule_};
   std::vector<TermLine> terms_;
@@ -171,7 +183,7 @@ bool is_molecule_directive(std::string_view directive) {
          lists_word(kUnsupportedDirectives, directive);
 }
 
-TypedMolecule build_molecule(Sections sections, const TopologyContext& context, MoleculeOptions options) {
+TypedMolecule build_molecule(Sections sections, const TopologyContext& context, const MoleculeOptions& options) {
   return MoleculeBuilder(context, options).build(sections);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formats/gromacs/exclusions.hpp"
+#include "formats/gromacs/free_energy/coupling.hpp"
 #include "formats/gromacs/position_restraints.hpp"
 #include "formats/gromacs/terms.hpp"
 #include "model/system.hpp"
@@ -17,11 +18,13 @@ struct MoleculeOptions {
   bool constrain_all_bonds = false;
   bool pass_over_distance_restraints = true;
   bool pass_over_orientation_restraints = true;
+  bool perturbs = false;  // if not, state B is passed over
+  std::optional<MoleculeCoupling> coupling{};
 };
 
 struct TypedMolecule {
   MoleculeType molecule;  // its atoms' lj_type is yet to be set
-  std::vector<const AtomType*> atom_types;
+  EndTypes atom_types;
   std::vector<RestraintLine> restraints;
   AtomGraph bonds;  // those that make exclusions
 };
@@ -30,6 +33,6 @@ struct TypedMolecule {
 bool is_molecule_directive(std::string_view directive);
 
 // `sections` start with the [ moleculetype ], which has one line.
-TypedMolecule build_molecule(Sections sections, const TopologyContext& context, MoleculeOptions options);
+TypedMolecule build_molecule(Sections sections, const TopologyContext& context, const MoleculeOptions& options);
 
 }  // namespace tessera

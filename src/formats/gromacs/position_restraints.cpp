@@ -38,6 +38,8 @@ RestraintLine read_position_restraint(const Fields& fields, int atom_count) {
   const int function = fields.function(1);
   if (function == kHarmonic) {
     for (int axis = 0; axis < 3; ++axis) restraint.stiffness[axis] = fields.real(2 + axis, "the force constant");
+    for (int axis = 0; fields.size() >= 8 && axis < 3; ++axis)
+      restraint.stiffness_change[axis] = fields.real(5 + axis, "the force constant") - restraint.stiffness[axis];
   } else if (function == kFlatBottomed) {
     const int geometry = fields.integer(2, "the geometry", 1, kFlatBottomGeometries);
     const double radius = fields.real(3, "the radius");

@@ -9,9 +9,12 @@
 #include <utility>
 
 #include "formats/gromacs/force_field.hpp"
+#include "formats/gromacs/free_energy/perturbed_terms.hpp"
+#include "formats/gromacs/free_energy/state_b.hpp"
 #include "formats/input_faults.hpp"
 #include "formats/lj_table.hpp"
 #include "formats/text.hpp"
+#include "model/end_states.hpp"
 
 namespace tessera {
 namespace {
@@ -85,7 +88,8 @@ Sections find_molecule(const Outline& outline, const Fields& fields) {
 
 class SystemBuilder {
  public:
-  SystemBuilder(const TopologyContext& context, MoleculeOptions options) : context_(context), options_(options) {}
+  SystemBuilder(const TopologyContext& context, const MoleculeOptions& options)
+      : context_(context), options_(options) {}
 
   Topology build(const Outline& outline) {
     for (const Section& section : outline.system) {
@@ -128,10 +132,10 @@ class SystemBuilder {
 
   void add_molecule_type(Sections definition) {
     auto [molecule, atom_types, restraints, bonds] = build_molecule(definition, context_, options_);
-    for (std::size_t atom = 0; atom < atom_types.size(); ++atom) {
-      const auto [entry, is_new] = lj_type_of_.try_emplace(atom_types[atom], used_types_.size());
-      if (is_new) used_types_.push_back(atom_types[atom]);
-      molecule.atoms[atom].lj_type = entry->second;
+    for (std::size_t number = 0; number < molecule.atoms.size(); ++number) {
+      Atom& atom = molecule.atoms[number];
+      atom.lj_type = lj_type_of(atom_types[0][number]);
+      if (atom.ends) atom.ends->lj_types = {atom.lj_type, lj_type_of(atom_types[1][number])};
     }
     if (std::ssize(used_types_) > kMaxLennardJonesTypes) {
       throw InputError(molecule.defined_at,
@@ -143,24 +147,41 @@ class SystemBuilder {
     bonds_.push_back(std::move(bonds));
   }
 
-  // Valid until the Lennard-Jones types are merged.
-  [[nodiscard]] TypedAtom global_atom(int number) const {
+  int lj_type_of(const AtomType* type) {
+    const auto [entry, is_new] = lj_type_of_.try_emplace(type, used_types_.size());
+    if (is_new) used_types_.push_back(type);
+    return entry->second;
+  }
+
+  [[nodiscard]] const Atom& global_atom(int number) const {
     const auto block = std::ranges::upper_bound(block_starts_, number) - block_starts_.begin() - 1;
     const std::vector<Atom>& atoms = system_.molecule_types[system_.blocks[block].type].atoms;
-    const Atom& atom = atoms[(number - block_starts_[block]) % atoms.size()];
-    return {used_types_[atom.lj_type], atom.residue_name};
+    return atoms[(number - block_starts_[block]) % atoms.size()];
+  }
+
+  // Valid until the Lennard-Jones types are merged.
+  [[nodiscard]] TermAtomSource all_atoms(int end) const {
+    return {static_cast<int>(atoms_), [this, end](int number) {
+              const Atom& atom = global_atom(number);
+              return TypedAtom{used_types_[ends_of(atom).lj_types[end]], atom.residue_name};
+            }};
   }
 
   void add_between_molecules(const Section& section, const TopologyLine& line) {
-    const TermAtomSource atoms{static_cast<int>(atoms_), [&](int number) { return global_atom(number); }};
     if (find_term_form(section.directive) == nullptr) {
       line.fail("only bonded terms can be between molecules; move this line into a [ moleculetype ]");
     }
-    for (const TermLine& term : read_terms(section, Fields(line), atoms, context_)) {
+    const double charge_scale = context_.force_field->pair_charge_scale();
+    const auto is_perturbed = [&](int number) { return global_atom(number).ends.has_value(); };
+    for (const TermLine& term :
+         read_terms_of_both_states(section, Fields(line), {all_atoms(0), all_atoms(1)}, context_)) {
       if (makes_exclusions(term.kind) || is_constraint(term.kind)) {
         line.fail("molecules cannot be bonded or constrained to each other; use bond function 6, or merge them");
       }
-      add_term(term, context_.force_field->pair_charge_scale(), system_.between_molecules);
+      if (options_.perturbs &&
+          add_perturbed_term(term, charge_scale, is_perturbed, system_.perturbed_between_molecules))
+        continue;
+      add_term(term, charge_scale, system_.between_molecules);
     }
   }
 
@@ -175,7 +196,7 @@ class SystemBuilder {
   }
 
   TopologyContext context_;
-  MoleculeOptions options_;
+  const MoleculeOptions& options_;
   InputFaults faults_;
   System system_;
   std::vector<std::vector<RestraintLine>> restraints_;

@@ -32,6 +32,10 @@ TermParameters TermParameters::read(const Fields& fields, std::size_t first_colu
   std::size_t given = count;
   while (first_column + given < fields.size() && parse_real(fields.word(first_column + given, "the parameter")))
     ++given;
+  if (count > 0 && given >= 2 * count) {
+    auto& state_b = parameters.state_b.emplace();
+    for (std::size_t i = 0; i < count; ++i) state_b[i] = fields.real(first_column + count + i, "the parameter");
+  }
   if (count > 0 && given != count && given != 2 * count) {
     messages.object(
         Check::kIgnoredInput, fields.line().where(),

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,6 +23,7 @@ inline constexpr std::string_view kWildcard = "X";
 struct TermParameters {
   std::array<double, kMaxTermParameters> values{};
   const TopologyLine* line = nullptr;
+  std::optional<std::array<double, kMaxTermParameters>> state_b{};
 
   // `count` are those of state A. As many for state B may follow.
   static TermParameters read(const Fields& fields, std::size_t first_column, std::size_t count, Messages& messages);

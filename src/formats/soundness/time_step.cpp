@@ -8,6 +8,7 @@
 
 #include "core/math.hpp"
 #include "formats/soundness/soundness.hpp"
+#include "model/end_states.hpp"
 
 namespace tessera {
 namespace {
@@ -55,6 +56,9 @@ Oscillation fastest_free_bond(const System& system) {
   for (const MoleculeType& molecule : system.molecule_types) {
     const auto atom_at = [&](int atom) -> const Atom& { return molecule.atoms[atom]; };
     find_faster(molecule, rigid_pairs(molecule), atom_at, molecule.name, fastest);
+    BondedInteractions perturbed;
+    perturbed.bonds = perturbed_bonds(molecule.perturbed, 0);
+    find_faster(perturbed, rigid_pairs(molecule), atom_at, molecule.name, fastest);
   }
   if (system.between_molecules.bonds.empty()) return fastest;
   std::vector<const Atom*> atoms;

@@ -12,7 +12,8 @@ namespace {
 
 class MeshProvider final : public ForceProvider<ThisBackend> {
  public:
-  explicit MeshProvider(const ForceContext<ThisBackend>& context) : ForceProvider(context, "mesh") {}
+  explicit MeshProvider(const ForceContext<ThisBackend>& context)
+      : ForceProvider(context, "mesh"), reads_potential_(context.declare.reads_potential) {}
 
   void rebuild(Stream& stream, const Plan& plan, Moment /*now*/) override {
     MeshSetup setup = plan.mesh.value();
@@ -21,6 +22,7 @@ class MeshProvider final : public ForceProvider<ThisBackend> {
       outdate_graphs();
       layout_.reset();
       layout_ = make_layout(stream, plan.pme, setup);
+      layout_->on_potential = reads_potential_;
     }
     layout_->plan(stream, plan.stray_distance());
   }
@@ -45,6 +47,7 @@ class MeshProvider final : public ForceProvider<ThisBackend> {
     return std::make_unique<PatchedMesh<MeshPlatform>>(context, setup, stream);
   }
 
+  std::function<void(const MeshPatch&, const Real*)> reads_potential_;
   std::unique_ptr<Layout> layout_;
 };
 

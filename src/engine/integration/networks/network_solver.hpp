@@ -29,6 +29,8 @@ class NetworkSolver {
   // Its questions are the free moves, and its answers what must be added to them.
   [[nodiscard]] Sets& sets() { return sets_; }
 
+  [[nodiscard]] PatchLink* links() { return links_.data(); }
+
   void solve(Stream& stream, const Lattice<P>* lattice, ShakeGoal goal, Faults faults,
              const ConstraintTally& tally = {}) {
     if (impulses_.size() == 0) return;

@@ -19,6 +19,7 @@ struct NetworkAtom {
   std::array<Real, kAtoms> masses;
   Real inverse_mass;
   int frozen;
+  Real mass_change = 0;  // from state A to state B
 
   [[nodiscard]] HOST_DEVICE int size() const { return kAtoms; }
 };
@@ -113,6 +114,8 @@ struct NetworkStages {
     const One before{velocities_before[member.place]};
     step.measure(atom, slots, after, work_item);
     if (step.work.reports) step.sum_kinetic_energy(atom, slots, before, after, work_item);
+    if (step.work.reports && atom.mass_change != 0)
+      step.sums.add(quantity::kMassSlope, atom.mass_change * (norm2(before[0]) + norm2(after[0])) / 4, work_item);
     if (!step.work.energies) return;
     const Vec3<Real> push = atom.masses[0] / 2 * (scaled(before[0], before[0]) + scaled(after[0], after[0]));
     UNROLL for (int axis = 0; axis < 3; ++axis) {

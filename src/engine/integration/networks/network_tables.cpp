@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <unordered_map>
 
 #include "engine/integration/networks/network_graph.hpp"
+#include "model/end_states.hpp"
 
 namespace tessera {
 namespace {
@@ -79,6 +81,19 @@ CutNetwork add_cut_network(const NetworkGraph& graph, const std::vector<Patch>& 
   return cut;
 }
 
+// Of a network's links, which are the last ones.
+void note_length_changes(const MoleculeType& type, const NetworkGraph& graph, int first_link, NetworkTables& tables) {
+  std::map<std::pair<int, int>, std::array<double, 2>> changes;
+  for (const auto& [atoms, ends] : type.perturbed.constraints) changes[std::minmax(atoms[0], atoms[1])] = ends;
+  for (int i = first_link; i < std::ssize(tables.links); ++i) {
+    PatchLink& link = tables.links[i];
+    const auto found = changes.find(std::minmax(graph.atoms[link.atoms[0]], graph.atoms[link.atoms[1]]));
+    if (found == changes.end()) continue;
+    link.length_change = static_cast<float>(found->second[1] - found->second[0]);
+    tables.length_changes.push_back({i, found->second});
+  }
+}
+
 NetworkPlan plan_network(const MoleculeType& type, const NetworkGraph& graph, NetworkTables& tables) {
   for (int place = 0; place < graph.size(); ++place) {
     if (graph.constraints_of[place].size() <= NetworkTables::kMostConstraintsOnAnAtom) continue;
@@ -87,6 +102,7 @@ NetworkPlan plan_network(const MoleculeType& type, const NetworkGraph& graph, Ne
                                  graph.atoms[place] + 1, type.name, graph.constraints_of[place].size(),
                                  NetworkTables::kMostConstraintsOnAnAtom));
   }
+  const int first_link = static_cast<int>(tables.links.size());
   NetworkPlan plan{graph.atoms, static_cast<int>(graph.constraints.size()), {}, {}};
   for (int first = 0, end = 0; plan.constraints > 0 && first < graph.size(); first = end) {
     end = core_end(graph, first);
@@ -95,6 +111,7 @@ NetworkPlan plan_network(const MoleculeType& type, const NetworkGraph& graph, Ne
     plan.patches.push_back(add_patch(graph, first, end, chosen, tables));
   }
   if (plan.patches.size() > 1) plan.cut = add_cut_network(graph, plan.patches, tables);
+  note_length_changes(type, graph, first_link, tables);
   return plan;
 }
 
@@ -102,6 +119,8 @@ void add_copy(const MoleculeType& type, int first_number, const NetworkPlan& pla
   const int network = tables.sets.count();
   const int first_place = tables.sets.add(plan.atoms, first_number);
   for (const int atom : plan.atoms) {
+    if (const auto ends = ends_of(type.atoms[atom]).masses; ends[0] != ends[1])
+      tables.mass_changes.push_back({static_cast<int>(tables.masses.size()), ends});
     tables.masses.push_back(type.atoms[atom].mass);
     tables.frozen.push_back(type.atoms[atom].frozen);
   }

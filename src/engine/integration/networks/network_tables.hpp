@@ -15,7 +15,8 @@ struct alignas(16) PatchLink {
   std::array<int, 2> atoms;
   std::array<int, 2> in_patch;  // the same atoms, by the patch's own numbers
   double squared_length;
-  int constraint;  // kOverlap if another patch has it in its core
+  int constraint;           // kOverlap if another patch has it in its core
+  float length_change = 0;  // from state A to state B
 };
 
 // Constraints that one team solves, and a core of atoms that it gives the result for. A large network is cut into
@@ -43,6 +44,12 @@ struct CutNetwork {
   int first_rod;  // of the memory that it is solved in
 };
 
+// The mass at a place, or the length of a link, in the two end states.
+struct NetworkChange {
+  int index;
+  std::array<double, 2> ends;
+};
+
 struct NetworkTables {
   static constexpr int kMostConstraintsOnAnAtom = 64;
 
@@ -56,6 +63,9 @@ struct NetworkTables {
   int rods = 0;  // of all cut networks
   std::vector<PatchLink> links;
   std::vector<int> colour_starts;  // for each patch, within its links, and their end
+
+  std::vector<NetworkChange> mass_changes;
+  std::vector<NetworkChange> length_changes;
 
   // Throws InputError if an atom has too many constraints.
   explicit NetworkTables(const System& system);

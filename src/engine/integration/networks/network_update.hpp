@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/integration/networks/moving_ends.hpp"
 #include "engine/integration/networks/network_solver.hpp"
 #include "engine/integration/networks/network_stages.hpp"
 
@@ -21,6 +22,8 @@ class NetworkUpdate {
         atoms_(atoms_of(tables)),
         velocities_before_(tables.masses.size()) {
     if (job.inputs.parameters.barostat) domain.track_places();
+    if (const auto& lambdas = job.inputs.parameters.free_energy; lambdas && lambdas->rate != 0)
+      moving_ends_.emplace(*lambdas, tables);
   }
 
   // After each search.
@@ -33,13 +36,15 @@ class NetworkUpdate {
   }
   void join() { stream_.wait_for(beside_); }
 
-  void advance(const Step& step) {
+  void advance(const Step& step, Moment next) {
     const StepWork work = step.work;
+    if (moving_ends_) moving_ends_->set(stream_, next, atoms_.data(), solver_.links());
     run<NetworkStage::kKick>(step);
     solve(step, {.sums = step.sums,
                  .virial = work.energies ? quantity::kVirial : ConstraintTally::kNoVirial,
                  .force_per_impulse = square(step.atoms.inverse_time_step),
-                 .errors = work.reports && !work.langevin});
+                 .errors = work.reports && !work.langevin,
+                 .slope = work.reports});
     if (work.langevin) {
       run<NetworkStage::kThermalise>(step);
       solve(step, {.sums = step.sums, .errors = work.reports});
@@ -69,6 +74,8 @@ class NetworkUpdate {
     atoms.reserve(tables.masses.size());
     for (const double mass : tables.masses)
       atoms.push_back({{static_cast<Real>(mass)}, static_cast<Real>(1 / mass), tables.frozen[atoms.size()]});
+    for (const auto& [place, ends] : tables.mass_changes)
+      atoms[place].mass_change = static_cast<Real>(ends[1] - ends[0]);
     return atoms;
   }
 
@@ -89,6 +96,7 @@ class NetworkUpdate {
   NetworkSolver<B, Real> solver_;
   typename B::template Buffer<NetworkAtom<Real>> atoms_;
   typename B::template Buffer<PaddedVec3<Real>> velocities_before_;
+  std::optional<MovingEnds<B>> moving_ends_;
 };
 
 }  // namespace tessera

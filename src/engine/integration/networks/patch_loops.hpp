@@ -35,6 +35,7 @@ struct ConstraintTally {
   int virial = kNoVirial;  // its first quantity
   double force_per_impulse = 0;
   bool errors = false;
+  bool slope = false;  // by lambda. It needs the virial too
 
   [[nodiscard]] bool any() const { return virial != kNoVirial || errors; }
 };
@@ -164,6 +165,8 @@ struct TallyPatches {
     const Real pull =
         static_cast<Real>(tally.force_per_impulse) * view.impulses[patch.first_constraint + link.constraint];
     if (tally.virial == ConstraintTally::kNoVirial || !(std::abs(pull) * length2 < kLargest)) return;
+    if (tally.slope && link.length_change != 0)
+      tally.sums.add(quantity::kConstraintSlope, pull * norm(bond) * link.length_change, work_item);
     Virial<Real> virial;
     virial.add(bond, pull * bond);
     add_tensor(tally.sums, tally.virial, virial, work_item);

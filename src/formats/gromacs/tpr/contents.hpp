@@ -26,6 +26,7 @@ inline constexpr int kNewestVersion = 138;  // GROMACS 2026
 struct ParameterSet {
   const Function* function;
   std::vector<double> values;
+  std::vector<double> in_state_b{};  // empty if the function has none
 };
 
 struct Term {
@@ -35,7 +36,7 @@ struct Term {
 
 struct Molecule {
   std::string name;
-  std::vector<Atom> atoms;
+  std::vector<Atom> atoms;  // all with their ends
   std::vector<Term> terms;
   std::vector<std::vector<int>> exclusions;  // symmetric, and perhaps with repeats
 };
@@ -44,6 +45,7 @@ struct Block {
   MoleculeBlock molecules;  // their count may be 0
   // Of each atom, or of none. refcoord-scaling says what they are relative to.
   std::vector<Vec3d> references;
+  std::vector<Vec3d> references_in_b;
 };
 
 // In the file's order.

@@ -6,6 +6,7 @@
 
 #include "formats/gromacs/tpr/contents.hpp"
 #include "formats/text.hpp"
+#include "model/lambdas.hpp"
 
 namespace tessera::tpr {
 namespace {
@@ -147,16 +148,43 @@ class SettingsReader {
     in_.skip_reals(3 * centres + 1);  // those of state B, and shake-tol
   }
 
+  void read_lambda_lists() {
+    constexpr std::size_t kLists = kLambdaCount + 1;  // the last has temperatures
+    const std::size_t states = in_.count(1);
+    for (std::size_t which = 0; states > 0 && which < kLists; ++which) {
+      // grompp has rounded them to its own precision.
+      Words values;
+      while (values.size() < states) {
+        const double value = in_.real(sizeof(double));
+        values.push_back(in_.real_size() == sizeof(float) ? fmt::to_string(static_cast<float>(value))
+                                                          : fmt::to_string(value));
+      }
+      const std::string_view were_given = in_.bytes(kLists);
+      if (which < kLambdaCount && were_given[which] != 0)
+        set(fmt::format("{}-lambdas", kLambdaNames[which]), fmt::join(values, " "));
+    }
+  }
+
   void read_free_energy() {
-    constexpr std::size_t kComponents = 7;
     choice("free-energy", "no yes static slow-growth expanded");
-    in_.bytes(4 + 2 * sizeof(double));  // where lambda starts, and its rate
-    if (const std::size_t states = in_.count(1); states > 0)
-      in_.bytes(kComponents * (states * sizeof(double) + kComponents));
-    // The soft core, and the output of dH/dlambda.
-    in_.skip_reals(6);
-    in_.skip_integers(8);
-    in_.bytes(1 + sizeof(double));
+    integer("init-lambda-state");
+    for (const std::string_view key : {"init-lambda", "delta-lambda"}) set(key, real_text(sizeof(double)));
+    read_lambda_lists();
+    real("sc-alpha");
+    integer("sc-power");
+    real("sc-r-power");
+    real("sc-sigma");
+    flag("sc-coul");
+    integer("nstdhdl");
+    in_.skip_integers(1);  // separate-dhdl-file
+    choice("dhdl-derivatives", "yes no");
+    in_.bytes(4 + sizeof(double));  // the histograms
+    choice("dhdl-print-energy", "no total potential yes");
+    choice("sc-function", "beutler gapsys");
+    for (const std::string_view key :
+         {"sc-gapsys-scale-linpoint-lj", "sc-gapsys-scale-linpoint-q", "sc-gapsys-sigma-lj"})
+      real(key);
+    integer("calc-lambda-neighbors");
     refuse_if_on("simulated-tempering");
     if (in_.packed_flag()) in_.refuse("free-energy = expanded");
   }

@@ -7,10 +7,12 @@
 #include <map>
 
 #include "formats/gromacs/cmap_types.hpp"
+#include "formats/gromacs/free_energy/perturbed_terms.hpp"
 #include "formats/gromacs/rigid_parts.hpp"
 #include "formats/gromacs/virtual_sites.hpp"
 #include "formats/lj_table.hpp"
 #include "formats/text.hpp"
+#include "model/end_states.hpp"
 
 namespace tessera::tpr {
 namespace {
@@ -26,27 +28,34 @@ const TermForm* form_of(const ParameterSet& set) {
   return find_term_form(plain_spelling(set.function->directive), set.function->function);
 }
 
-// With the parameters as a topology has them.
+std::array<double, kMaxTermParameters> as_in_a_topology(TermKind kind, const std::vector<double>& stored) {
+  std::array<double, kMaxTermParameters> values{};
+  std::ranges::copy(stored, values.begin());
+  double& rest = values.front();
+  if (kind == TermKind::kQuarticBond) rest = std::sqrt(std::abs(rest));
+  if (kind == TermKind::kCosineAngle) rest = degrees(std::acos(std::clamp(rest, -1.0, 1.0)));
+  if (kind != TermKind::kFourier) return values;
+  const std::vector<double>& c = stored;  // of the first to the fourth power
+  return {-2 * c[0] - 1.5 * c[2], -c[1] - c[3], -c[2] / 2, -c[3] / 4};
+}
+
 TermLine term_line(const TermForm& form, const Term& term, const ParameterSet& set, const TopologyLine& place) {
-  TermParameters parameters{{}, &place};
-  std::ranges::copy(set.values, parameters.values.begin());
-  double& rest = parameters.values.front();
-  if (form.kind == TermKind::kQuarticBond) rest = std::sqrt(std::abs(rest));
-  if (form.kind == TermKind::kCosineAngle) rest = degrees(std::acos(std::clamp(rest, -1.0, 1.0)));
-  if (form.kind == TermKind::kFourier) {
-    const std::vector<double>& c = set.values;  // of the first to the fourth power
-    parameters.values = {-2 * c[0] - 1.5 * c[2], -c[1] - c[3], -c[2] / 2, -c[3] / 4};
-  }
+  TermParameters parameters{as_in_a_topology(form.kind, set.values), &place};
+  if (!set.in_state_b.empty()) parameters.state_b = as_in_a_topology(form.kind, set.in_state_b);
   return {form.kind, term.atoms, parameters, &place};
 }
 
 class MoleculeBuilder {
  public:
-  MoleculeBuilder(const Topology& topology, const Molecule& stored, const Location& file)
-      : topology_(topology), place_(place_in(file, "molecule " + stored.name)) {
+  MoleculeBuilder(const Topology& topology, const Molecule& stored, bool perturbs, const Location& file)
+      : topology_(topology), perturbs_(perturbs), place_(place_in(file, "molecule " + stored.name)) {
     molecule.name = stored.name;
     molecule.defined_at = place_.where();
     molecule.atoms = stored.atoms;
+    for (Atom& atom : molecule.atoms) {
+      if (!perturbs || !ends_differ(atom)) atom.ends.reset();
+      if (atom.ends && atom.ends->lj_types[1] >= topology.lj_types) place_.fail("a type of state B is out of range");
+    }
     molecule.exclusions = build_exclusions(AtomGraph(stored.atoms.size()), 0, stored.exclusions, place_.where());
     for (const Term& term : stored.terms) add(term, topology.parameters[term.parameters]);
     for (auto& [atom, site] : centres_)
@@ -70,7 +79,16 @@ class MoleculeBuilder {
       const TermLine line = term_line(*form, term, set, place_);
       if (is_constraint(line.kind)) rigid_.add_constraint(line);
       if (line.kind == TermKind::kConnection) molecule.has_connections = true;
+      const auto is_perturbed = [&](int atom) { return molecule.atoms[atom].ends.has_value(); };
+      if (perturbs_ && add_perturbed_term(line, topology_.pair_charge_scale, is_perturbed, molecule.perturbed)) return;
       add_term(line, topology_.pair_charge_scale, molecule);
+    } else if (set.function->number == kKeptPair) {
+      if (!perturbs_) place_.fail("[ pairs_nb ] is not supported by this version, except from couple-moltype");
+      molecule.perturbed.pairs.push_back({{atoms[0], atoms[1]},
+                                          PerturbedPair::Kind::kKept,
+                                          values[0] * values[1],
+                                          {values[2], values[2]},
+                                          {values[3], values[3]}});
     } else if (directive == "settles") {
       rigid_.add_water({atoms[0], atoms[1], atoms[2]}, {values[0], values[1]}, place_);
     } else if (directive == "position_restraints") {
@@ -92,7 +110,9 @@ class MoleculeBuilder {
       if (values[0] < 1 || values[0] > kFlatBottomGeometries) place_.fail("a flat bottom's geometry is not known");
       restraint = flat_bottomed_restraint(atom, static_cast<int>(values[0]), values[1], values[2]);
     }
-    if (restraint.stiffness != Vec3d{}) restraints.push_back({restraint, place_.where()});
+    if (const std::vector<double>& in_b = set.in_state_b; perturbs_ && !in_b.empty())
+      restraint.stiffness_change = Vec3d{in_b[0], in_b[1], in_b[2]} - restraint.stiffness;
+    if (holds_in_some_state(restraint)) restraints.push_back({restraint, place_.where()});
   }
 
   void add_site(const std::vector<int>& atoms, const ParameterSet& set) {
@@ -107,20 +127,27 @@ class MoleculeBuilder {
   }
 
   const Topology& topology_;
+  bool perturbs_;
   TopologyLine place_;
   RigidParts rigid_{molecule};
   SiteDefinitions sites_;
   std::map<int, VirtualSite> centres_;
 };
 
-void add_between_molecules(const Topology& topology, const Location& file, BondedInteractions& terms) {
+void add_between_molecules(const Topology& topology, bool perturbs, const Location& file, System& system) {
   const TopologyLine place = place_in(file, "[ intermolecular_interactions ]");
   for (const Term& term : topology.between_molecules) {
     const ParameterSet& set = topology.parameters[term.parameters];
     const TermForm* form = form_of(set);
     if (form == nullptr || is_constraint(form->kind))
       place.fail(fmt::format("[ {} ] is not supported here by this version", set.function->directive));
-    add_term(term_line(*form, term, set, place), topology.pair_charge_scale, terms);
+    const TermLine line = term_line(*form, term, set, place);
+    // A pair whose atoms are not perturbed is just as right among the perturbed ones.
+    const auto may_be_perturbed = [](int /*atom*/) { return true; };
+    if (perturbs &&
+        add_perturbed_term(line, topology.pair_charge_scale, may_be_perturbed, system.perturbed_between_molecules))
+      continue;
+    add_term(line, topology.pair_charge_scale, system.between_molecules);
   }
 }
 
@@ -133,7 +160,7 @@ LennardJonesTable lj_table(const Topology& topology) {
 
 }  // namespace
 
-tessera::Topology interpret(const Topology& topology, const Location& file) {
+tessera::Topology interpret(const Topology& topology, bool perturbs, const Location& file) {
   tessera::Topology result;
   System& system = result.system;
   system.title = topology.title;
@@ -143,15 +170,17 @@ tessera::Topology interpret(const Topology& topology, const Location& file) {
     if (count == 0) continue;
     const auto [entry, is_new] = new_type.try_emplace(type, system.molecule_types.size());
     if (is_new) {
-      MoleculeBuilder built(topology, topology.molecules[type], file);
+      MoleculeBuilder built(topology, topology.molecules[type], perturbs, file);
       system.molecule_types.push_back(std::move(built.molecule));
       result.restraints.push_back(std::move(built.restraints));
     }
     if (!result.restraints[entry->second].empty() && block.references.empty())
       throw InputError(file, "the position restraints have no references; make the file again with grompp -r");
+    if (perturbs && !block.references_in_b.empty() && block.references_in_b != block.references)
+      throw InputError(file, "position restraints with other references in state B are not supported by this version");
     system.blocks.push_back({entry->second, count});
   }
-  add_between_molecules(topology, file, system.between_molecules);
+  add_between_molecules(topology, perturbs, file, system);
   system.lj = lj_table(topology);
   merge_equal_lj_types(system);
   keep_used_cmap_grids(system, [&](int number) { return topology.cmap_grids[number]; });

@@ -60,8 +60,7 @@ class TopologyReader {
     const auto* const function = std::ranges::find(kFunctions, number, &Function::number);
     if (function == kFunctions.end()) in_.damaged("an interaction is of no known kind");
     if (function->layout) return *function;
-    in_.refuse(fmt::format("function {} of [ {} ]{}", function->function, function->directive,
-                           function->directive.starts_with("pairs") ? ", which free-energy = yes also makes," : ""));
+    in_.refuse(fmt::format("function {} of [ {} ]", function->function, function->directive));
   }
 
   void read_parameters() {
@@ -76,7 +75,9 @@ class TopologyReader {
       for (const char letter : set.function->layout.value_or("")) {
         if (letter == 'r') set.values.push_back(in_.real());
         if (letter == 'i') set.values.push_back(in_.integer());
-        if (letter == 'R' || (letter == 'L' && version_ >= kWithMartiniStateB)) in_.skip_reals(1);
+        if (letter == 'R') in_.skip_reals(1);
+        if (letter == 'b' || (letter == 'L' && version_ >= kWithMartiniStateB)) set.in_state_b.push_back(in_.real());
+        if (letter == 'i' && !set.in_state_b.empty()) set.in_state_b.push_back(set.values.back());
         if (letter == 'I') in_.skip_integers(1);
       }
     }
@@ -112,9 +113,11 @@ class TopologyReader {
     Atom atom;
     atom.mass = in_.real();
     atom.charge = in_.real();
-    in_.skip_reals(2);  // those of state B
+    const double mass_in_b = in_.real();
+    const double charge_in_b = in_.real();
     atom.lj_type = static_cast<int>(in_.whole(2));
-    in_.bytes(2);
+    const auto type_in_b = static_cast<int>(in_.whole(2));
+    atom.ends = AtomEnds{{atom.lj_type, type_in_b}, {atom.charge, charge_in_b}, {atom.mass, mass_in_b}};
     if (atom.mass < 0 || atom.lj_type >= topology_.lj_types) in_.damaged("an atom's mass or type is out of range");
     if (const int particle = in_.integer(); particle != kAtom && particle != kSite)
       in_.refuse("a particle type other than A, V and D");
@@ -177,7 +180,7 @@ class TopologyReader {
       block.references = in_.vectors(in_.count(kWord));
       if (!block.references.empty() && block.references.size() != own)
         in_.damaged("the restraints' references do not fit the atoms");
-      in_.skip_reals(3 * in_.count(kWord));  // those of state B
+      block.references_in_b = in_.vectors(in_.count(kWord));
     }
     if (in_.integer() != atoms || total != static_cast<std::size_t>(atoms))
       in_.damaged("the molecules do not add up to the atoms");
@@ -194,7 +197,7 @@ class TopologyReader {
         in_.skip_reals(3);  // its derivatives
       }
     }
-    for (const auto& [function, values] : topology_.parameters) {
+    for (const auto& [function, values, in_state_b] : topology_.parameters) {
       if (function->directive == "cmap" && (values[0] < 0 || values[0] >= std::ssize(topology_.cmap_grids)))
         in_.damaged("a CMAP grid is missing");
     }

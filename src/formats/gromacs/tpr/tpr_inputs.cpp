@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "formats/gromacs/configuration.hpp"
+#include "formats/gromacs/free_energy/mdp_free_energy.hpp"
+#include "formats/gromacs/free_energy/start.hpp"
 #include "formats/gromacs/mdp_meaning.hpp"
 #include "formats/gromacs/tpr/system.hpp"
 #include "formats/text.hpp"
@@ -13,7 +15,9 @@ namespace tessera {
 namespace {
 
 // What these did is in the topology and the velocities, and the file does not tell their values.
-constexpr std::string_view kKeysOfGrompp = "constraints mass-repartition-factor gen-vel gen-temp gen-seed";
+constexpr std::string_view kKeysOfGrompp =
+    "constraints mass-repartition-factor gen-vel gen-temp gen-seed couple-moltype couple-lambda0 couple-lambda1 "
+    "couple-intramol";
 
 constexpr auto kGroupKeys = std::to_array<std::pair<tpr::GroupKind, std::string_view>>({
     {tpr::kBaths, "tc-grps"},
@@ -45,7 +49,7 @@ IndexGroups::MembersByKey name_groups(tpr::Contents& contents) {
 // Of all atoms, as the file has them.
 std::vector<Vec3d> stored_references(const tpr::Topology& topology) {
   std::vector<Vec3d> references;
-  for (const auto& [molecules, own] : topology.blocks) {
+  for (const auto& [molecules, own, in_b] : topology.blocks) {
     const std::size_t end = references.size() + molecules.count * topology.molecules[molecules.type].atoms.size();
     references.insert(references.end(), own.begin(), own.end());
     references.resize(end);
@@ -81,7 +85,7 @@ void check_overrides(const InputFiles& files) {
     const bool names_groups =
         std::ranges::count(kGroupKeys, key->name, [](const auto& entry) { return entry.second; }) > 0;
     if (names_groups || lists_word(kKeysOfGrompp, key->name) ||
-        lists_word("define include refcoord-scaling", key->name))
+        lists_word("define include refcoord-scaling free-energy", key->name))
       throw InputError({"--set " + assignment},
                        "grompp has applied this key; change the .mdp file, and run that again");
   }
@@ -101,7 +105,7 @@ Inputs read_tpr(const InputFiles& files, Purpose purpose, Messages& messages) {
   faults.throw_if_any();
   check_configuration(contents.state, file);
 
-  Topology topology = tpr::interpret(contents.topology, file);
+  Topology topology = tpr::interpret(contents.topology, perturbs(mdp), file);
   Inputs inputs;
   faults.attempt([&] {
     IndexGroups groups(topology.system, std::move(members), messages);
@@ -113,6 +117,7 @@ Inputs read_tpr(const InputFiles& files, Purpose purpose, Messages& messages) {
   inputs.state = std::move(contents.state);
 
   messages.objections.clear();
+  start_free_energy(mdp, inputs, messages);
   messages.notes.push_back(fmt::format("{} is from {}", file.source, excerpt(contents.program)));
   inputs.echo = mdp.echo();
   std::erase_if(inputs.echo, [&](const std::string& line) {

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/forces/free_energy/change_waves.hpp"
+#include "physics/mesh.hpp"
+
+namespace tessera {
+
+// The loop body for one changing charge. Its change times the mesh's potential there is its part of that energy's
+// slope.
+template <class P, int kOrder>
+struct MeshSlope {
+  using Real = typename P::Real;
+
+  const ListedCharge<Real>* charges;
+  const int* slots;
+  const Particle<P>* particles;
+  MeshPatch patch;
+  const Real* potential;
+  LambdaSums reported;
+
+  HOST_DEVICE void operator()(int item) const {
+    const int slot = slots[charges[item].place];
+    if (slot == SlotIndex::kAbsent) return;
+    const Position<P> position = particles[slot].position;
+    const MeshCoordinate<P> x(position.x, patch.points.x);
+    const MeshCoordinate<P> y(position.y, patch.points.y);
+    const MeshCoordinate<P> z(position.z, patch.points.z);
+    Vec3i first{x.point, y.point, z.point};
+    if (!patch.locate(first, kOrder)) return reported.sums.wide_scale.faults.raise(Fault::kAtomTooFast);
+    const Spline<Real, kOrder> u(x.fraction);
+    const Spline<Real, kOrder> v(y.fraction);
+    const Spline<Real, kOrder> w(z.fraction);
+    const Vec3i extent = patch.extent;
+    Real sum = 0;
+    for (int i = 0; i < kOrder; ++i) {
+      for (int j = 0; j < kOrder; ++j) {
+        const Real* row = potential + index_of({(first.x + i) % extent.x, (first.y + j) % extent.y, 0}, extent);
+        Real along = 0;
+        UNROLL for (int k = 0; k < kOrder; ++k) along = mad(w.weights[k], row[(first.z + k) % extent.z], along);
+        sum = mad(u.weights[i] * v.weights[j], along, sum);
+      }
+    }
+    reported.add_linear(Lambda::kCoul, charges[item].change * sum, item);
+  }
+};
+
+}  // namespace tessera
