@@ -5,6 +5,7 @@ import numpy as np
 from gromacs_files import Configuration, write_gro
 from harness import Inputs
 
+# With a STIFFNESS, springs hold them in the lattice.
 TOPOLOGY = """
 [ defaults ]
 1 2
@@ -14,6 +15,10 @@ AR 39.948 0 A 0.34 1.0
 AR 0
 [ atoms ]
 1 AR 1 AR AR 1
+#ifdef STIFFNESS
+[ position_restraints ]
+1 1 STIFFNESS STIFFNESS STIFFNESS
+#endif
 [ system ]
 argon
 [ molecules ]
@@ -24,23 +29,23 @@ PARAMETERS = """
 integrator = sd
 dt = 0.02
 coulombtype = reaction-field
-rcoulomb = 0.6
-rvdw = 0.6
+rcoulomb = 0.45
+rvdw = 0.45
 vdw-modifier = force-switch
-rvdw-switch = 0.45
+rvdw-switch = 0.3
 gen-vel = yes
 gen-temp = 200
 tc-grps = System
-tau-t = 0.5
+tau-t = 0.2
 ref-t = 200
 comm-mode = none
-nstenergy = 20
-nstcalcenergy = 20
+nstenergy = 10
+nstcalcenergy = 10
 nstlog = 0
 """
 
 
-def write_argon(folder, spacing=0.55):
+def write_argon(folder, spacing=0.45):
     positions = spacing * np.indices([3] * 3).reshape(3, -1).T
     labels = [f"{i:5}AR      AR{i:5}" for i in range(1, len(positions) + 1)]
     inputs = Inputs(folder / "argon.top", folder / "argon.gro", folder / "argon.mdp")
