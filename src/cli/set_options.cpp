@@ -10,8 +10,7 @@ Options set_options(const std::string& dashes, SetRequest& set) {
   return {repeatable(dashes + "multidir", "FOLDER...", set.folders,
                      "A simulation in each folder; relative paths of inputs and outputs start there")
               .with(Arity::kList),
-          {dashes + "replex", "N", "Neighbours in the set try to exchange every N steps", take_interval},
-          count("--one-stream-from", set.one_stream_from, 1, kMaxMembers, "")};
+          {dashes + "replex", "N", "Neighbours in the set try to exchange every N steps", take_interval}};
 }
 
 void check_set_options(const std::string& dashes, const SetRequest& set) {

@@ -1,6 +1,7 @@
 #include "engine/sets/run_set.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -34,12 +35,14 @@ bool claim_devices(const World& world, const std::vector<MemberRequest>& request
 
 bool has_work(const Member& member) { return !member.run->prepared().is_complete; }
 
-void set_up(Members& members, const SetRequest& set) {
-  // Fewer cannot fill a GPU unless each also overlaps its own kernels.
-  const bool are_many = std::ranges::count_if(members.own(), has_work) >= set.one_stream_from;
+// Many small systems are bound by the launches, and the others gain from overlapping their own kernels.
+void set_up(Members& members) {
+  constexpr int kMany = 4;
+  constexpr int kSmall = 8000;
+  const bool are_many = std::ranges::count_if(members.own(), has_work) >= kMany;
   members.all_pass([&](Member& member) {
     std::optional<OneStream> one_stream;
-    if (are_many) one_stream.emplace();
+    if (are_many && member.run->prepared().inputs.system.atom_count() < kSmall) one_stream.emplace();
     if (has_work(member)) member.run->set_up();
   });
 }
@@ -83,6 +86,9 @@ void run_side_by_side(Members& members, Watchdog& watchdog, SetExchange* exchang
 void prepare_process_for_set() {
   // Streams beyond the default of 8 would queue behind one another.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  // Each swap allocates and frees several copies of the atoms. Fresh pages would cost more than the copying.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
   if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
@@ -105,7 +111,7 @@ void run_set(const World& world, Watchdog& watchdog, const SetRequest& set, cons
   refuse_shared_files(members);
   std::optional<SetExchange> exchange;
   if (set.exchange) exchange.emplace(members, *set.exchange, on_gpu, find_run);
-  set_up(members, set);
+  set_up(members);
   // A rank may have to wait for the slowest of any other.
   watchdog.allow_for(std::ranges::max(world.from_each(watchdog.patience_seconds())) - watchdog.patience_seconds());
 

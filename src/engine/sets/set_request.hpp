@@ -35,7 +35,6 @@ struct SetRequest {
   std::optional<ExchangeRequest> exchange;
   // Called for each simulation, with its number of ranks.
   std::function<void(int ranks, JobRequest&)> fit_to_ranks;
-  int one_stream_from = 4;
 
   [[nodiscard]] bool is_wanted() const { return !folders.empty() || !groups.empty(); }
 };
