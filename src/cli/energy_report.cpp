@@ -28,6 +28,8 @@ void print_json(const SinglePoint& result) {
       json["dhdl"][std::string(name_of(which))] = value;
     json["delta_h"] = result.free_energy->differences;
   }
+  for (std::size_t i = 0; i < result.pull.values.size(); ++i)
+    json["pull"].push_back({{"value", result.pull.values[i]}, {"force", result.pull.forces[i]}});
   fmt::print("{}\n", json.dump(2));
 }
 
@@ -48,6 +50,12 @@ void print_free_energy(const FreeEnergyResults& results) {
   for (int state = 0; const double value : results.differences) fmt::print("  {:<22}{:18.4f}\n", state++, value);
 }
 
+void print_pull(const PullResults& pull) {
+  if (!pull.values.empty()) fmt::print("Pull coordinates, in nm or degrees, and their forces per nm or radian\n");
+  for (std::size_t i = 0; i < pull.values.size(); ++i)
+    fmt::print("  {:<6}{:16.6f}{:18.4f}\n", i + 1, pull.values[i], pull.forces[i]);
+}
+
 }  // namespace
 
 void report_single_point(const SinglePoint& result, const EnergyRequest& request) {
@@ -55,6 +63,7 @@ void report_single_point(const SinglePoint& result, const EnergyRequest& request
   if (request.forces) write_forces(*request.forces, forces);
   request.json ? print_json(result) : print_table(observables);
   if (result.free_energy && !request.json) print_free_energy(*result.free_energy);
+  if (!request.json) print_pull(result.pull);
   if (result.gradient_check) fmt::print(request.json ? stderr : stdout, "{}\n", *result.gradient_check);
 }
 

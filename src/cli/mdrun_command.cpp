@@ -84,6 +84,8 @@ void name_outputs(const Mdrun& mdrun, OutputRequest& outputs) {
                    {".trr", files.path("-o")},
                    {".dhdl.xvg", files.path("-dhdl")},
                    {".xtc", files.path("-x")},
+                   {".pullx.xvg", files.path("-px")},
+                   {".pullf.xvg", files.path("-pf")},
                    {".gro", mdrun.writes_configuration.value_or(true) ? files.path("-c") : "/dev/null"}};
   for (const char* suffix :
        {OutputNames::kCpt, OutputNames::kPreviousCpt, CheckpointStore::kLatest, CheckpointStore::kPrevious})
@@ -122,7 +124,7 @@ void finish(Mdrun& mdrun, Command& command) {
         FramesRequest{.trajectory = mdrun.files.path("-rerun"),
                       .prefix = stem_of(mdrun.files.path("-g")),
                       .overwrite = true,
-                      .named = {{".edr", mdrun.files.path("-e")}, {".dhdl.xvg", mdrun.files.path("-dhdl")}}};
+                      .named = {{".edr", mdrun.files.path("-e")}, {".dhdl.xvg", mdrun.files.path("-dhdl")}, {".pullx.xvg", mdrun.files.path("-px")}, {".pullf.xvg", mdrun.files.path("-pf")}}};
   } else {
     command.action = run_request(mdrun, inputs);
   }

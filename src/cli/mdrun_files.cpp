@@ -29,6 +29,8 @@ constexpr auto kFileOptions = std::to_array<FileOption>({
     {"-c", "confout", ".gro .pdb .g96", ".brk .ent .esp", "The last configuration; also .pdb or .g96"},
     {"-e", "ener", ".edr", "", "Energies"},
     {"-dhdl", "dhdl", ".xvg", "", "dH/dlambda, and the differences to other states"},
+    {"-px", "pullx", ".xvg", "", "The values of the pull coordinates"},
+    {"-pf", "pullf", ".xvg", "", "Their forces"},
     {"-g", "md", ".log", "", "The log. Tessera's own outputs are named after it"},
 });
 
@@ -50,6 +52,9 @@ std::filesystem::path MdrunFiles::path(const std::string& option) const {
   std::string name = is_given(option) ? given_.at(option) : "";
   if (name.empty()) {
     name = common_name_.empty() ? file.default_stem : common_name_;
+    // With -deffnm these two would have one name.
+    if (!common_name_.empty() && file.default_stem.starts_with("pull") && !is_given("-px") && !is_given("-pf"))
+      name += fmt::format("_{}", file.default_stem);
   } else if (const std::string extension = std::filesystem::path(name).extension();
              lists_word(file.extensions, extension)) {
     return name;

@@ -18,7 +18,7 @@ constexpr std::string_view kWithAValue =
     "-pme -pmefft -bonded -update -pforce -stepout -resetstep -nice -xvg -nex -reseed -imdport";
 constexpr std::string_view kSwitches = "tunepme ddcheck ddbondcomm reprod resethway quiet copyright rerunvsite";
 // Of methods that the .tpr would have to ask for, and is refused if it does, and of the field, which is not written.
-constexpr std::string_view kOtherOutputs = "-field -tpi -tpid -eo -px -pf -ro -ra -rs -rt -mtx -if -swap";
+constexpr std::string_view kOtherOutputs = "-field -tpi -tpid -eo -ro -ra -rs -rt -mtx -if -swap";
 
 std::vector<std::string_view> split_list(std::string_view list) {
   std::vector<std::string_view> items;

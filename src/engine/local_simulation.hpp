@@ -36,6 +36,7 @@ class LocalSimulation final : public Simulation {
     plan().follow(integrator().stretch());
     system().domain().balancer().restore(snapshot, plan().current().domains.grid);
     system().declared().restore(system().stream(), snapshot);
+    for (const auto& provider : system().providers()) provider->restore(snapshot);
     system().populate(plan().current(), snapshot);
     schedule().search();
   }
@@ -119,6 +120,13 @@ class LocalSimulation final : public Simulation {
     return snapshot;
   }
 
+  NamedValues states_of_forces() override { return system().declared().live(system().stream()); }
+
+  void add_remarks(Inputs& inputs) override {
+    std::ranges::copy(system().declared().notes, std::back_inserter(inputs.notes));
+    std::ranges::copy(system().declared().warnings, std::back_inserter(inputs.warnings));
+  }
+
   void set_state(State state, std::optional<double> time) override {
     start_if_new();
     flush_samples();
@@ -135,6 +143,7 @@ class LocalSimulation final : public Simulation {
     const Vec3d* velocities = upload(std::move(state.velocities), new_velocities_);
     system().domain().move_atoms(system().stream(), system().box().stretched(*stretch), positions, velocities);
     system().build_virtual_sites();
+    for (const auto& provider : system().providers()) provider->forget_positions(system().stream());
     schedule().search();
   }
 
@@ -217,7 +226,8 @@ class LocalSimulation final : public Simulation {
     integrator().save(snapshot);
     plan().save(snapshot);
     if (system().vacuum()) system().vacuum()->save(snapshot);
-    system().declared().save(snapshot);
+    system().declared().save(system().stream(), snapshot);
+    for (const auto& provider : system().providers()) provider->save(snapshot);
     return snapshot;
   }
 

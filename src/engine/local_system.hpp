@@ -77,9 +77,11 @@ class LocalSystem {
   }
 
   void compute_forces(const ForceWork& work, bool energies) {
-    const ScalarSums sums = energies ? sums_.sums() : ScalarSums{};
+    const bool only_for_providers = calculation_.begin(work) && !energies;
+    const ScalarSums sums = energies || only_for_providers ? sums_.sums() : ScalarSums{};
     calculation_.compute(work, forces(), sums, work.reports ? sums_.sums().from(first_reported_) : ScalarSums{});
     if (work.only.empty()) virtual_sites_.spread(stream_, domain_.atoms(), forces(), sums);
+    if (only_for_providers) sums_.reduce(stream_, 0, quantity::kWithEnergies);
     if (work.reports && reported() > 0) sums_.reduce(stream_, first_reported_, reported());
   }
 
@@ -106,6 +108,7 @@ class LocalSystem {
       if (!sums_.take_fault(stream_)) {
         read();
         result = observables(sums_.values(stream_, 0, sums_.size()), box);
+        result->recorded = recorder().evaluated(stream_);
       }
       clear_forces();
     }
@@ -145,6 +148,7 @@ class LocalSystem {
   [[nodiscard]] const Providers<B>& providers() const { return calculation_.providers(); }
   [[nodiscard]] Declarations<B>& declared() { return calculation_.declared(); }
   [[nodiscard]] Moment now() const { return calculation_.now(); }
+  [[nodiscard]] Recorder<B>& recorder() { return calculation_.recorder(); }
   [[nodiscard]] const TermContext& context() const { return context_; }
   [[nodiscard]] const UniformTerms& uniform_terms() const { return uniform_terms_; }
 

@@ -24,6 +24,7 @@ struct Observables {
   double volume = 0;                                // zero in vacuum
   Vec3d box_lengths;                                // the diagonal of the box
   std::vector<double> reported;                     // the quantities of the inputs' Report
+  std::vector<std::vector<double>> recorded;        // of an evaluation: a row for each of its tables
 
   // The rest is of dynamics. Kinetic energies are the mean of the half steps before and after.
   double kinetic = 0;
@@ -56,6 +57,13 @@ struct Observables {
 struct EnergySample {
   std::int64_t step;
   Observables observables;
+};
+
+// Consecutive rows of one of the Report's tables.
+struct RecordedRows {
+  int table;
+  std::int64_t first_step;
+  std::vector<double> values;
 };
 
 // These take the totals of model/quantities.hpp: those that come with the energies, or all.

@@ -10,6 +10,7 @@ namespace tessera {
 struct Sampling {
   std::int64_t interval = 0;  // 0: none
   std::function<void(std::vector<EnergySample>)> receive{};
+  std::function<void(RecordedRows)> receive_rows{};  // of the tables, in the same way
 
   [[nodiscard]] bool takes(std::int64_t step) const { return interval > 0 && step % interval == 0; }
 };

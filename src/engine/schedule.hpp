@@ -54,6 +54,7 @@ class Schedule {
 
   // Hands the samples so far to their receiver. Returns the latest report, if there is a new one.
   std::optional<Observables> take_reports() {
+    take_rows();
     std::vector<EnergySample> reports = integrator_.take_reports();
     if (reports.empty()) return std::nullopt;
     Observables latest = reports.back().observables;
@@ -103,12 +104,19 @@ class Schedule {
   [[nodiscard]] std::optional<std::int64_t> searched_step() const { return searched_step_; }
   [[nodiscard]] double time_at_step_zero() const { return time_at_step_zero_; }
   void set_clock(std::int64_t step, double time_at_step_zero) {
-    step_ = step;
+    step_ = untaken_rows_ = step;
     time_at_step_zero_ = time_at_step_zero;
   }
 
  private:
   [[nodiscard]] const Calendar& calendar() const { return plan_.current().calendar; }
+
+  void take_rows() {
+    const std::int64_t begin = std::exchange(untaken_rows_, step_);
+    if (!sampling_.receive_rows) return;
+    for (RecordedRows& rows : system_.recorder().take(system_.stream(), begin, step_))
+      sampling_.receive_rows(std::move(rows));
+  }
 
   // A sequence is a run of steps up to the next regular prune, and so has no search within it and no need for the host.
   // Returns whether it is timed.
@@ -122,6 +130,8 @@ class Schedule {
       if (all_report || sampling_.takes(step_ + work.offset)) work.energies = work.reports = true;
     }
     if (std::ranges::count_if(sequence_, &StepWork::reports) > integrator_.room_for_reports()) take_reports();
+    static_assert(TableRows::kCapacity >= StepRecords<typename Platform::Backend>::kCapacity);
+    if (!system_.recorder().has_room(untaken_rows_, end)) take_rows();
     integrator_.begin_sequence(step_, sequence_, calendar());
     const std::int64_t period = std::exchange(step_, end) / calendar().prune_interval;
     return system_.timer().begin_steps(system_.stream(), period, static_cast<int>(sequence_.size()));
@@ -133,6 +143,7 @@ class Schedule {
   AdaptivePlan& plan_;
   const Sampling& sampling_;
   std::int64_t step_ = job_.plan.calendar.first_step;
+  std::int64_t untaken_rows_ = step_;  // the tables' rows from this step on are still on the device
   double time_at_step_zero_ = job_.inputs.parameters.time_at_step_zero;
   std::optional<std::int64_t> searched_step_;
   std::vector<StepWork> sequence_;

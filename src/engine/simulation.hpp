@@ -59,6 +59,10 @@ class Simulation {
   virtual State state(bool with_velocities) = 0;
   // The state at the latest search, on the root. It is of no use after a blow-up.
   virtual Snapshot snapshot() = 0;
+  // What the forces carry from step to step, as of now.
+  virtual NamedValues states_of_forces() = 0;
+  // Adds what the forces have to say about their start.
+  virtual void add_remarks(Inputs& inputs) = 0;
 
   // Changes from outside. Each ends in a search, so a snapshot holds it. A run that repeats steps from an earlier
   // snapshot would lose the change: take a new one.

@@ -38,6 +38,7 @@ enum class EnergyTerm {
   kHarmonicImproper,
   kPeriodicImproper,
   kFlatBottomedRestraint,
+  kPull,
   kDistanceRestraint,
   kNmrRestraint,
   kAngleRestraint,

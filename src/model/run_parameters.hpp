@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "core/vec3.hpp"
+#include "model/biases.hpp"
 #include "model/lambdas.hpp"
 
 namespace tessera {
@@ -218,6 +219,7 @@ struct AmberOutput {
 struct CentreWrapping {
   std::vector<int> ends;  // of the runs of atoms that move as one, in rising order
   bool into_octahedron = false;
+  std::vector<std::array<int, 2>> ties{};  // atoms whose runs move as one too
 };
 
 // A simulation's part in replica exchange.
@@ -245,6 +247,7 @@ struct RunParameters {
   std::optional<ReplicaExchange> exchange;
   std::uint64_t start_digest = 0;    // of the starting state; with a seed, it makes the key of the coupling's noise
   std::vector<std::string> plugins;  // LIBRARY[:ARGUMENTS]
+  Biases biases;
   std::optional<ElectricField> electric_field;
   std::optional<DistanceRestraining> distance_restraining;
   std::optional<FreeEnergyParameters> free_energy;

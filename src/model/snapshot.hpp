@@ -12,6 +12,8 @@
 
 namespace tessera {
 
+using NamedValues = std::map<std::string, std::vector<double>>;
+
 struct Snapshot {
   std::int64_t step = 0;
 

@@ -53,7 +53,7 @@ struct Well {
   Real outer_low, low, high, outer_high;
   Real low_stiffness, high_stiffness;
 
-  explicit Well(const FlatWell& well)
+  HOST_DEVICE explicit Well(const FlatWell& well)
       : outer_low(static_cast<Real>(well.outer_low)),
         low(static_cast<Real>(well.low)),
         high(static_cast<Real>(well.high)),

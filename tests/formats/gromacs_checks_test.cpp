@@ -183,20 +183,20 @@ TEST_F(GromacsChecks, PassesOverKeysWithoutEffect) {
 
 TEST_F(GromacsChecks, GivesAllFaultsOfTheParametersAtOnce) {
   mdp =
-      "pull = yes\nawh = yes\nnstep = 1\ndt = fast\nnstlog = -1\nnstxout = -1\nrvdw = 2\ncomm-grps = X\nmorse\npcoupl "
+      "rotation = yes\nawh = yes\nnstep = 1\ndt = fast\nnstlog = -1\nnstxout = -1\nrvdw = 2\ncomm-grps = X\nmorse\npcoupl "
       "= mttk\n";
   mdp += kPiston;
-  expect_faults({"a.mdp:1: pull = yes is not supported by this version\n", "a.mdp:2: awh", "a.mdp:3: 'nstep'",
+  expect_faults({"a.mdp:1: rotation = yes is not supported by this version\n", "a.mdp:2: awh", "a.mdp:3: 'nstep'",
                  "a.mdp:4: dt", "a.mdp:5: nstlog", "a.mdp:6: nstxout", "a.mdp:7: rvdw", "a.mdp:8: there is no group",
                  "a.mdp:9: 'morse'", "a.mdp:10: pcoupl"});
 }
 
 TEST_F(GromacsChecks, GivesEachKindOfFaultInTheMoleculesOnce) {
-  mdp += "pull = yes\n";
+  mdp += "awh = yes\n";
   add_terms("1 2 3 4 10\n2 3 4 5 10\n2 3 4 5 11\n[ bonds ]\n1 5 1");
   insert_before("; more molecules", "[ polarization ]\n1 1 1 0.1");
   top += "Peptide 1\nLipid 1\n";
-  expect_faults({"a.mdp:2: pull", "a.top:38: function 10", "a.top:40: function 11", "a.top:42: [ bondtypes ] has no",
+  expect_faults({"a.mdp:2: awh", "a.top:38: function 10", "a.top:40: function 11", "a.top:42: [ bondtypes ] has no",
                  "[ polarization ] is not", "is named 'Lipid'"});
 }
 

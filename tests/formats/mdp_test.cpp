@@ -263,7 +263,7 @@ TEST_F(MdpFile, AcceptsFeaturesThatAreOffAndListsIgnoredKeysOnce) {
       "electric-field-x = 0 0 0 0\nmass-repartition-factor = 1.0\nns_type = grid\ntitle = a = b");
   const Inputs inputs = read();
   EXPECT_EQ(inputs.notes,
-            (Names{"comm-grps: System has 12 atoms", "ignored mdp keys: ns-type, pull_coord1_k, sc-alpha, title"}));
+            (Names{"comm-grps: System has 12 atoms", "ignored mdp keys: ns-type, pull-coord1-k, sc-alpha, title"}));
   EXPECT_TRUE(inputs.warnings.empty());
 }
 
@@ -282,7 +282,7 @@ TEST_F(MdpFile, LeavesTheDynamicsOutOfASinglePoint) {
   const RunParameters run =
       parameters("integrator = steep\ntcoupl = nose-hoover\ntc-grps = X\npcoupl = yes\ngen-vel = yes");
   EXPECT_FALSE(run.thermostat || run.motion_removal || run.velocity_generation);
-  expect_rejected({{"pull = yes", "a.mdp:2: pull = yes is not supported"}});
+  expect_rejected({{"awh = yes", "a.mdp:2: awh = yes is not supported"}});
 }
 
 TEST_F(MdpFile, RejectsMistakes) {

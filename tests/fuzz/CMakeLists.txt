@@ -5,7 +5,7 @@ function(add_fuzzer parser source)
   target_compile_definitions(fuzz_${parser} PRIVATE TESSERA_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 endfunction()
 
-foreach(parser cpt frames group_file groups mask mdin prmtop residue_types restart tpr)
+foreach(parser cpt formula frames group_file groups mask mdin prmtop residue_types restart tpr)
   add_fuzzer(${parser} ${parser}_fuzzer.cpp)
 endforeach()
 

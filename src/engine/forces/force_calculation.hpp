@@ -17,15 +17,26 @@ class ForceCalculation {
       : transport_(job.transport), domain_(domain), timer_(timer), streams_{local} {
     const Forces<B> forces = forces_of<B>(job.inputs);
     reported_ = forces.report.size();
-    for (const auto& make : forces.makers) providers_.push_back(make({job, domain, streams_, timer, declared_}));
+    recorder_ = Recorder<B>(forces.report.tables);
+    for (const auto& make : forces.makers)
+      providers_.push_back(make({job, domain, streams_, timer, declared_, recorder_}));
     timer.name_streams({&local, &streams_.nonlocal, &streams_.mesh});
   }
 
   // Before each sequence of steps, and outside its graph.
   void set_clock(const Clock now) {
     steps_later_ = 0;
+    clock_step_ = now.step;
     Clock* clock = clock_.data();
     if (declared_.reads_clock) streams_.local.for_each(1, [=] HOST_DEVICE(int /*item*/) { *clock = now; });
+  }
+
+  // Before `compute`. Returns whether a provider needs the energies.
+  bool begin(const ForceWork& work) {
+    bool needs_energies = false;
+    if (declared_.needs_host)
+      take_part(work, [&](auto& one) { needs_energies |= one.begin_on_host(work, clock_step_ + steps_later_); });
+    return needs_energies;
   }
 
   // A transport may block the host, so the work that can overlap a transfer is issued before it.
@@ -56,6 +67,7 @@ class ForceCalculation {
     transport_.note_join();
     streams_.local.wait_for(nonlocal);
     streams_.local.wait_for(streams_.mesh);
+    if (declared_.needs_host) take_part(work, [&](auto& provider) { provider.end_on_host(request); });
     if (work.advances) ++steps_later_;
   }
 
@@ -70,13 +82,18 @@ class ForceCalculation {
   [[nodiscard]] Moment now() const { return {clock_.data(), steps_later_}; }
   [[nodiscard]] int reported() const { return reported_; }
   [[nodiscard]] Declarations<B>& declared() { return declared_; }
+  [[nodiscard]] Recorder<B>& recorder() { return recorder_; }
 
  private:
-  void enqueue(Stage stage, const ForceRequest<P>& request) {
-    const std::vector<std::string>& only = request.work.only;
+  template <class Call>
+  void take_part(const ForceWork& work, Call call) {
     for (const auto& provider : providers_) {
-      if (only.empty() || std::ranges::count(only, provider->name()) > 0) provider->enqueue(stage, request);
+      if (work.only.empty() || std::ranges::count(work.only, provider->name()) > 0) call(*provider);
     }
+  }
+
+  void enqueue(Stage stage, const ForceRequest<P>& request) {
+    take_part(request.work, [&](auto& provider) { provider.enqueue(stage, request); });
   }
 
   Transport& transport_;
@@ -84,9 +101,11 @@ class ForceCalculation {
   PhaseTimer<B>& timer_;
   ForceStreams<B> streams_;
   typename B::template Buffer<Clock> clock_{std::vector<Clock>(1)};
+  std::int64_t clock_step_ = 0;
   int steps_later_ = 0;
   int reported_;
   Declarations<B> declared_;
+  Recorder<B> recorder_{std::vector<Table>{}};
   Providers<B> providers_;
 };
 

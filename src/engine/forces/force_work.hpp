@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -7,10 +8,15 @@
 
 namespace tessera {
 
-// Moves one atom for the plugins' eyes alone, to check their gradient.
+// Moves one atom, or strains all atoms and the box, for the plugins' eyes alone. That checks their forces and virial.
 struct Nudge {
   int atom = -1;
-  Vec3d shift;
+  Vec3d shift{};
+  std::array<Vec3d, 3> strain{};  // the rows of a matrix
+
+  [[nodiscard]] HOST_DEVICE Vec3d strained(Vec3d x) const {
+    return x + Vec3d{dot(strain[0], x), dot(strain[1], x), dot(strain[2], x)};
+  }
 };
 
 // What a computation of the forces is for.

@@ -11,6 +11,7 @@
 #include "engine/forces/clock.hpp"
 #include "engine/forces/declarations.hpp"
 #include "engine/forces/force_work.hpp"
+#include "engine/forces/recorder.hpp"
 #include "engine/job.hpp"
 #include "engine/profile.hpp"
 #include "engine/report.hpp"
@@ -43,6 +44,7 @@ struct ForceContext {
   ForceStreams<B>& streams;
   PhaseTimer<B>& timer;
   Declarations<B>& declare;
+  Recorder<B>& recorder;
 };
 
 template <class P>
@@ -82,6 +84,17 @@ class ForceProvider {
   // It may be captured in a graph, so for the same work it must launch the same, unless `rebuild` has reported a change
   // to core/graph_watch.hpp. The counts of slots and of terms do that themselves.
   virtual void enqueue(Stage stage, const Request& request) = 0;
+
+  // Only if some provider `needs_host`: before the first stage, and once the local stream has joined the others. The
+  // first returns whether this one needs the energies.
+  virtual bool begin_on_host(const ForceWork& /*work*/, std::int64_t /*step*/) { return false; }
+  virtual void end_on_host(const Request& /*request*/) {}
+
+  // Before the search that follows a move of the atoms from outside.
+  virtual void forget_positions(Stream& /*stream*/) {}
+  // For state that is not in the Declarations, as of the last rebuild. All ranks restore what the root has saved.
+  virtual void save(Snapshot& /*snapshot*/) const {}
+  virtual void restore(const Snapshot& /*snapshot*/) {}
 
   // After a rebuild: this rank's work in pairs of atoms, for balancing.
   virtual std::int64_t count_pairs(Stream& /*stream*/) { return 0; }

@@ -10,6 +10,7 @@ using AllForces = KindList<
     struct PairForce,
     struct FarTermForce,
     struct DistanceRestraintForce,
+    struct PullForce,
     struct BondedForce,
     struct FreeEnergyForce,
     struct PositionRestraintForce,

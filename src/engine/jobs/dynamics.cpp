@@ -31,8 +31,9 @@ class Driver {
   RunSummary run() {
     start();
     // Not before, since the averages already have the steps that a resumed run repeats.
-    simulation_.set_sampling(
-        {parameters_.output.averaged(), [this](const std::vector<EnergySample>& samples) { average(samples); }});
+    Sampling sampling{parameters_.output.averaged(), [this](const auto& samples) { average(samples); }};
+    if (outputs_ != nullptr) sampling.receive_rows = [this](RecordedRows rows) { outputs_->record(std::move(rows)); };
+    simulation_.set_sampling(std::move(sampling));
     try {
       return take_steps();
     } catch (const BoxTooSmall& error) {
@@ -140,7 +141,7 @@ class Driver {
     RunSummary summary = summary_of(progress, true);
     if (outputs_ != nullptr) {
       outputs_->log().announce(progress.line(steps_done()));
-      outputs_->begin_last_step();
+      outputs_->begin_last_step(simulation_.states_of_forces());
     }
     run_.watchdog.progress("taking the last step", step());
     measure();

@@ -40,9 +40,10 @@ SinglePoint compute_single_point(const World& world, Watchdog& watchdog, const J
   }
   std::optional<FreeEnergyResults> free_energy;
   if (inputs.parameters.free_energy) free_energy = FreeEnergyReader(inputs).read(result->observables, 0);
-  if (!request.check_gradient) return {std::move(*result), std::nullopt, free_energy};
+  const PullResults pull = pull_results(inputs, result->observables.recorded);
+  if (!request.check_gradient) return {std::move(*result), std::nullopt, free_energy, pull};
   watchdog.progress("checking the gradient");
-  return {std::move(*result), check_gradient(world, *simulation, job.plugins), free_energy};
+  return {std::move(*result), check_gradient(world, *simulation, job.plugins), free_energy, pull};
 }
 
 }  // namespace tessera

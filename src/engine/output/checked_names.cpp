@@ -40,6 +40,9 @@ OutputNames checked_names(const RunRequest& request, const Inputs& inputs, std::
                     outputs.named, part};
   names.has_cpt = writes_cpt(inputs);
   names.folder = outputs.folder;
+  for (const Series& series : names.series) {
+    if (!series.path.empty()) names.named.try_emplace(series.suffix, series.path);
+  }
   const std::vector<fs::path> paths = names.paths();
   std::vector<std::string> written = names.all();
   if (!discards(names.path(OutputNames::kInfo))) written.emplace_back(OutputNames::kInfo);

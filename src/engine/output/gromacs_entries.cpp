@@ -115,6 +115,7 @@ class EntryList {
     add_if_present("Angle Rest.", kAngleRestraint);
     add_if_present("Angle Rest. Z", kTiltRestraint);
     add_if_present("Dih. Rest.", kTorsionRestraint);
+    if (run_.biases.pull) add_part("COM Pull En.", kPull);
   }
 
   void add_totals(Row any) {

@@ -115,7 +115,7 @@ void OutputPrefix::plan_fresh_start(Inputs& inputs) {
 }
 
 void OutputPrefix::refuse_existing() const {
-  const bool at_prefix = names_.named.empty();
+  const bool at_prefix = request_.named.empty();
   for (const std::string& suffix : names_.all()) {
     if (!(at_prefix || names_.named.contains(suffix)) || !fs::exists(names_.path(suffix))) continue;
     throw InputError({names_.path(suffix).string()},

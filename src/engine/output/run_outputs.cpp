@@ -69,6 +69,11 @@ void RunOutputs::add_samples(std::vector<EnergyRow> rows) {
   writer_.submit(std::move(add), bytes);
 }
 
+void RunOutputs::record(RecordedRows rows) {
+  const std::size_t bytes = sizeof(double) * rows.values.size();
+  submit([this, rows = std::move(rows)] { series_->record(rows); }, bytes);
+}
+
 void RunOutputs::log_terms(const EnergyRow& row) {
   submit([this, row] { log_file_->append(logged_->terms(row)); });
 }
@@ -168,8 +173,11 @@ void RunOutputs::write_failure(const std::string& message) {
   submit([this] { series_->sync(); });
 }
 
-void RunOutputs::begin_last_step() {
-  submit([this] { before_last_step_ = sync(); });
+void RunOutputs::begin_last_step(NamedValues final_states) {
+  submit([this, final_states = std::move(final_states)] {
+    before_last_step_ = sync();
+    checkpoint_.final_states = final_states;
+  });
 }
 
 void RunOutputs::write_checkpoint(std::int64_t step, Ending ending, std::optional<Snapshot> snapshot) {

@@ -25,6 +25,7 @@ class RunOutputs {
 
   // For the averages. Those up to a step must come before its row, and those before it ahead of its checkpoint.
   void add_samples(std::vector<EnergyRow> rows);
+  void record(RecordedRows rows);
   void log_terms(const EnergyRow& row);
   void log_averages();
 
@@ -40,7 +41,7 @@ class RunOutputs {
   void write_failure(const std::string& message);
 
   // What follows belongs to the last step alone, so a job that extends the run will drop it.
-  void begin_last_step();
+  void begin_last_step(NamedValues final_states = {});
   void write_cpt(std::int64_t step, State state);
   void write_checkpoint(std::int64_t step, Ending ending, std::optional<Snapshot> snapshot);
 

@@ -64,6 +64,8 @@ class SeriesWriter {
   virtual void sample(const EnergyRow& /*row*/) {}
   virtual void write(const StepOutput& step) = 0;
   virtual void append(const std::string& /*text*/) {}
+  // Of any table, each row once.
+  virtual void record(const RecordedRows& /*rows*/) {}
   // After the job's last checkpoint, so a later job drops what this adds.
   virtual void end(const RunSummary& /*summary*/) {}
   // Returns once the disk has everything.
@@ -79,7 +81,8 @@ struct Series {
   std::function<void(const std::filesystem::path&, const FileMark&)> check = OutputFile::check;
   // If a run can add to another run's file: the mark of its end. Throws InputError for one that it cannot add to.
   std::function<FileMark(const std::filesystem::path&, const Inputs&)> end{};
-  bool is_fed = false;  // with text from the job, whatever its cadences
+  bool is_fed = false;  // with text from the job or with a table's rows, whatever its cadences
+  std::string path{};        // if the inputs name the file
 
   // One that is off has no file, but the run still owns its name.
   [[nodiscard]] bool is_on() const {

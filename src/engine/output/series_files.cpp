@@ -17,6 +17,12 @@ void SeriesFiles::sample(const EnergyRow& row) {
   }
 }
 
+void SeriesFiles::record(const RecordedRows& rows) {
+  for (const auto& writer : writers_) {
+    if (writer) writer->record(rows);
+  }
+}
+
 void SeriesFiles::begin(const JobFacts& job) {
   for (const auto& writer : writers_) {
     if (writer) writer->begin(job);

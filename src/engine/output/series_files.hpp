@@ -15,6 +15,7 @@ class SeriesFiles {
   void sample(const EnergyRow& row);
   void write(const Due& due, const EnergyRow& row, const Frame& frame);
   void append(const std::string& suffix, const std::string& text);
+  void record(const RecordedRows& rows);
   void end(const RunSummary& summary);
   // Returns once the disk has everything.
   FileMarks sync();

@@ -5,6 +5,7 @@
 #include "engine/output/exchange_series.hpp"
 #include "engine/output/gromacs_energies.hpp"
 #include "engine/output/series_writers.hpp"
+#include "engine/output/table_series.hpp"
 #include "formats/xvg.hpp"
 
 namespace tessera {
@@ -87,6 +88,9 @@ std::vector<Series> declared_series(const Inputs& inputs) {
   }
   for (const Plot& plot : report.plots) series.push_back(plotted(inputs, report, plot));
   std::ranges::move(exchange_series(inputs), std::back_inserter(series));
+  for (int number = 0; number < std::ssize(report.tables); ++number) {
+    if (!report.tables[number].suffix.empty()) series.push_back(table_series(report.tables[number], number));
+  }
   return series;
 }
 

@@ -73,14 +73,16 @@ std::vector<std::size_t> leaders_of(const CentreWrapping& wrapping, const Bonded
     while (leaders[run] != run) run = leaders[run] = leaders[leaders[run]];
     return run;
   };
-  const auto tie = [&](const auto& terms) {
-    for (const auto& term : terms) {
-      for (const int atom : term.atoms) {
-        const auto [first, second] = std::minmax({leader_of(term.atoms.front()), leader_of(atom)});
-        leaders[second] = first;
-      }
+  const auto tie_atoms = [&](std::span<const int> atoms) {
+    for (const int atom : atoms) {
+      const auto [first, second] = std::minmax({leader_of(atoms.front()), leader_of(atom)});
+      leaders[second] = first;
     }
   };
+  const auto tie = [&](const auto& terms) {
+    for (const auto& term : terms) tie_atoms(term.atoms);
+  };
+  std::ranges::for_each(wrapping.ties, tie_atoms);
   tie(restraints.distance_restraints);
   tie(restraints.angle_restraints);
   tie(restraints.torsion_restraints);

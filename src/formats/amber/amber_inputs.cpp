@@ -17,7 +17,8 @@ namespace tessera::amber {
 namespace {
 
 // sander wraps the molecules that the prmtop declares, and users merge chains there to keep them together.
-CentreWrapping centre_wrapping(const Prmtop& prmtop, const System& system) {
+CentreWrapping centre_wrapping(const Prmtop& prmtop, const Inputs& inputs) {
+  const System& system = inputs.system;
   std::vector<std::int64_t> declared_ends;
   for (std::int64_t end = 0; const int size : prmtop.molecule_sizes) declared_ends.push_back(end += std::max(size, 0));
   const bool is_declared = !declared_ends.empty() && declared_ends.back() == system.atom_count();
@@ -26,6 +27,7 @@ CentreWrapping centre_wrapping(const Prmtop& prmtop, const System& system) {
     const int end = first + static_cast<int>(type.atoms.size());
     if (!is_declared || std::ranges::binary_search(declared_ends, end)) wrapping.ends.push_back(end);
   });
+  if (inputs.parameters.biases.pull) wrapping.ties = ties_of(*inputs.parameters.biases.pull);
   return wrapping;
 }
 
@@ -77,12 +79,11 @@ Inputs interpret(const Mdin& mdin, Prmtop prmtop, const Restart& restart, const 
     system.position_restraints =
         position_restraints(mdin, prmtop, system, restart.state.positions, reference_file(mdin, files), messages);
   });
-  mdin.attempt(
-      [&] { system.between_molecules = nmr_restraints(mdin, static_cast<int>(prmtop.atoms.size()), messages); });
+  mdin.attempt([&] { add_nmr_restraints(mdin, prmtop, inputs, messages); });
   mdin.throw_faults();
 
   system.far_terms_take_nearest_image = inputs.state.box == Box{};  // vacuum keeps all images further off
-  if (mdin.integer("iwrap") == 1) inputs.parameters.centre_wrapping = centre_wrapping(prmtop, system);
+  if (mdin.integer("iwrap") == 1) inputs.parameters.centre_wrapping = centre_wrapping(prmtop, inputs);
   inputs.configuration_format =
       mdin.integer("ntxo") == 1 ? ConfigurationFormat::kAmberText : ConfigurationFormat::kAmberNetcdf;
   report_ignored(mdin, inputs.parameters, messages);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/amber/nmr.hpp"
+#include "formats/amber/nmr_weights.hpp"
 #include "formats/text.hpp"
 
 namespace tessera::amber {
@@ -28,9 +28,9 @@ void report_switches(const Mdin& mdin, const RunParameters& run, Messages& messa
     messages.object(Check::kIgnoredInput, mdin.where(key),
                     fmt::format("{}; set {}, to 0 if that is meant", message, key));
   };
-  if (mdin.integer("nmropt") == 0 && (restrains || (is_dynamics && has_weight_changes(mdin))))
+  if (!reads_nmr(mdin) && (restrains || (is_dynamics && has_weight_changes(mdin))))
     report("nmropt", "&wt, &rst and DISANG have no effect without nmropt = 1");
-  if (mdin.integer("nmropt") == 1 && is_dynamics && !run.thermostat && has_weight_changes(mdin))
+  if (reads_nmr(mdin) && is_dynamics && !run.thermostat && has_weight_changes(mdin, "temp0"))
     report("ntt", "&wt TEMP0 has no effect without a thermostat");
   if (!mdin.is_given("ntr") && !mdin.text("restraintmask").empty())
     report("ntr", "restraintmask has no effect without ntr = 1");

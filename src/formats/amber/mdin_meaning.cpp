@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "formats/amber/mdin_coupling.hpp"
-#include "formats/amber/nmr.hpp"
+#include "formats/amber/nmr_weights.hpp"
 #include "formats/amber/units.hpp"
 #include "formats/cutoff.hpp"
 

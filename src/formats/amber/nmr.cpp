@@ -4,186 +4,89 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <limits>
 #include <map>
 
-#include "formats/amber/units.hpp"
+#include "formats/amber/nmr_records.hpp"
+#include "formats/amber/nmr_weights.hpp"
+#include "formats/amber/rst_atoms.hpp"
+#include "formats/amber/rst_settings.hpp"
+#include "formats/pull_start.hpp"
 #include "formats/text.hpp"
 
 namespace tessera::amber {
 namespace {
 
-// The keys of one kind of record, by what happens to them.
-struct RecordKeys {
-  std::string_view used;
-  std::string_view ignored;
-  std::string_view refused;  // unless 0
-};
-
-constexpr RecordKeys kWeightKeys{"type istep1 istep2 value1 value2", "", "iinc imult"};
 constexpr RecordKeys kRestraintKeys{
-    "iat r1 r2 r3 r4 rk2 rk3", "ixpk nxpk ir6 ninc imult r1a r2a r3a r4a rk2a rk3a",
-    "nstep1 nstep2 ifvari iresid irstyp ialtd ifntyp iconstr igr1 igr2 igr3 igr4 igr5 igr6 igr7 igr8 grnam1 grnam2 "
-    "grnam3 grnam4 atnam restraint rstwt rjcoef r0 k0 r0a k0a fxyz outxyz"};
+    "r1 r2 r3 r4 rk2 rk3 r1a r2a r3a r4a rk2a rk3a nstep1 nstep2 ifvari ninc imult iresid ialtd outxyz",
+    "iat atnam igr1 igr2 igr3 igr4 grnam1 grnam2 grnam3 grnam4 fxyz", "ixpk nxpk ir6",
+    "irstyp ifntyp iconstr igr5 igr6 igr7 igr8 restraint rstwt rjcoef r0 k0 r0a k0a"};
 
-void check_key(const Assignment& assignment, std::string_view list, const RecordKeys& keys) {
-  const std::string_view name = before('(', assignment.key);
-  if (lists_word(keys.refused, name)) {
-    if (std::ranges::all_of(assignment.values, [](auto& value) { return parse_fortran_real(value) == 0; })) return;
-    throw InputError(assignment.where, fmt::format("{} in &{} is not supported by this version, which has {}", name,
-                                                   list, fmt::join(split_words(keys.used), ", ")));
+using Points = std::vector<std::vector<int>>;
+
+class Restraints {
+ public:
+  Restraints(const Prmtop& prmtop, std::vector<PullWeight> weights) : prmtop_(prmtop) {
+    pull.is_ambers = true;
+    pull.weights = std::move(weights);
   }
-  if (!lists_word(keys.used, name) && !lists_word(keys.ignored, name)) {
-    throw InputError(assignment.where, fmt::format("{} is not a key of &{}; {}", excerpt(name), list,
-                                                   spelling_advice(name, split_words(keys.used))));
+
+  void add(const Namelist& record, const Points& points, std::int64_t steered_steps) {
+    const bool has_groups = std::ranges::any_of(points, [](const auto& atoms) { return atoms.size() > 1; });
+    PullCoordinate coordinate = settings_.read(record, static_cast<int>(points.size()), has_groups, steered_steps);
+    constexpr std::array<std::array<int, 6>, 3> kPointsOfEnds{{{0, 1}, {1, 0, 1, 2}, {0, 1, 1, 2, 2, 3}}};
+    for (int end = 0; end < 2 * vectors_of(coordinate.geometry); ++end)
+      coordinate.groups[end] = group_of(record, points[kPointsOfEnds[points.size() - 2][end]]);
+    coordinate.is_passive = !has_groups && pull.weights.empty() && !coordinate.is_steered &&
+                            coordinate.shape == PullShape::kWell && norm2(coordinate.axes) == 3 &&
+                            coordinate.steps.first == 0 && coordinate.steps.last == 0;
+    if (coordinate.is_passive && points.size() == 2) add_term(points, coordinate.well, terms.distance_restraints);
+    if (coordinate.is_passive && points.size() == 3) add_term(points, coordinate.well, terms.angle_restraints);
+    if (coordinate.is_passive && points.size() == 4) add_term(points, coordinate.well, terms.torsion_restraints);
+    pull.coordinates.push_back(coordinate);
+    ++counts[points.size() - 2];
   }
-  if (name != "iat" && lists_word(keys.used, name) && (assignment.values.size() != 1 || name != assignment.key)) {
-    throw InputError(assignment.where, fmt::format("{} takes one value; start a comment with '!'", name));
+
+  BondedInteractions terms;
+  Pull pull;  // it has those too, in case their values are to be written
+  std::array<int, 3> counts{};
+
+ private:
+  template <int N>
+  static void add_term(const Points& points, const FlatWell& well, std::vector<Interaction<N, FlatWell>>& list) {
+    list.push_back({{}, well});
+    std::ranges::transform(points, list.back().atoms.begin(), [](const auto& atoms) { return atoms.front(); });
   }
-}
 
-// False if any has a fault, which the mdin keeps.
-bool check_keys(const Mdin& mdin, const Namelist& record, const RecordKeys& keys) {
-  std::size_t sound = 0;
-  for (const Assignment& assignment : record.assignments) {
-    mdin.attempt([&] {
-      check_key(assignment, record.name, keys);
-      ++sound;
-    });
+  int group_of(const Namelist& record, const std::vector<int>& atoms) {
+    if (const auto known = groups_.find(atoms); known != groups_.end()) return known->second;
+    PullGroup group{"", atoms, {}};
+    for (const int atom : atoms) group.weights.push_back(atoms.size() == 1 ? 1 : prmtop_.atoms[atom].mass);
+    if (std::ranges::max(group.weights) == 0)
+      throw InputError(record.where, "a group has no mass; include an atom that has some");
+    pull.groups.push_back(std::move(group));
+    return groups_[atoms] = static_cast<int>(pull.groups.size()) - 1;
   }
-  return sound == record.assignments.size();
-}
 
-// Null if the record lacks the key.
-const Assignment* last_assignment(const Namelist& record, std::string_view key) {
-  const auto found = std::ranges::find(record.assignments.rbegin(), record.assignments.rend(), key, &Assignment::key);
-  return found == record.assignments.rend() ? nullptr : &*found;
-}
-
-double number(const Namelist& record, std::string_view key, double otherwise = 0) {
-  const Assignment* const given = last_assignment(record, key);
-  if (given == nullptr) return otherwise;
-  if (const auto value = parse_fortran_real(given->values.front())) return *value;
-  throw InputError(given->where,
-                   fmt::format("{} = {} is not valid; write one finite number", key, excerpt(given->values.front())));
-}
-
-struct Ramp {
-  double first_step;
-  double last_step;
-  double first_temperature;
-  double last_temperature;
-  Location where;
+  const Prmtop& prmtop_;
+  RstSettings settings_;
+  std::map<std::vector<int>, int> groups_;
 };
 
-Ramp to_ramp(const Namelist& record) {
-  Ramp ramp{number(record, "istep1"), number(record, "istep2"), number(record, "value1"), number(record, "value2"),
-            record.where};
-  if (ramp.last_step == 0) ramp.last_step = std::numeric_limits<double>::infinity();
-  if (ramp.last_step < ramp.first_step ||
-      std::min({ramp.first_step, ramp.first_temperature, ramp.last_temperature}) < 0) {
-    throw InputError(record.where, "this TEMP0 record runs backwards or has a negative value; correct it");
-  }
-  return ramp;
-}
-
-std::string type_of(const Namelist& record) {
-  const Assignment* const given = last_assignment(record, "type");
-  return given == nullptr ? "" : to_lower(trim(given->values.front()));
-}
-
-// The TEMP0 records before the END record, by their first step.
-std::vector<Ramp> read_ramps(const Mdin& mdin) {
-  std::vector<Ramp> ramps;
-  for (const Namelist& record : mdin.tail().weights) {
-    const bool is_sound = check_keys(mdin, record, kWeightKeys);
-    const std::string type = type_of(record);
-    if (type == "end") break;
-    mdin.attempt([&] {
-      if (type == "temp0") {
-        if (is_sound) ramps.push_back(to_ramp(record));
-      } else if (mdin.purpose() == Purpose::kRun || !lists_word("dumpfreq tautp", type)) {
-        throw InputError(record.where,
-                         fmt::format("&wt type = {} is not supported by this version, which has TEMP0", excerpt(type)));
-      }
-    });
-  }
-  std::ranges::stable_sort(ramps, {}, &Ramp::first_step);
-  return ramps;
-}
-
-void warn_of_records_after_end(const std::vector<Namelist>& weights, Messages& messages) {
-  const auto is_end = [](const Namelist& record) { return type_of(record) == "end"; };
-  const auto lost = std::find_if_not(std::ranges::find_if(weights, is_end), weights.end(), is_end);
-  if (lost != weights.end()) messages.warn(lost->where, "this &wt follows type = 'END', and has no effect");
-}
-
-// Empty for the record that ends the list.
-std::vector<int> restrained_atoms(const Namelist& record, int atom_count) {
-  std::map<std::int64_t, std::int64_t> entries;
-  for (const Assignment& assignment : record.assignments) {
-    if (before('(', assignment.key) != "iat") continue;
-    std::optional<std::int64_t> index =
-        assignment.key == "iat" ? 1 : parse_integer(before(')', after('(', assignment.key)));
-    for (const std::string& value : assignment.values) {
-      const auto atom = parse_integer(value);
-      if (!index || *index < 1 || *index > kMaxAtoms || !atom || *atom < 0 || *atom > atom_count) {
-        throw InputError(assignment.where,
-                         fmt::format("iat has {}; list atoms from 1 to {}, as this version has no groups "
-                                     "of atoms",
-                                     excerpt(value), atom_count));
-      }
-      entries[(*index)++] = *atom;
-    }
-  }
-  std::vector<int> atoms;
-  for (std::int64_t index = 1; entries[index] != 0; ++index) atoms.push_back(static_cast<int>(entries[index]) - 1);
-  return atoms;
-}
-
-template <int N>
-void add_restraint(const std::vector<int>& atoms, const FlatWell& well, std::vector<Interaction<N, FlatWell>>& list) {
-  const double unit = N == 2 ? kAngstrom : kDegree;
-  const double stiffness = N == 2 ? kLengthStiffness : kAngleStiffness;
-  list.push_back({{},
-                  {well.outer_low * unit, well.low * unit, well.high * unit, well.outer_high * unit,
-                   well.low_stiffness * stiffness, well.high_stiffness * stiffness}});
-  std::ranges::copy(atoms, list.back().atoms.begin());
-}
-
-// The well is in AMBER's units; what a record omits carries over.
-void add_record(const Namelist& record, const std::vector<int>& atoms, FlatWell& well, BondedInteractions& restraints) {
-  well = {number(record, "r1", well.outer_low),      number(record, "r2", well.low),
-          number(record, "r3", well.high),           number(record, "r4", well.outer_high),
-          number(record, "rk2", well.low_stiffness), number(record, "rk3", well.high_stiffness)};
-  if (atoms.size() < 2 || atoms.size() > 4 ||
-      std::ranges::any_of(atoms, [&](int atom) { return std::ranges::count(atoms, atom) > 1; })) {
-    throw InputError(record.where, "iat is not a distance, an angle or a torsion; list 2, 3 or 4 different atoms");
-  }
-  if (!std::ranges::is_sorted(std::array{well.outer_low, well.low, well.high, well.outer_high})) {
-    throw InputError(record.where, "the bounds are out of order; make r1 <= r2 <= r3 <= r4");
-  }
-  if (atoms.size() == 2) add_restraint(atoms, well, restraints.distance_restraints);
-  if (atoms.size() == 3) add_restraint(atoms, well, restraints.angle_restraints);
-  if (atoms.size() == 4) add_restraint(atoms, well, restraints.torsion_restraints);
-}
-
-BondedInteractions to_restraints(const Mdin& mdin, const std::vector<Namelist>& records, int atom_count) {
-  BondedInteractions restraints;
-  FlatWell well{};
+void read_records(const Mdin& mdin, const std::vector<Namelist>& records, const Prmtop& prmtop, Restraints& restraints,
+                  Messages& messages) {
   for (const Namelist& record : records) {
     mdin.attempt([&] {
       if (record.name != "rst")
         throw InputError(record.where, fmt::format("{} is not a restraint; write &rst", excerpt(record.name)));
       if (!check_keys(mdin, record, kRestraintKeys)) return;
-      const std::vector<int> atoms = restrained_atoms(record, atom_count);
-      if (!atoms.empty()) return add_record(record, atoms, well, restraints);
+      const Points points = restrained_points(record, prmtop, messages);
+      const bool is_steered = mdin.integer("jar") == 1 && &record == &records.front();
+      if (!points.empty())
+        return restraints.add(record, points, is_steered ? std::max<std::int64_t>(mdin.integer("nstlim"), 0) : -1);
       if (&record == &records.back()) return;
       throw InputError(record.where, "this record has no iat, which ends the list, yet more follow; give its atoms");
     });
   }
-  return restraints;
 }
 
 std::vector<Namelist> read_disang(const Assignment& redirection, Messages& messages) {
@@ -207,62 +110,88 @@ std::vector<Namelist> read_disang(const Assignment& redirection, Messages& messa
                                excerpt(name.string())));
 }
 
-}  // namespace
-
-bool has_weight_changes(const Mdin& mdin) {
-  return !mdin.tail().weights.empty() && type_of(mdin.tail().weights.front()) != "end";
+const Assignment* redirection_of(const Mdin& mdin, std::string_view key) {
+  const std::vector<Assignment>& all = mdin.tail().redirections;
+  const auto found = std::ranges::find(all.rbegin(), all.rend(), key, &Assignment::key);
+  return found == all.rend() ? nullptr : &*found;
 }
 
-std::vector<TemperaturePoint> temperature_schedule(const Mdin& mdin, const RunParameters& run) {
-  std::vector<TemperaturePoint> points;
-  if (mdin.integer("nmropt") == 0) return points;
-  const auto add = [&](double step, double temperature) {
-    points.push_back({run.time_at_step_zero + step * run.time_step, temperature});
-  };
-  // On steps that no record covers, sander goes back to temp0.
-  const double usual = mdin.real("temp0");
-  double covered = -1;
-  for (const Ramp& ramp : read_ramps(mdin)) {
-    if (ramp.first_step < covered)
-      throw InputError(ramp.where, "this TEMP0 record overlaps another; correct their steps");
-    if (ramp.first_step > covered + 1) {
-      add(covered + 1, usual);
-      add(ramp.first_step - 1, usual);
-    }
-    add(ramp.first_step, ramp.first_temperature);
-    if (std::isfinite(ramp.last_step)) add(ramp.last_step, ramp.last_temperature);
-    covered = ramp.last_step;
-  }
-  if (!points.empty() && std::isfinite(covered)) add(covered + 1, usual);
-  return points;
-}
-
-BondedInteractions nmr_restraints(const Mdin& mdin, int atoms, Messages& messages) {
+std::vector<Namelist> rst_records(const Mdin& mdin, Messages& messages) {
   const MdinTail& tail = mdin.tail();
-  if (mdin.integer("nmropt") == 0) return {};
-  read_ramps(mdin);  // refuses the records that would weight the energy
-  warn_of_records_after_end(tail.weights, messages);
-  const Assignment* disang = nullptr;
   for (const Assignment& redirection : tail.redirections) {
-    if (redirection.key == "disang") {
-      disang = &redirection;
-    } else if (!redirection.key.starts_with("list") &&
-               (redirection.key != "dumpave" || mdin.purpose() == Purpose::kRun)) {
-      mdin.attempt([&] {
-        throw InputError(redirection.where,
-                         fmt::format("the redirection {} is not supported by this version", redirection.key));
-      });
-    }
+    if (lists_word("disang dumpave listin listout", redirection.key)) continue;
+    mdin.attempt([&] {
+      throw InputError(redirection.where,
+                       fmt::format("the redirection {} is not supported by this version", redirection.key));
+    });
   }
+  const Assignment* disang = redirection_of(mdin, "disang");
   if (disang != nullptr && !tail.restraints.empty()) {
     throw InputError(tail.restraints.front().where, "DISANG replaces this record; move it to that file");
   }
-  BondedInteractions restraints =
-      to_restraints(mdin, disang != nullptr ? read_disang(*disang, messages) : tail.restraints, atoms);
-  messages.notes.push_back(fmt::format("&rst restraints: {} distances, {} angles, {} torsions",
-                                       restraints.distance_restraints.size(), restraints.angle_restraints.size(),
-                                       restraints.torsion_restraints.size()));
-  return restraints;
+  return disang != nullptr ? read_disang(*disang, messages) : tail.restraints;
+}
+
+void add_dump(const Mdin& mdin, std::int64_t interval, const RunParameters& run, Pull& pull, Messages& messages) {
+  const Assignment* dump = redirection_of(mdin, "dumpave");
+  if (mdin.purpose() != Purpose::kRun || (dump == nullptr && interval == 0)) return;
+  if (dump == nullptr || dump->values.front().empty())
+    return messages.warn(mdin.where("nmropt"), "DUMPFREQ writes nothing without a file; add DUMPAVE=FILE");
+  if (interval == 0)
+    return messages.warn(dump->where, "DUMPAVE is not written without &wt type='DUMPFREQ', istep1=STEPS");
+  if (run.minimisation) return messages.warn(dump->where, "a minimisation does not write DUMPAVE");
+  pull.output.values = interval;
+  pull.output.dump = dump->values.front();
+}
+
+// Along one axis, a distance has the sign that makes it positive at the start.
+void orient(const State& start, const Location& where, Pull& pull) {
+  const std::vector<double> values = pull_values(pull, start, 0, 0, where);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] < 0) pull.coordinates[i].direction = -pull.coordinates[i].direction;
+  }
+}
+
+void warn_of_schedule(const Mdin& mdin, const Pull& pull, Messages& messages) {
+  const auto has_steps = [](const auto& part) { return part.steps.first != 0 || part.steps.last != 0; };
+  const auto changes = [](const PullWeight& weight) { return weight.steps.first != 0 || weight.first != weight.last; };
+  if (std::ranges::any_of(pull.coordinates, has_steps) || std::ranges::any_of(pull.weights, changes))
+    messages.warn(mdin.where("nmropt"), "a minimisation keeps the restraints as they are at step 0");
+}
+
+}  // namespace
+
+void add_nmr_restraints(const Mdin& mdin, const Prmtop& prmtop, Inputs& inputs, Messages& messages) {
+  if (!reads_nmr(mdin)) return;
+  RestraintSchedule schedule = restraint_schedule(mdin, messages);
+  Restraints restraints(prmtop, std::move(schedule.weights));
+  const std::vector<Namelist> records = rst_records(mdin, messages);
+  if (mdin.integer("jar") == 1 && records.empty()) mdin.fail("jar", "has nothing to steer; add a &rst record");
+  read_records(mdin, records, prmtop, restraints, messages);
+  const auto [distances, angles, torsions] = restraints.counts;
+  messages.notes.push_back(
+      fmt::format("&rst restraints: {} distances, {} angles, {} torsions", distances, angles, torsions));
+  inputs.system.between_molecules = std::move(restraints.terms);
+
+  Pull& pull = restraints.pull;
+  add_dump(mdin, schedule.dump_interval, inputs.parameters, pull, messages);
+  const bool only_lists = std::ranges::all_of(pull.coordinates, &PullCoordinate::is_passive);
+  if (pull.coordinates.empty() || (only_lists && pull.output.dump.empty()) || inputs.state.positions.empty()) return;
+  if (inputs.parameters.minimisation) warn_of_schedule(mdin, pull, messages);
+  orient(inputs.state, mdin.where("nmropt"), pull);
+  inputs.parameters.biases.pull = std::move(pull);
+}
+
+std::vector<std::array<int, 2>> ties_of(const Pull& pull) {
+  std::vector<std::array<int, 2>> ties;
+  for (const PullGroup& group : pull.groups) {
+    for (const int atom : group.atoms) ties.push_back({group.atoms.front(), atom});
+  }
+  for (const PullCoordinate& coordinate : pull.coordinates) {
+    const auto atom_at = [&](int end) { return pull.groups[coordinate.groups[end]].atoms.front(); };
+    for (int end = 1; end < 2 * vectors_of(coordinate.geometry); ++end) ties.push_back({atom_at(0), atom_at(end)});
+  }
+  return ties;
 }
 
 }  // namespace tessera::amber

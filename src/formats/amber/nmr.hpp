@@ -1,24 +1,17 @@
-// What nmropt=1 switches on: the schedule of &wt records, and the restraints of &rst records.
+// The restraints of &rst records, which nmropt=1 or jar=1 switches on.
 #pragma once
 
-#include <vector>
-
 #include "formats/amber/mdin.hpp"
+#include "formats/amber/prmtop.hpp"
 #include "formats/messages.hpp"
-#include "model/run_parameters.hpp"
-#include "model/system.hpp"
 
 namespace tessera::amber {
 
-// Whether any &wt record precedes the END record.
-bool has_weight_changes(const Mdin& mdin);
+// From the DISANG file, or else from the mdin itself. Constant wells between atoms become bonded terms, and the others
+// pull coordinates. `inputs` has the rest already. It throws InputError, or leaves its faults with the mdin.
+void add_nmr_restraints(const Mdin& mdin, const Prmtop& prmtop, Inputs& inputs, Messages& messages);
 
-// The next two throw InputError, or leave their faults with the mdin.
-
-// Empty if there is no TEMP0 record. Only the run's clock matters here.
-std::vector<TemperaturePoint> temperature_schedule(const Mdin& mdin, const RunParameters& run);
-
-// From the DISANG file, or else from the mdin itself.
-BondedInteractions nmr_restraints(const Mdin& mdin, int atoms, Messages& messages);
+// For iwrap: pairs of atoms that tie together all that a pull coordinate has.
+std::vector<std::array<int, 2>> ties_of(const Pull& pull);
 
 }  // namespace tessera::amber

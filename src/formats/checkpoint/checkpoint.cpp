@@ -166,6 +166,7 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
     put_job(create_group(file, "job"), checkpoint);
     if (checkpoint.snapshot) put_snapshot(create_group(file, "state"), *checkpoint.snapshot);
     if (checkpoint.configuration) put_configuration(create_group(file, "configuration"), *checkpoint.configuration);
+    if (!checkpoint.final_states.empty()) put_arrays(file, "final_states", checkpoint.final_states);
     file.flush();
     file.commit();
   });
@@ -199,6 +200,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
     }
     if (has(file, "state")) checkpoint.snapshot = get_snapshot(open(file, "state"));
     if (has(file, "configuration")) checkpoint.configuration = get_configuration(open(file, "configuration"));
+    if (has(file, "final_states")) get_arrays(file, "final_states", checkpoint.final_states);
     return checkpoint;
   });
 }

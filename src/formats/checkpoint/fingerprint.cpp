@@ -18,7 +18,7 @@ constexpr std::string_view kKeysThatMayChange =
     "nsteps nstlim numexchg maxcyc include "
     // No bit of a run depends on when it writes.
     "nstdhdl nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed "
-    "print-nose-hoover-chain-variables "
+    "print-nose-hoover-chain-variables pull-nstxout pull-nstfout "
     "ntpr ntwe ntwx ntwv ntwf ntwr ntave ene_avg_sampling";
 
 // Takes values field by field, so that it does not depend on how they lie in memory.
@@ -73,6 +73,12 @@ class Digest {
   void put(const PerturbedPair& pair) { add(pair.atoms, pair.kind, pair.charge_scale, pair.c6, pair.c12); }
   void put(const PerturbedConstraint& constraint) { add(constraint.atoms, constraint.lengths); }
   void put(const PerturbedInteractions& all) { add(all.terms, all.pairs, all.constraints); }
+  void put(const StepRange& steps) { add(steps.first, steps.last, steps.stride, steps.is_geometric); }
+  void put(const PullWeight& weight) { add(weight.steps, weight.first, weight.last); }
+  void put(const PullGroup& group) { add(group.atoms, group.weights); }
+  void put(const PullCoordinate& c) {
+    add(c.geometry, c.groups, c.axes, c.shape, c.well, c.last_well, c.steps, c.is_passive, c.lists_components);
+  }
   void put(const TemperaturePoint& point) { add(point.time, point.temperature); }
 
   template <int N, class Parameters>
@@ -137,6 +143,12 @@ void add_parameters(const RunParameters& parameters, std::map<std::string, Diges
   }
   if (parameters.thermostat) {
     for (const HeatBath& bath : parameters.thermostat->baths) parts[part::kAnnealing].add(bath.annealing);
+  }
+  Digest& pulled = parts[part::kPulling];
+  if (const std::optional<Pull>& pull = parameters.biases.pull) {
+    pulled.add(pull->groups);
+    // GROMACS's coordinates are in the settings.
+    if (pull->is_ambers) pulled.add(pull->coordinates, pull->weights);
   }
   parts[part::kStartingTime].add(parameters.time_at_step_zero);
 }

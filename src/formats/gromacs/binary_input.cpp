@@ -62,6 +62,11 @@ double BinaryInput::real(std::size_t size) {
   return value;
 }
 
+std::string BinaryInput::real_text(std::size_t size) {
+  const double value = real(size);
+  return size == sizeof(float) ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+}
+
 std::vector<Vec3d> BinaryInput::vectors(std::size_t count) {
   if (3 * count * real_size_ > left()) skip_reals(3 * count);
   std::vector<Vec3d> values(count);

@@ -34,6 +34,8 @@ class BinaryInput {
   // Finite, and within what text files may hold.
   double real(std::size_t size);
   double real() { return real(real_size_); }
+  // The shortest decimal that rounds to the stored value, which is the one that the user wrote.
+  std::string real_text(std::size_t size);
   std::vector<Vec3d> vectors(std::size_t count);
   Box box();
   void skip_integers(std::uint64_t count) { bytes(4 * count); }

@@ -13,6 +13,7 @@
 #include "formats/gromacs/free_energy/start.hpp"
 #include "formats/gromacs/mass_repartition.hpp"
 #include "formats/gromacs/mdp_meaning.hpp"
+#include "formats/gromacs/pull/mdp_pull.hpp"
 #include "formats/restraint_centres.hpp"
 
 namespace tessera {
@@ -107,6 +108,7 @@ Inputs read_with(const Mdp& mdp, const InputFiles& files, Messages& messages) {
   check_configuration(inputs.state, {files.start.value_or(files.coordinates).string()});
   IndexGroups groups(topology.system, files.index, messages);
   inputs.parameters = run_parameters(mdp, inputs.state.box, groups, messages);
+  mdp.faults().attempt([&] { add_pull(mdp, topology.system, inputs.state, groups, inputs.parameters, messages); });
   topology.system.position_restraints = position_restraints(files, mdp, topology, inputs, messages);
   inputs.system = std::move(topology.system);
   return inputs;

@@ -195,6 +195,10 @@ void IndexGroups::select(const GroupNames& groups, CompressedOutput& output) {
   if (former_atoms && former_atoms->size() != output.atoms.size()) output.former_atoms = std::move(*former_atoms);
 }
 
+std::vector<int> IndexGroups::atoms_of(const GroupNames& group) {
+  return look_up(group, [](const Members& members) { return members.at(0); }).first;
+}
+
 AtomGroups IndexGroups::partition(const GroupNames& groups, Leftovers leftovers) {
   check_count(groups.names.size(), groups.where);
   const auto combine = [&](const Members& members) {

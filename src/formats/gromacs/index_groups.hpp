@@ -37,6 +37,8 @@ class IndexGroups {
 
   // Fills in the atoms of all the groups, each once and in order.
   void select(const GroupNames& groups, CompressedOutput& output);
+  // Of the one group, as it lists them.
+  [[nodiscard]] std::vector<int> atoms_of(const GroupNames& group);
   [[nodiscard]] AtomGroups partition(const GroupNames& groups, Leftovers leftovers);
 
  private:

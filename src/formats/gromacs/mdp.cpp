@@ -78,7 +78,7 @@ void Mdp::assign(std::string_view assignment, const Location& where, bool overri
                                         excerpt(assignment)));
   }
   const MdpKey& key = known_key(written_name, where);
-  const std::string name(key.name.ends_with('*') ? written_name : key.name);
+  const std::string name = key.name.ends_with('*') ? dashed_spelling(written_name) : std::string(key.name);
   if (overrides) given_.erase(name);
   const std::string_view value = after('=', assignment);
   if (value.empty()) return;
@@ -184,10 +184,16 @@ std::optional<std::uint64_t> Mdp::seed(std::string_view name) const {
 }
 
 std::optional<std::string_view> Mdp::given_in_family(std::string_view family) const {
+  const std::vector<std::string_view> names = all_given_in_family(family);
+  return names.empty() ? std::nullopt : std::optional(names.front());
+}
+
+std::vector<std::string_view> Mdp::all_given_in_family(std::string_view family) const {
+  std::vector<std::string_view> names;
   for (const auto& [name, setting] : given_) {
-    if (setting.key->name == family) return name;
+    if (setting.key->name == family) names.emplace_back(name);
   }
-  return std::nullopt;
+  return names;
 }
 
 Location Mdp::where(std::string_view name) const {

@@ -45,6 +45,7 @@ class Mdp {
   [[nodiscard]] bool is_given(std::string_view name) const { return given_.contains(name); }
   // One of the given keys of a family such as pull-*.
   [[nodiscard]] std::optional<std::string_view> given_in_family(std::string_view family) const;
+  [[nodiscard]] std::vector<std::string_view> all_given_in_family(std::string_view family) const;
   // The whole file, for a key that is not given.
   [[nodiscard]] Location where(std::string_view name) const;
   // These three say "KEY = VALUE COMPLAINT".

@@ -111,6 +111,21 @@ constexpr std::array kKeysWithEffect{
     alchemical(choose(kForces, "dhdl-derivatives", "yes no", "Whether it has dH/dlambda")),
     alchemical(choose(kForces, "dhdl-print-energy", "no potential total yes", "`yes` means `total`")),
 
+    choose(kForces, "pull", "no yes", "[Pulling](pulling.md)"),
+    with("pull", use(kForces, "pull-ngroups", kInteger, "1", "")),
+    with("pull", use(kForces, "pull-ncoords", kInteger, "1", "")),
+    with("pull", choose(kForces, "pull-pbc-ref-prev-step-com", "no yes",
+                        "Takes each atom nearest to its group's previous centre, not to `pbcatom`")),
+    with("pull", use(kForces, "pull-cylinder-r", kReal, "1.5", "The radius of the geometry `cylinder`")),
+    with("pull", use(kForces, "pull-nstxout", kInteger, "50", "Steps between rows of the values")),
+    with("pull", use(kForces, "pull-nstfout", kInteger, "50", "The same for the forces")),
+    with("pull", choose(kForces, "pull-xout-average", "no yes", "A row of values is the mean since the one before")),
+    with("pull", choose(kForces, "pull-fout-average", "no yes", "The same for the forces")),
+    with("pull", choose(kForces, "pull-print-ref-value", "no yes", "Adds the references to the values")),
+    with("pull", choose(kForces, "pull-print-components", "no yes", "Adds the vectors")),
+    with("pull", choose(kForces, "pull-print-com", "no yes", "Adds the centres")),
+    with("pull", use(kForces, "pull-*", kText, "", "The keys of each [group and coordinate](pulling.md#gromacs)")),
+
     choose(kDynamics, "integrator", "md sd steep cg l-bfgs",
            "`sd` is Langevin dynamics, in place of `tcoupl`. The last three minimise"),
     use(kDynamics, "emtol", kReal, "10", "A minimisation has converged once the largest force is below this"),
@@ -178,7 +193,6 @@ constexpr std::array kKeysWithEffect{
     refuse(kForces, "energygrp-excl", ""),
     refuse(kForces, "morse", "no"),
     refuse(kForces, "nwall", "0"),
-    refuse(kForces, "pull", "no"),
     refuse(kForces, "awh", "no"),
     refuse(kForces, "rotation", "no"),
     refuse(kForces, "adress", "no"),
@@ -216,7 +230,7 @@ constexpr std::string_view kIgnoredKeys =
     // The first decides whether the topology reader passes over orientation restraints, or refuses them.
     "orire orire-* nstorireout disre-mixed nstdisreout "
     // Settings of biases and QM/MM.
-    "pull-* awh-* awh1-* awh2-* awh3-* awh4-* rot-* adress-* colvars-* nnpot-* density-guided-simulation-* "
+    "awh-* awh1-* awh2-* awh3-* awh4-* rot-* adress-* colvars-* nnpot-* density-guided-simulation-* "
     "qmmm-cp2k-* QMMM-grps QMMMscheme QMmethod QMbasis QMcharge QMmult SH CASorbitals CASelectrons SAon SAoff SAsteps "
     "MMChargeScaleFactor bOPT bTS "
     // Settings of expanded ensembles, and of the histograms of dH/dlambda, which always goes to a file of its own.
@@ -247,13 +261,16 @@ std::vector<MdpKey> all_keys() {
 
 // The separator counts here, or "pulll = yes" would pass for a setting of the pull code.
 bool is_in_family(std::string_view name, const MdpKey& key) {
-  if (!key.name.ends_with('*')) return false;
-  std::string dashed = to_lower(name);
-  std::ranges::replace(dashed, '_', '-');
-  return dashed.starts_with(before('*', key.name));
+  return key.name.ends_with('*') && dashed_spelling(name).starts_with(before('*', key.name));
 }
 
 }  // namespace
+
+std::string dashed_spelling(std::string_view name) {
+  std::string dashed = to_lower(name);
+  std::ranges::replace(dashed, '_', '-');
+  return dashed;
+}
 
 std::span<const MdpKey> mdp_keys() {
   static const std::vector<MdpKey> keys = all_keys();

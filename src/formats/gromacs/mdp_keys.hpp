@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -33,6 +34,9 @@ std::span<const MdpKey> mdp_keys();
 
 // Each with its current name.
 std::span<const std::pair<std::string_view, std::string_view>> old_mdp_names();
+
+// In lower case, and with '-' for '_'. The keys of a family go by that.
+std::string dashed_spelling(std::string_view name);
 
 // Ignores case, '-' and '_', and knows the old names of keys. Null if there is no such key.
 const MdpKey* find_mdp_key(std::string_view name);

@@ -233,7 +233,7 @@ void add_energy_groups(const Mdp& mdp, IndexGroups& groups, RunParameters& run, 
 
 void add_field(const Mdp& mdp, RunParameters& run) {
   run.electric_field = electric_field(mdp);
-  if (run.electric_field && mdp.purpose() == Purpose::kSinglePoint)
+  if ((run.electric_field || mdp.is("pull", "yes")) && mdp.purpose() == Purpose::kSinglePoint)
     run.time_at_step_zero = mdp.real("tinit") + static_cast<double>(mdp.count("init-step")) * mdp.real("dt");
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -87,6 +88,7 @@ struct Topology {
 struct Settings {
   std::vector<std::string> assignments;  // KEY = VALUE, as in an .mdp file. The groups' names are not among them
   std::vector<Vec3d> restraint_centres;  // in fractions of the box vectors
+  std::map<std::string, std::vector<int>> pull_groups;  // by the key of the name. Their atoms may be past the system's
 };
 
 struct Contents {
@@ -100,6 +102,7 @@ struct Contents {
 // These throw InputError, also for the features whose parts of the file they cannot pass over.
 Contents read_contents(const std::filesystem::path& path);
 Topology read_topology(BinaryInput& input, int version, int atoms);
+void read_pull(BinaryInput& input, Settings& settings);
 Settings read_settings(BinaryInput& input, int version);
 
 }  // namespace tessera::tpr

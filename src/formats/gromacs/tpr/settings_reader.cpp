@@ -42,11 +42,7 @@ class SettingsReader {
     settings_.assignments.push_back(fmt::format("{} = {}", key, std::forward<T>(value)));
   }
 
-  // The shortest decimal that rounds to the stored value is the one that the user wrote.
-  std::string real_text(std::size_t size) {
-    const double value = in_.real(size);
-    return size == sizeof(float) ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
-  }
+  std::string real_text(std::size_t size) { return in_.real_text(size); }
 
   Words real_texts(std::size_t count) {
     Words words;
@@ -214,7 +210,8 @@ class SettingsReader {
     real("cos-acceleration");
     in_.skip_integers(4);  // userint, userreal
     in_.skip_reals(4);
-    for (const std::string_view key : {"pull", "awh", "rotation"}) refuse_if_on(key);
+    if (in_.packed_flag()) read_pull(in_, settings_);
+    for (const std::string_view key : {"awh", "rotation"}) refuse_if_on(key);
     if (in_.packed_flag()) in_.skip_integers(in_.count(1));  // IMD-group
   }
 

@@ -8,6 +8,7 @@
 #include "formats/gromacs/free_energy/mdp_free_energy.hpp"
 #include "formats/gromacs/free_energy/start.hpp"
 #include "formats/gromacs/mdp_meaning.hpp"
+#include "formats/gromacs/pull/mdp_pull.hpp"
 #include "formats/gromacs/tpr/system.hpp"
 #include "formats/text.hpp"
 
@@ -29,6 +30,7 @@ constexpr auto kGroupKeys = std::to_array<std::pair<tpr::GroupKind, std::string_
 // Adds the groups' names to the settings, and returns their atoms.
 IndexGroups::MembersByKey name_groups(tpr::Contents& contents) {
   IndexGroups::MembersByKey by_key;
+  for (auto& [key, atoms] : contents.settings.pull_groups) by_key[key] = {std::move(atoms)};
   for (const auto& [kind, key] : kGroupKeys) {
     const tpr::Groups& groups = contents.topology.groups[kind];
     std::vector<std::string> names = groups.names;
@@ -83,7 +85,8 @@ void check_overrides(const InputFiles& files) {
     const MdpKey* const key = find_mdp_key(before('=', assignment));
     if (key == nullptr || key->name.starts_with("gen-")) continue;
     const bool names_groups =
-        std::ranges::count(kGroupKeys, key->name, [](const auto& entry) { return entry.second; }) > 0;
+        std::ranges::count(kGroupKeys, key->name, [](const auto& entry) { return entry.second; }) > 0 ||
+        (key->name == "pull-*" && plain_spelling(before('=', assignment)).ends_with("name"));
     if (names_groups || lists_word(kKeysOfGrompp, key->name) ||
         lists_word("define include refcoord-scaling free-energy", key->name))
       throw InputError({"--set " + assignment},
@@ -110,6 +113,7 @@ Inputs read_tpr(const InputFiles& files, Purpose purpose, Messages& messages) {
   faults.attempt([&] {
     IndexGroups groups(topology.system, std::move(members), messages);
     inputs.parameters = run_parameters(mdp, contents.state.box, groups, messages);
+    add_pull(mdp, topology.system, contents.state, groups, inputs.parameters, messages);
     topology.system.position_restraints = position_restraints(contents, topology, mdp);
   });
   faults.throw_if_any();
