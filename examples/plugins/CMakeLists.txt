@@ -19,10 +19,11 @@ if(TESSERA_CUDA AND CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_ARCHITECTURES 75)
   endif()
   enable_language(CUDA)
-  set_source_files_properties(electric_field.cpp umbrella.cpp PROPERTIES LANGUAGE CUDA COMPILE_OPTIONS --extended-lambda)
+  set_source_files_properties(electric_field.cpp metadynamics.cpp umbrella.cpp
+                              PROPERTIES LANGUAGE CUDA COMPILE_OPTIONS --extended-lambda)
 endif()
 
-foreach(name electric_field umbrella)
+foreach(name electric_field metadynamics umbrella)
   add_library(${name} MODULE ${name}.cpp)
   target_link_libraries(${name} PRIVATE Tessera::plugin)
 endforeach()

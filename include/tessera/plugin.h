@@ -7,6 +7,8 @@
  * Wrapping  Nothing is wrapped. Molecules start whole, and each atom then moves continuously, out of the box if need be.
  * Memory  The arrays are in GPU memory if TesseraStep::on_gpu is set. No pointer, and no atom's place in an array,
  *         outlasts a call. Keep constants in `self`, and whatever changes during a run in `state`.
+ * Repeats A resumed run takes some steps again, and so does the search for a blow-up. A file that a plugin writes itself
+ *         gets those twice; its state, columns and series do not.
  * Bits    A run stays reproducible if each atom's results depend only on that atom, the conditions, the state and the
  *         totals from `sum`.
  */
@@ -20,8 +22,9 @@
 extern "C" {
 #endif
 
-#define TESSERA_PLUGIN_VERSION 1
-#define TESSERA_MAX_SUMS 16
+/* Structs only ever grow at their end, so a plugin of an earlier version still loads. */
+#define TESSERA_PLUGIN_VERSION 2
+#define TESSERA_MAX_SUMS 64
 
 enum TesseraFlags {
   /* The arrays are in host memory whatever the device, and are copied there and back at every call. */
@@ -76,7 +79,22 @@ typedef struct TesseraStep {
   /* TesseraForce::state_size values, which start at zero and are kept in the checkpoint. Change them only if `advances`
    * is set, and alike on all ranks. */
   double* state;
+
+  /* The values of the columns and series, which start at zero. All ranks must fill them alike. */
+  double* outputs;
 } TesseraStep;
+
+/* For a plugin whose tessera_plugin_makes_requests returns 1. Each function returns null, or else what is wrong. */
+typedef struct TesseraRequests {
+  void* engine;
+  /* The atoms, from 0: of an index group in its order, or with AMBER input of a mask. They last until the next call. */
+  const char* (*select)(void* engine, const char* group_or_mask, const int32_t** atoms, int32_t* count);
+  /* These give a place in TesseraStep::outputs; a series takes one for each curve. Names are of letters, digits and '_'.
+   * A column is in the energy table, and a series is PREFIX.NAME.xvg with a row every `interval` steps. */
+  const char* (*add_column)(void* engine, const char* name, const char* unit, int32_t* place);
+  const char* (*add_series)(void* engine, const char* name, int64_t interval, const char* const* curves, int32_t count,
+                            int32_t* first_place);
+} TesseraRequests;
 
 typedef struct TesseraSetup {
   const char* arguments; /* what follows the colon in --plugin */
@@ -84,6 +102,10 @@ typedef struct TesseraSetup {
   int32_t rank;
   int32_t ranks;
   int32_t on_gpu; /* if so, the rank's GPU is the current device */
+  double time_step;   /* 0 outside dynamics */
+  double temperature; /* of the first heat bath; 0 without one */
+  const char* prefix; /* of a run's outputs; empty for single points */
+  const TesseraRequests* requests; /* null unless the plugin makes any; valid during its creation */
 } TesseraSetup;
 
 /* It starts with zeros. A function that returns text returns null for success, or else what is wrong. */
@@ -101,6 +123,9 @@ typedef struct TesseraForce {
 /* A plugin defines these two. The first returns TESSERA_PLUGIN_VERSION. */
 __attribute__((visibility("default"))) int32_t tessera_plugin_version(void);
 __attribute__((visibility("default"))) const char* tessera_plugin_create(const TesseraSetup* setup, TesseraForce* force);
+/* It may define this too. If it returns 1, the force is also created once on the CPU before the run, and destroyed at
+ * once. It must make the same requests each time. */
+__attribute__((visibility("default"))) int32_t tessera_plugin_makes_requests(void);
 
 #ifdef __cplusplus
 }

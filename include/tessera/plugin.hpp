@@ -16,6 +16,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -47,6 +48,9 @@ class Context {
   [[nodiscard]] TESSERA_ANYWHERE const TesseraConditions& conditions() const { return *step_.conditions; }
   [[nodiscard]] TESSERA_ANYWHERE double& state(int index) const { return step_.state[index]; }
   [[nodiscard]] TESSERA_ANYWHERE bool wants_energy() const { return step_.tallies != nullptr; }
+
+  // Sets a column or a curve, by its place. It is for `once`, which runs alike on all ranks.
+  TESSERA_ANYWHERE void report(int place, double value) const { step_.outputs[place] = value; }
 
   TESSERA_ANYWHERE void add_energy(double energy) const {
     if (wants_energy()) step_.tallies[index_].energy += energy;
@@ -107,6 +111,12 @@ template <class Body>
 __global__ void once_kernel(const TesseraStep step, Body body) {
   body(Context(step, step.count));
 }
+
+template <class Body>
+__global__ void index_kernel(const TesseraStep step, int count, Body body) {
+  const int index = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+  if (index < count) body(Context(step, step.count), index);
+}
 inline constexpr int kDefaultFlags = TESSERA_REPLAYABLE;
 #else
 inline constexpr int kDefaultFlags = TESSERA_HOST_MODE;
@@ -127,7 +137,6 @@ class Step {
   template <class Body>
   void for_each_atom(Body body) const {
 #ifdef __CUDACC__
-    constexpr int kBlock = 128;
     if (step_.on_gpu != 0) {
       if (step_.count > 0)
         detail::atom_kernel<<<(step_.count - 1) / kBlock + 1, kBlock, 0, stream()>>>(step_, sums_, body);
@@ -149,11 +158,27 @@ class Step {
     body(Context(step_, step_.count));
   }
 
+  // Calls body(Context, index) on every rank, in parallel, as for a grid in the state. It can add no energy.
+  template <class Body>
+  void for_each_index(int count, Body body) const {
+    TesseraStep step = step_;
+    step.tallies = nullptr;
+#ifdef __CUDACC__
+    if (step.on_gpu != 0) {
+      if (count > 0) detail::index_kernel<<<(count - 1) / kBlock + 1, kBlock, 0, stream()>>>(step, count, body);
+      return check_launch();
+    }
+#endif
+    for (int index = 0; index < count; ++index) body(Context(step, step.count), index);
+  }
+
   // The totals of what the atoms of all ranks have added. Only loop bodies may read them.
   [[nodiscard]] const double* sum() const { return step_.sum(step_.engine); }
 
  private:
 #ifdef __CUDACC__
+  static constexpr int kBlock = 128;
+
   [[nodiscard]] cudaStream_t stream() const { return static_cast<cudaStream_t>(step_.stream); }
 
   static void check_launch() {
@@ -169,6 +194,45 @@ class Step {
 // A force's constructor reads this, and says what it needs. It throws to refuse its arguments.
 class Setup : public TesseraSetup {
  public:
+  // A constructor that takes this as its second argument is also called once before the run, so it must write no file.
+  class Requests {
+   public:
+    explicit Requests(const TesseraRequests* requests) : requests_(requests) {}
+
+    // An index group in its order, or with AMBER input a mask.
+    std::vector<std::int32_t> select(const std::string& group_or_mask) {
+      const std::int32_t* atoms = nullptr;
+      std::int32_t count = 0;
+      check(requests_->select(requests_->engine, group_or_mask.c_str(), &atoms, &count));
+      return std::vector<std::int32_t>(atoms, atoms + count);
+    }
+
+    // Of the energy table. Returns its place for Context::report.
+    int add_column(const std::string& name, const std::string& unit = "") {
+      std::int32_t place = 0;
+      check(requests_->add_column(requests_->engine, name.c_str(), unit.c_str(), &place));
+      return place;
+    }
+
+    // The file PREFIX.NAME.xvg. Returns the first curve's place; the others follow.
+    int add_series(const std::string& name, std::int64_t interval, const std::vector<std::string>& curves) {
+      std::vector<const char*> names;
+      names.reserve(curves.size());
+      for (const std::string& curve : curves) names.push_back(curve.c_str());
+      std::int32_t place = 0;
+      check(requests_->add_series(requests_->engine, name.c_str(), interval, names.data(),
+                                  static_cast<std::int32_t>(names.size()), &place));
+      return place;
+    }
+
+   private:
+    static void check(const char* problem) {
+      if (problem != nullptr) throw std::invalid_argument(problem);
+    }
+
+    const TesseraRequests* requests_;
+  };
+
   Setup(const TesseraSetup& setup, TesseraForce& force) : TesseraSetup(setup), force_(force) {
     force.flags = detail::kDefaultFlags;
   }
@@ -204,10 +268,23 @@ const char* message_from(Work work) {
 }
 
 template <class Force>
+inline constexpr bool kMakesRequests = std::is_constructible_v<Force, Setup&, Setup::Requests&>;
+
+template <class Force>
+Force construct(Setup& setup) {
+  if constexpr (kMakesRequests<Force>) {
+    Setup::Requests requests(setup.requests);
+    return Force(setup, requests);
+  } else {
+    return Force{setup};
+  }
+}
+
+template <class Force>
 const char* create(const TesseraSetup& given, TesseraForce& result) {
   struct Instance {
     Setup setup;
-    Force force{setup};
+    Force force = construct<Force>(setup);
     int sums = 0;
   };
   result.compute = [](void* self, const TesseraStep* step) {
@@ -227,6 +304,7 @@ const char* create(const TesseraSetup& given, TesseraForce& result) {
 
 #define TESSERA_PLUGIN(Force)                                                         \
   int32_t tessera_plugin_version() { return TESSERA_PLUGIN_VERSION; }                 \
+  int32_t tessera_plugin_makes_requests() { return tessera::plugin::detail::kMakesRequests<Force> ? 1 : 0; } \
   const char* tessera_plugin_create(const TesseraSetup* setup, TesseraForce* force) { \
     return tessera::plugin::detail::create<Force>(*setup, *force);                    \
   }

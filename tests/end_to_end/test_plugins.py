@@ -64,6 +64,7 @@ def test_the_gradient_check_passes_right_forces(tessera, example, plugin, mode):
     result = tessera.attempt("energy", example, *options, layout=Layout(2))
     assert result.returncode == 0, result.stderr
     assert "gradient check passed" in result.stdout
+    assert re.search(r"virial check passed for .*umbrella.*\n.*electric_field.* adds no virial", result.stdout)
 
 
 @pytest.mark.usefixtures("outside_mps")
@@ -71,11 +72,12 @@ def test_the_gradient_check_passes_right_forces(tessera, example, plugin, mode):
     ("name", "arguments", "status", "message"),
     [
         ("probe", "slope", 1, "the force on atom 1 along"),
+        ("probe", "virial", 1, "the virial xx of --plugin"),
         ("probe", "nan", 1, "libprobe.so: it gave a force, energy or term that is not a finite number"),
         ("probe", "range", 2, "its atoms must be ascending numbers"),
         ("umbrella", "1,2", 2, "its arguments are FIRST,LAST"),
         ("missing", "", 2, "libmissing.so: cannot load it"),
-        ("future_plugin", "", 2, "built for version 2 of the interface"),
+        ("future_plugin", "", 2, "built for version 3 of the interface"),
     ],
 )
 def test_a_faulty_plugin_is_named(tessera, example, plugin, name, arguments, status, message):

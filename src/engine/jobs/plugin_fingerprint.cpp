@@ -12,7 +12,7 @@ std::string library_part(std::size_t index) { return fmt::format("the library of
 }  // namespace
 
 void add_plugins(const std::vector<std::string>& plugins, NamedTexts& fingerprint) {
-  std::string& names = fingerprint["the plugins"];
+  std::string& names = fingerprint[kPluginNamesPart];
   for (std::size_t i = 0; i < plugins.size(); ++i) {
     // Without the libraries' folders, which may differ from job to job.
     const std::string& plugin = plugins[i];

@@ -88,7 +88,7 @@ Preparation find_run(const World& world, Watchdog& watchdog, const JobRequest& j
   Preparation run;
   Inputs& inputs = run.inputs;
   watchdog.progress("reading the inputs");
-  inputs = read_job_inputs(world, job, Purpose::kRun);
+  inputs = read_job_inputs(world, job, Purpose::kRun, request.outputs.prefix);
   world.together([&] {
     apply_request(request, inputs.parameters);
     apply_exchange(request, {job.files.parameters.string()}, inputs.parameters);

@@ -78,6 +78,7 @@ void Run::set_up() {
   hardware_ = std::make_unique<Hardware>(world_, job_.hardware, &watchdog_);
   allow_for_steps(watchdog_, prepared_.plan, *hardware_);
   simulation_ = hardware_->make_simulation(inputs, prepared_.plan);
+  if (!prepared_.start.snapshot) simulation_->add_remarks(prepared_.inputs);
   if (!inputs.parameters.minimisation) return;
   landscape_ = simulation_->landscape(prepared_.start.snapshot);
   world_.together(

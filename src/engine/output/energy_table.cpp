@@ -56,16 +56,21 @@ EnergyRow Thermodynamics::row(std::int64_t step, const Observables& observables)
   return row;
 }
 
-EnergyTable::EnergyTable(const std::filesystem::path& path, const Report& report, const FileMark& mark)
-    : file_(path, mark) {
+std::string energy_table_header(const Report& report) {
   std::string header = fmt::format("step,time,{},potential,kinetic,total,conserved,temperature,pressure,volume,density",
                                    fmt::join(kEnergyTermNames, ","));
-  for (int place = 0; place < report.size(); ++place) {
-    if (report.quantities[place].column.empty()) continue;
-    header += ',' + csv_cell(report.quantities[place].column);
-    reported_.push_back(place);
+  for (const Quantity& quantity : report.quantities) {
+    if (!quantity.column.empty()) header += ',' + csv_cell(quantity.column);
   }
-  header += '\n';
+  return header + '\n';
+}
+
+EnergyTable::EnergyTable(const std::filesystem::path& path, const Report& report, const FileMark& mark)
+    : file_(path, mark) {
+  for (int place = 0; place < report.size(); ++place) {
+    if (!report.quantities[place].column.empty()) reported_.push_back(place);
+  }
+  const std::string header = energy_table_header(report);
   if (file_.size() == 0) file_.append(header);
   if (file_.read_at(0, header.size()) != header) reported_.clear();
 }

@@ -40,6 +40,8 @@ class Thermodynamics {
   double mass_ = 0;
 };
 
+std::string energy_table_header(const Report& report);
+
 // PREFIX.energy.csv. A table that goes on keeps the columns that it has.
 class EnergyTable {
  public:

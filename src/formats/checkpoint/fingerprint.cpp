@@ -150,6 +150,11 @@ void add_parameters(const RunParameters& parameters, std::map<std::string, Diges
     // GROMACS's coordinates are in the settings.
     if (pull->is_ambers) pulled.add(pull->coordinates, pull->weights);
   }
+  for (const PluginNeeds& plugin : parameters.biases.plugins) {
+    Digest& needs = parts["the plugins' atoms, outputs or starting states"].add(plugin.starting_state);
+    for (const auto& [text, atoms] : plugin.selections) needs.add(atoms);
+    for (const PluginOutput& output : plugin.outputs) needs.add(output.name, output.curves);
+  }
   parts[part::kStartingTime].add(parameters.time_at_step_zero);
 }
 

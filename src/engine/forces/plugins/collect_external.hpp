@@ -5,12 +5,13 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/forces/plugins/collect_outputs.hpp"
 #include "model/quantities.hpp"
 
 namespace tessera {
 
-// Adds what a plugin has left in its arrays to the engine's sums, and clears them. The last item has the tally that
-// belongs to no atom.
+// Adds what a plugin has left in its arrays to the engine's sums, and clears them. After the atoms, one item has the
+// tally that belongs to none, and the rest are the outputs.
 template <class P>
 struct CollectExternal {
   int count;
@@ -21,8 +22,10 @@ struct CollectExternal {
   ForceSums<P> forces;
   ScalarSums sums;
   Faults not_finite;
+  CollectOutputs outputs;
 
   HOST_DEVICE void operator()(int i) const {
+    if (i > count) return outputs(i - count - 1);
     if (i < count) {
       const auto force = std::exchange(plugin_forces[i], {}).template as<typename P::Real>();
       if (is_finite(norm2(force))) forces.add(slots[i], force);

@@ -36,6 +36,41 @@ std::vector<Sample> choose_samples(const std::vector<Vec3d>& forces) {
   return samples;
 }
 
+// Half the energy's slope under a strain of all atoms and the box.
+double virial_by_difference(Simulation& simulation, const std::string& provider, int row, int column) {
+  constexpr double kStrain = 1e-4;
+  const auto energy = [&](double strain) {
+    Nudge nudge;
+    nudge.strain[row][column] += strain / 2;
+    nudge.strain[column][row] += strain / 2;
+    return simulation.evaluate({.only = {provider}, .nudge = nudge}).value().observables.energy(EnergyTerm::kExternal);
+  };
+  const double behind = energy(-kStrain);
+  return (energy(kStrain) - behind) / (4 * kStrain);
+}
+
+// Returns a line that says how it went. A plugin is free to leave the pressure alone, as a field does.
+std::string check_virial(Simulation& simulation, const std::string& plugin, const Virial<double>& of_others) {
+  constexpr double kAbsoluteTolerance = 5e-3;
+  constexpr double kRelativeTolerance = 1e-4;
+  const std::string provider = provider_name_of_plugin(plugin);
+  Virial<double> given = simulation.evaluate({.only = {provider}}).value().observables.virial;
+  given.diagonal -= of_others.diagonal;
+  const double size = std::sqrt(norm2(given.diagonal) + norm2(given.off_diagonal));
+  for (int element = 0; element < 6; ++element) {
+    const int row = element % 3;
+    const int column = (row + element / 3) % 3;
+    const double expected = virial_by_difference(simulation, provider, row, column);
+    if (std::abs(given(row, column) - expected) <= kAbsoluteTolerance + kRelativeTolerance * size) continue;
+    if (size == 0)
+      return fmt::format("\n{} adds no virial, though its energy depends on strain: the pressure leaves it out", provider);
+    throw SharedError(
+        fmt::format("--check-gradient: the virial {}{} of {} is {:.6g} kJ/mol, but the energy's slope gives {:.6g}",
+                    "xyz"[row], "xyz"[column], provider, given(row, column), expected));
+  }
+  return fmt::format("\nThe virial check passed for {}", provider);
+}
+
 }  // namespace
 
 std::string check_gradient(const World& world, Simulation& simulation, const std::vector<std::string>& plugins) {
@@ -68,8 +103,12 @@ std::string check_gradient(const World& world, Simulation& simulation, const std
           atom + 1, "xyz"[axis], force[axis], expected));
     }
   }
-  return fmt::format("The gradient check passed on {} atoms: forces of up to {:.4g} kJ/mol/nm differ by at most {:.2g}",
+  std::string lines = fmt::format("The gradient check passed on {} atoms: forces of up to {:.4g} kJ/mol/nm differ by at most {:.2g}",
                      samples.size(), largest_force, largest_error);
+  // The terms that depend on the volume alone are in every evaluation.
+  const Virial<double> uniform = simulation.evaluate({.only = {"no provider"}}).value().observables.virial;
+  for (const std::string& plugin : plugins) lines += check_virial(simulation, plugin, uniform);
+  return lines;
 }
 
 }  // namespace tessera

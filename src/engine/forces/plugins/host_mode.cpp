@@ -30,28 +30,33 @@ struct HostSums {
 
 }  // namespace
 
-void compute_in_host_mode(const World& world, const Plugin& plugin, bool advances, bool energies, HostArrays& own) {
-  const std::vector<std::vector<TesseraAtom>> by_rank = world.all_gather(own.atoms);
-  const std::vector<TesseraAtom> atoms = in_order(by_rank, by_rank);
-  const std::vector<Vec3d> positions = in_order(world.all_gather(own.positions), by_rank);
-  std::vector<Vec3d> forces(atoms.size());
-  std::vector<TesseraTally> tallies(energies ? atoms.size() + 1 : 0);
-  HostSums sums{std::vector<double>(atoms.size() * plugin.sums()), std::vector<double>(plugin.sums())};
+HostMode::HostMode(const World& world, const std::vector<TesseraAtom>& own, std::vector<double> present_state)
+    : state(std::move(present_state)),
+      world_(world),
+      by_rank_(world.all_gather(own)),
+      atoms_(in_order(by_rank_, by_rank_)) {}
+
+void HostMode::compute(const Plugin& plugin, bool advances, bool energies, HostArrays& own) {
+  const std::vector<Vec3d> positions = in_order(world_.all_gather(own.positions), by_rank_);
+  std::vector<Vec3d> forces(atoms_.size());
+  std::vector<TesseraTally> tallies(energies ? atoms_.size() + 1 : 0);
+  HostSums sums{std::vector<double>(atoms_.size() * plugin.sums()), std::vector<double>(plugin.sums())};
   plugin.compute({.on_gpu = 0,
                   .stream = nullptr,
                   .advances = advances ? 1 : 0,
                   .conditions = &own.conditions,
-                  .count = static_cast<int>(atoms.size()),
-                  .atoms = atoms.data(),
+                  .count = static_cast<int>(atoms_.size()),
+                  .atoms = atoms_.data(),
                   .positions = &positions.front().x,
                   .forces = &forces.front().x,
                   .tallies = energies ? tallies.data() : nullptr,
                   .terms = sums.terms.data(),
                   .sum = HostSums::add_up,
                   .engine = &sums,
-                  .state = own.state.data()});
+                  .state = state.data(),
+.outputs = own.outputs.data()});
 
-  for (const TesseraAtom& atom : own.atoms) {
+  for (const TesseraAtom& atom : by_rank_[world_.rank()]) {
     own.forces.push_back(forces[atom.choice]);
     if (energies) own.tallies.push_back(tallies[atom.choice]);
   }

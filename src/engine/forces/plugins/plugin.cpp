@@ -24,22 +24,47 @@ Function* entry_point(void* handle, const char* symbol, const std::string& libra
   return reinterpret_cast<Function*>(address);
 }
 
-}  // namespace
-
-Plugin::Plugin(const std::string& specification, TesseraSetup setup) : name_(plugin_name(specification)) {
-  if (name_.empty()) refuse(specification, "write LIBRARY or LIBRARY:ARGUMENTS");
-  // The library stays loaded, since CUDA may refer to it until exit.
-  void* handle = dlopen(plugin_file(specification).value_or(name_).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) refuse(name_, fmt::format("cannot load it: {}", dlerror()));
-  if (const int version = entry_point<decltype(tessera_plugin_version)>(handle, "tessera_plugin_version", name_)();
-      version != TESSERA_PLUGIN_VERSION) {
-    refuse(name_,
+// The library stays loaded, since CUDA may refer to it until exit.
+void* load(const std::string& specification) {
+  const std::string name = plugin_name(specification);
+  if (name.empty()) refuse(specification, "write LIBRARY or LIBRARY:ARGUMENTS");
+  void* handle = dlopen(plugin_file(specification).value_or(name).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) refuse(name, fmt::format("cannot load it: {}", dlerror()));
+  if (const int version = entry_point<decltype(tessera_plugin_version)>(handle, "tessera_plugin_version", name)();
+      version < 1 || version > TESSERA_PLUGIN_VERSION) {
+    refuse(name,
            fmt::format("it was built for version {} of the interface, and this program has version {}; build it again",
                        version, TESSERA_PLUGIN_VERSION));
   }
+  return handle;
+}
 
+}  // namespace
+
+TesseraSetup setup_for(const Inputs& inputs) {
+  const RunParameters& run = inputs.parameters;
+  return {.arguments = nullptr,
+          .atom_count = inputs.system.atom_count(),
+          .rank = 0,
+          .ranks = 1,
+          .on_gpu = 0,
+          .time_step = run.biases.prefix.empty() || run.minimisation ? 0 : run.time_step,
+          .temperature = run.thermostat ? run.thermostat->baths.front().temperature : 0,
+          .prefix = run.biases.prefix.c_str(),
+          .requests = nullptr};
+}
+
+bool Plugin::makes_requests(const std::string& specification) {
+  void* function = dlsym(load(specification), "tessera_plugin_makes_requests");
+  return function != nullptr && reinterpret_cast<decltype(&tessera_plugin_makes_requests)>(function)() == 1;
+}
+
+Plugin::Plugin(const std::string& specification, TesseraSetup setup, const TesseraRequests* requests)
+    : name_(plugin_name(specification)) {
+  void* handle = load(specification);
   const std::string arguments = specification.substr(std::min(name_.size() + 1, specification.size()));
   setup.arguments = arguments.c_str();
+  setup.requests = makes_requests(specification) ? requests : nullptr;
   if (const char* problem =
           entry_point<decltype(tessera_plugin_create)>(handle, "tessera_plugin_create", name_)(&setup, &force_))
     refuse(name_, problem);

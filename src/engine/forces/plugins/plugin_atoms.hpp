@@ -2,6 +2,7 @@
 
 #include "core/compaction.hpp"
 #include "decomposition/domain.hpp"
+#include "engine/forces/clock.hpp"
 #include "engine/forces/force_work.hpp"
 #include "tessera/plugin.h"
 
@@ -43,17 +44,28 @@ class PluginAtoms {
     });
   }
 
-  void update_positions(Stream& stream, const Nudge nudge) {
+  // The last item has the conditions.
+  void update(Stream& stream, const Nudge nudge, const Moment now) {
     const Clusters<P> clusters = domain_.atoms().clusters();
     const int* slots = slots_.data();
     const HomePlaces<P> places = domain_.home_places();
+    const int count = size();
     Vec3d* positions = positions_.data();
-    stream.for_each(size(), [=] HOST_DEVICE(int i) {
-      const Vec3d position = places[slots[i]].cartesian(clusters.lattice->box());
-      positions[i] = nudge.atom >= 0 && clusters.atoms[slots[i]] == nudge.atom ? position + nudge.shift : position;
+    TesseraConditions* conditions = conditions_.data();
+    stream.for_each(count + 1, [=] HOST_DEVICE(int i) {
+      const Box box = clusters.lattice->box();
+      if (i < count) {
+        const Vec3d position = nudge.strained(places[slots[i]].cartesian(box));
+        positions[i] = nudge.atom >= 0 && clusters.atoms[slots[i]] == nudge.atom ? position + nudge.shift : position;
+        return;
+      }
+      conditions->step = now.step();
+      conditions->time = now.time();
+      UNROLL for (int j = 0; j < 9; ++j) conditions->box[j / 3][j % 3] = nudge.strained(box.vectors[j / 3])[j % 3];
     });
   }
 
+  [[nodiscard]] const TesseraConditions* conditions() const { return conditions_.data(); }
   [[nodiscard]] int size() const { return static_cast<int>(atoms_.size()); }
   [[nodiscard]] const TesseraAtom* atoms() const { return atoms_.data(); }
   [[nodiscard]] const int* slots() const { return slots_.data(); }
@@ -87,6 +99,7 @@ class PluginAtoms {
   Buffer<TesseraAtom> atoms_;
   Buffer<int> slots_;
   Buffer<Vec3d> positions_;
+  Buffer<TesseraConditions> conditions_ = Buffer<TesseraConditions>(1);
 };
 
 }  // namespace tessera

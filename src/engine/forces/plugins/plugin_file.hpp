@@ -6,6 +6,9 @@
 
 namespace tessera {
 
+// The part of a fingerprint that has a line for each plugin.
+inline constexpr const char* kPluginNamesPart = "the plugins";
+
 // The LIBRARY of LIBRARY[:ARGUMENTS].
 std::string plugin_name(const std::string& specification);
 

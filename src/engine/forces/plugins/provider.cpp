@@ -1,10 +1,12 @@
 #include <chrono>
+#include <optional>
 
 #include "core/this_backend.hpp"
 #include "engine/forces/plugins/collect_external.hpp"
 #include "engine/forces/plugins/constant_forces.hpp"
 #include "engine/forces/plugins/host_mode.hpp"
 #include "engine/forces/plugins/plugin_atoms.hpp"
+#include "engine/forces/plugins/plugin_start.hpp"
 #include "engine/forces/provider.hpp"
 #include "engine/sum_buffers.hpp"
 
@@ -14,15 +16,16 @@ namespace {
 // One plugin's force on a rank's atoms.
 class PluginProvider final : public ForceProvider<ThisBackend> {
  public:
-  PluginProvider(const ForceContext<ThisBackend>& context, const std::string& specification, int number)
-      : ForceProvider(context, provider_name_of_plugin(specification)),
-        plugin_(specification, {nullptr, job_.inputs.system.atom_count(), job_.world.rank(), job_.world.size(),
-                                ThisBackend::kOnGpu ? 1 : 0}),
+  PluginProvider(const ForceContext<ThisBackend>& context, int index, const std::vector<OutputRoute>& routes)
+      : ForceProvider(context, provider_name_of_plugin(context.job.inputs.parameters.plugins[index])),
+        plugin_(start_plugin(job_.inputs, index, job_.world, ThisBackend::kOnGpu)),
         atoms_(plugin_.chosen(), job_.inputs.system, domain_),
-        sums_(job_.world, job_.transport, TESSERA_MAX_SUMS),
-        state_(context.declare.state("plugin_state_" + std::to_string(number), plugin_.state_size())) {
+        sums_(job_.world, job_.transport, plugin_.sums()),
+        state_(context.declare.state(state_name_of_plugin(index + 1), plugin_.state_size())),
+        outputs_(routes, context.recorder) {
     context.declare.reads_clock = context.declare.needs_whole_molecules = true;
     context.declare.needs_host |= plugin_.has(TESSERA_HOST_MODE) || !plugin_.has(TESSERA_REPLAYABLE);
+    streams_.local.upload(starting_state(plugin_, job_.inputs, index, context.declare.notes, context.declare.warnings), state_);
   }
 
   void rebuild(Stream& stream, const Plan& /*plan*/, Moment now) override {
@@ -31,6 +34,8 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
     forces_.resize(atoms_.size());
     tallies_.resize(atoms_.size() + 1);
     terms_.resize(static_cast<std::size_t>(atoms_.size()) * plugin_.sums());
+    if (plugin_.has(TESSERA_HOST_MODE))
+      host_mode_.emplace(job_.world, stream.download(atoms_.atoms(), atoms_.size()), stream.download(state_.data(), state_.size()));
     if (is_constant()) keep_constant_forces(stream, now);
   }
 
@@ -49,17 +54,6 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
   }
 
   // The stages of compute. nvcc allows a kernel's lambda only in a public function.
-  void update_conditions(Stream& stream, Moment now) {
-    TesseraConditions* conditions = conditions_.data();
-    const Lattice<P>* lattice = domain_.lattice();
-    stream.for_each(1, [=] HOST_DEVICE(int /*item*/) {
-      conditions->step = now.step();
-      conditions->time = now.time();
-      const Box box = lattice->box();
-      UNROLL for (int i = 0; i < 9; ++i) conditions->box[i / 3][i % 3] = box.vectors[i / 3][i % 3];
-    });
-  }
-
   void keep_constant_forces(Stream& stream, Moment now) {
     call(stream, {}, now, false);
     constant_forces_.resize(atoms_.size());
@@ -83,7 +77,7 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
 
  private:
   [[nodiscard]] bool is_constant() const {
-    return plugin_.has(TESSERA_CONSTANT) && !plugin_.has(TESSERA_HOST_MODE) && plugin_.state_size() == 0;
+    return plugin_.has(TESSERA_CONSTANT) && !plugin_.has(TESSERA_HOST_MODE) && plugin_.state_size() == 0 && outputs_.size() == 0;
   }
 
   void compute(const Request& request) {
@@ -93,14 +87,15 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
       return stream.for_each(add.items(), add);
     }
     call(stream, request.work, request.now, static_cast<bool>(request.sums));
-    stream.for_each(atoms_.size() + 1,
-                    CollectExternal<P>{atoms_.size(), atoms_.slots(), forces_.data(), tallies_.data(),
-                                       job_.world.is_root(), request.forces, request.sums, sums_.wide_scale().faults});
+    const bool is_root = job_.world.is_root();
+    const Faults faults = sums_.wide_scale().faults;
+    stream.for_each(atoms_.size() + 1 + outputs_.size(),
+                    CollectExternal<P>{atoms_.size(), atoms_.slots(), forces_.data(), tallies_.data(), is_root, request.forces, request.sums, faults,
+                      outputs_.collect(request.work, is_root ? request.reported : ScalarSums{}, request.now, faults)});
   }
 
   void call(Stream& stream, const ForceWork& work, Moment now, bool energies) {
-    update_conditions(stream, now);
-    atoms_.update_positions(stream, work.nudge);
+    atoms_.update(stream, work.nudge, now);
     plugin_.has(TESSERA_HOST_MODE) ? call_on_host(stream, work.advances, energies)
                                    : call_in_place(stream, work.advances, energies);
   }
@@ -110,7 +105,7 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
     plugin_.compute({.on_gpu = ThisBackend::kOnGpu ? 1 : 0,
                      .stream = stream.handle(),
                      .advances = advances ? 1 : 0,
-                     .conditions = conditions_.data(),
+                     .conditions = atoms_.conditions(),
                      .count = atoms_.size(),
                      .atoms = atoms_.atoms(),
                      .positions = reinterpret_cast<const double*>(atoms_.positions()),
@@ -123,21 +118,20 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
                            return self->sum(*on);
                          },
                      .engine = &engine,
-                     .state = state_.data()});
+                     .state = state_.data(),
+.outputs = outputs_.values.data()});
   }
 
   void call_on_host(Stream& stream, bool advances, bool energies) {
     stream.synchronize();
     const auto start = std::chrono::steady_clock::now();
-    HostArrays own{stream.download(conditions_.data(), 1).front(),
-                   stream.download(atoms_.atoms(), atoms_.size()),
-                   stream.download(atoms_.positions(), atoms_.size()),
-                   stream.download(state_.data(), state_.size()),
-                   {},
-                   {}};
-    compute_in_host_mode(job_.world, plugin_, advances, energies, own);
+    HostArrays own{stream.download(atoms_.conditions(), 1).front(), stream.download(atoms_.positions(), atoms_.size()),
+                   std::vector<double>(outputs_.size())};
+    HostMode& host = host_mode_.value();
+    host.compute(plugin_, advances, energies, own);
     stream.upload(own.forces, forces_);
-    stream.upload(own.state, state_);
+    stream.upload(own.outputs, outputs_.values);
+    if (advances) stream.upload(host.state, state_);
     if (energies) stream.upload(own.tallies, tallies_);
     host_time_ += std::chrono::steady_clock::now() - start;
     ++host_calls_;
@@ -148,7 +142,8 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
   int captured_atoms_ = 0;
   SumBuffers<ThisBackend> sums_;
   Buffer<double>& state_;
-  Buffer<TesseraConditions> conditions_ = Buffer<TesseraConditions>(1);
+  PluginOutputs<ThisBackend> outputs_;
+  std::optional<HostMode> host_mode_;
   Buffer<double> totals_ = Buffer<double>(TESSERA_MAX_SUMS);
   Buffer<Vec3d> forces_;
   Buffer<Vec3<Real>> constant_forces_;
@@ -162,8 +157,9 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
 
 template <>
 void declare<struct PluginForce>(const Inputs& inputs, Forces<ThisBackend>& forces) {
-  int number = 0;
-  for (const std::string& plugin : inputs.parameters.plugins) forces.add<PluginProvider>(plugin, ++number);
+  const RunParameters& run = inputs.parameters;
+  for (int index = 0; index < std::ssize(run.plugins); ++index)
+    forces.add<PluginProvider>(index, add_plugin_outputs(needs_of(inputs, index), run, forces.report));
 }
 
 }  // namespace tessera
