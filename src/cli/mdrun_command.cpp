@@ -60,7 +60,7 @@ Options run_control(Mdrun& mdrun) {
 }
 
 Options missing_features() {
-  Options options{refused("-plumed", "PLUMED"), refused("-ei", "essential dynamics"), refused("-awh", "AWH")};
+  Options options{refused("-ei", "essential dynamics"), refused("-awh", "AWH")};
   for (const char* name : {"-table", "-tablep", "-tableb"}) options.push_back(refused(name, "tabulated potentials"));
   for (const char* name : {"-membed", "-mp", "-mn"}) options.push_back(refused(name, "membrane embedding"));
   for (const char* name : {"-imdwait", "-imdterm", "-imdpull"})
@@ -119,6 +119,7 @@ void finish(Mdrun& mdrun, Command& command) {
     throw InputError({"tessera mdrun: -rerun"}, "this cannot go with -multidir; rerun each folder by itself");
   InputFiles& inputs = command.job.files;
   inputs.topology = inputs.coordinates = inputs.parameters = mdrun.files.path("-s");
+  if (mdrun.files.is_given("-plumed")) command.job.plumed = mdrun.files.path("-plumed");
   if (mdrun.files.is_given("-rerun")) {
     command.action =
         FramesRequest{.trajectory = mdrun.files.path("-rerun"),

@@ -23,6 +23,7 @@ constexpr auto kFileOptions = std::to_array<FileOption>({
     {"-s", "topol", ".tpr", "", "The run input, from gmx grompp"},
     {"-cpi", "state", ".cpt", "", "Go on from this checkpoint, if it exists; Tessera's or GROMACS's"},
     {"-rerun", "rerun", ".xtc .trr .gro .h5md .nc", ".cpt .g96 .pdb .tng", "Compute the energies of these frames"},
+    {"-plumed", "plumed", ".dat", "", "A PLUMED input; PLUMED_KERNEL names the library"},
     {"-o", "traj", ".trr", ".cpt .tng .h5md", "Positions, velocities and forces"},
     {"-x", "traj_comp", ".xtc", ".tng", "Compressed positions"},
     {"-cpo", "state", ".cpt", "", "The checkpoint"},

@@ -72,6 +72,7 @@ Options job_options(Command& command) {
                 "Take each node for several of this size, as a test"),
           flag("--check-ranks", job.hardware.checks_ranks, ""),  // for the tests
           repeatable("--plugin", "LIBRARY[:ARGUMENTS]", job.plugins, "Add an external force; repeatable"),
+          text("--plumed", "FILE", job.plumed, "A PLUMED input; PLUMED_KERNEL names the library"),
           allow_option(job.allowed),
           {"--grid", "AxBxC", "The domain grid; by default the one with the least halo",
            [&job](const std::string& word) { job.grid = parse_grid(word); }},

@@ -122,6 +122,9 @@ class LocalSimulation final : public Simulation {
 
   NamedValues states_of_forces() override { return system().declared().live(system().stream()); }
 
+  void announce_checkpoint(std::int64_t step) override { system().declared().next_checkpoint = step; }
+  [[nodiscard]] bool is_ended_by_a_force() override { return system().declared().ends_run; }
+
   void add_remarks(Inputs& inputs) override {
     std::ranges::copy(system().declared().notes, std::back_inserter(inputs.notes));
     std::ranges::copy(system().declared().warnings, std::back_inserter(inputs.warnings));

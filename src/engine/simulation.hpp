@@ -61,6 +61,9 @@ class Simulation {
   virtual Snapshot snapshot() = 0;
   // What the forces carry from step to step, as of now.
   virtual NamedValues states_of_forces() = 0;
+  // For a force that writes files of its own: a checkpoint will hold the state before this step.
+  virtual void announce_checkpoint(std::int64_t step) = 0;
+  [[nodiscard]] virtual bool is_ended_by_a_force() = 0;
   // Adds what the forces have to say about their start.
   virtual void add_remarks(Inputs& inputs) = 0;
 

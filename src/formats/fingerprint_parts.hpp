@@ -19,6 +19,7 @@ inline constexpr const char* kGroups = "the atom groups";  // the next two toget
 inline constexpr const char* kCoupledGroups = "the atom groups of the coupling";
 inline constexpr const char* kWrittenAtoms = "the atom groups of the compressed trajectory";  // if there is one
 inline constexpr const char* kPulling = "the pulled groups, or the restraints on them";
+inline constexpr const char* kPluginNeeds = "the plugins' atoms, outputs or starting states";
 inline constexpr const char* kAnnealing = "the annealing schedule";
 inline constexpr const char* kStartingTime = "the starting time";
 inline constexpr const char* kCoordinates = "the starting coordinates";  // with the box

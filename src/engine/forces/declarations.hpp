@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -27,6 +28,10 @@ class Declarations {
 
   std::vector<std::string> notes;      // these two are for the log of a run that starts from its first step
   std::vector<std::string> warnings;
+
+  // These two change during a run, alike on all ranks.
+  bool ends_run = false;              // a provider has no use for more steps
+  std::int64_t next_checkpoint = -1;  // the engine's word that one will hold the state before this step
 
   // Values that start at zero, and that checkpoints keep under this name. Change them only if the request `advances`,
   // and in the same way on every rank.

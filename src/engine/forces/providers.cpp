@@ -17,6 +17,7 @@ using AllForces = KindList<
     struct ElectricFieldForce,
     struct GroupEnergies,
     struct PluginForce,
+    struct PlumedForce,
     struct MeshForce>;
 // clang-format on
 

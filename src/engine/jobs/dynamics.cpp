@@ -21,7 +21,7 @@ class Driver {
       : run_(run),
         parameters_(run.inputs.parameters),
         calendar_(parameters_, declared_series(run.inputs)),
-        stride_(run.hardware.on_gpu() ? run.plan.calendar.search_interval : run.plan.calendar.prune_interval),
+        stride_(run.hardware.on_gpu() && !has_plumed() ? run.plan.calendar.search_interval : run.plan.calendar.prune_interval),
         thermodynamics_(run.inputs),
         simulation_(simulation),
         outputs_(run.outputs),
@@ -50,6 +50,8 @@ class Driver {
   [[nodiscard]] std::int64_t step() const { return simulation_.step(); }
   [[nodiscard]] std::int64_t steps_done() const { return step() - parameters_.first_step; }
 
+  [[nodiscard]] bool has_plumed() const { return !parameters_.biases.plumed.empty(); }
+
   void start() {
     run_.watchdog.progress("starting the dynamics");
     if (run_.world.from_root(latest_.taken_over.has_value())) take_over();
@@ -77,18 +79,16 @@ class Driver {
       exchange();
       measure();
     }
+    // It tells how long PLUMED's files were, in case the run adds to those of another.
+    if (has_plumed() && partners_ == nullptr && steps_done() == 1 && !latest_.snapshot) save_checkpoint(Ending::kNone);
     Progress progress(steps_done(), parameters_.steps, parameters_.time_step);
     while (step() < calendar_.last_step()) {
-      run_.watchdog.progress("taking steps", step());
       const std::int64_t meeting = partners_ != nullptr ? partners_->next_meeting(step()) : calendar_.last_step();
-      if (calendar_.due(step()).any()) {
-        measure();
-      } else {
-        simulation_.advance_to(std::min({calendar_.next_due(step()), next_multiple(step(), stride_), meeting}));
-      }
+      advance(meeting);
       if (step() == calendar_.last_step()) break;
 
       const Supervisor::Orders orders = confer(meeting);
+      if (has_plumed() && partners_ == nullptr && (orders.stop || orders.checkpoint) && !reach_search()) break;
       if (orders.stop) return stop(*orders.stop, progress);
       if (orders.checkpoint) {
         save_checkpoint(Ending::kNone);
@@ -121,6 +121,31 @@ class Driver {
             .began = now - progress.seconds(),
             .ended = now,
             .profile = simulation_.profile()};
+  }
+
+  // At least one step, and none from `end` on.
+  void advance(std::int64_t end) {
+    run_.watchdog.progress("taking steps", step());
+    if (calendar_.due(step()).any()) {
+      measure();
+    } else {
+      simulation_.advance_to(std::min({calendar_.next_due(step()), next_multiple(step(), stride_), end}));
+    }
+    if (!simulation_.is_ended_by_a_force() || step() == calendar_.last_step()) return;
+    if (partners_ != nullptr) throw SharedError("PLUMED cannot end a run that exchanges replicas; remove COMMITTOR");
+    calendar_.end_at(step());
+    if (outputs_ != nullptr) outputs_->log().announce(fmt::format("PLUMED ends the run at step {}", step()));
+  }
+
+  // PLUMED writes its grids and states during a step, and they must be those of the snapshot, which is of a search.
+  // Returns false if the run's end comes first.
+  bool reach_search() {
+    const std::int64_t search = next_multiple(step(), run_.plan.calendar.search_interval);
+    simulation_.announce_checkpoint(search);
+    while (step() < std::min(search, calendar_.last_step())) advance(search);
+    if (step() == calendar_.last_step()) return false;
+    simulation_.evaluate({});
+    return true;
   }
 
   RunSummary stop(StopReason reason, const Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include "engine/forces/plugins/plugin_file.hpp"
 #include "engine/forces/plugins/plugin_needs.hpp"
+#include "engine/forces/plumed/plumed_session.hpp"
 #include "engine/jobs/input_copies.hpp"
 #include "engine/sharing.hpp"
 
@@ -21,6 +22,8 @@ Inputs read_job_inputs(const World& world, const JobRequest& job, Purpose purpos
     for (const std::string& plugin : job.plugins) {
       if (const auto file = plugin_file(plugin)) inputs.files_read.push_back(*file);
     }
+    if (!job.plumed.empty()) inputs.parameters.biases.plumed = job.plumed;
+    check_plumed(inputs);
     add_plugin_needs(job.files, inputs);
   });
   share_inputs(world, inputs);

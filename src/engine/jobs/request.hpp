@@ -17,6 +17,7 @@ struct JobRequest {
   std::optional<Vec3i> grid;
   std::optional<PmePlacement> pme_exchange;
   std::vector<std::string> plugins;
+  std::string plumed;  // its input file, if any
   std::set<Check> allowed;
   std::vector<std::string> notes;  // for the log
 

@@ -21,6 +21,7 @@ class OutputCalendar {
 
   // Of dynamics. A minimisation learns of its last step only after it.
   [[nodiscard]] std::int64_t last_step() const { return last_step_; }
+  void end_at(std::int64_t step) { last_step_ = step; }
   [[nodiscard]] Due due(std::int64_t step) const;
   // What a minimisation has yet to write of this step, if it turns out to be its last.
   [[nodiscard]] Due due_at_end(std::int64_t step) const;

@@ -25,6 +25,8 @@ Files files_of(Member& member) {
   const OutputNames& names = run.prefix->names();
   for (const std::string& suffix : names.all()) files.written.push_back(real_name(names.path(suffix)));
   if (const auto& trace = member.request.run.trace) files.written.push_back(real_name(*trace));
+  // Its input names them, and so each simulation needs a folder of its own.
+  if (!run.inputs.parameters.biases.plumed.empty()) files.written.push_back(real_name("(the files of PLUMED)"));
   std::erase(files.written, "");
   return files;
 }

@@ -80,6 +80,11 @@ Inputs interpret(const Mdin& mdin, Prmtop prmtop, const Restart& restart, const 
         position_restraints(mdin, prmtop, system, restart.state.positions, reference_file(mdin, files), messages);
   });
   mdin.attempt([&] { add_nmr_restraints(mdin, prmtop, inputs, messages); });
+  mdin.attempt([&] {
+    if (mdin.integer("plumed") == 0) return;
+    inputs.parameters.biases.plumed = mdin.text("plumedfile");
+    if (mdin.text("plumedfile").empty()) mdin.fail("plumedfile", "names no file; give PLUMED's input");
+  });
   mdin.throw_faults();
 
   system.far_terms_take_nearest_image = inputs.state.box == Box{};  // vacuum keeps all images further off

@@ -15,7 +15,7 @@ namespace tessera {
 namespace {
 
 constexpr std::string_view kKeysThatMayChange =
-    "nsteps nstlim numexchg maxcyc include "
+    "nsteps nstlim numexchg maxcyc include plumedfile "
     // No bit of a run depends on when it writes.
     "nstdhdl nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed "
     "print-nose-hoover-chain-variables pull-nstxout pull-nstfout "
@@ -151,7 +151,7 @@ void add_parameters(const RunParameters& parameters, std::map<std::string, Diges
     if (pull->is_ambers) pulled.add(pull->coordinates, pull->weights);
   }
   for (const PluginNeeds& plugin : parameters.biases.plugins) {
-    Digest& needs = parts["the plugins' atoms, outputs or starting states"].add(plugin.starting_state);
+    Digest& needs = parts[part::kPluginNeeds].add(plugin.starting_state);
     for (const auto& [text, atoms] : plugin.selections) needs.add(atoms);
     for (const PluginOutput& output : plugin.outputs) needs.add(output.name, output.curves);
   }
@@ -195,6 +195,8 @@ NamedTexts fingerprint_of(const Inputs& inputs) {
     set("the frames of ntwx",
         fmt::format("positions{}{}", frames.velocities ? " and velocities" : "", frames.forces ? " and forces" : ""));
   }
+  // Its input is not compared, since users edit that between jobs.
+  set("PLUMED", inputs.parameters.biases.plumed.empty() ? "off" : "on");
   const auto set_seed = [&](std::string_view name, const auto& user) {
     if (user && user->seed) set(name, std::to_string(*user->seed));
   };

@@ -1,0 +1,102 @@
+#include "engine/forces/plumed/kernel.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <optional>
+
+#include "core/error.hpp"
+#include "formats/text.hpp"
+
+namespace tessera {
+namespace {
+
+// These two are laid out as PLUMED has had them since version 2.5.
+struct ErrorHandler {
+  void* context;
+  void (*handle)(void* context, int code, const char* message, const void* details);
+};
+
+struct SymbolTable {
+  int version;
+  void* (*create)();
+  void* throwing_command;
+  void (*finalize)(void* instance);
+  void (*command)(void* instance, const char* name, const void* value, ErrorHandler handler);
+};
+
+// It may have a C library of its own, which must be the one that opens and flushes its files.
+struct Library {
+  const SymbolTable* table;
+  void* (*open)(const char* path, const char* mode);
+  int (*flush)(void* file);
+  int (*close)(void* file);
+};
+
+Library load_library() {
+  const char* const path = std::getenv("PLUMED_KERNEL");
+  if (path == nullptr || *path == '\0')
+    throw InputError({"PLUMED"}, "PLUMED_KERNEL is not set; install PLUMED, and set that to its libplumedKernel.so");
+  const Location where{fmt::format("PLUMED_KERNEL={}", path)};
+  // Global, for the libraries that PLUMED's LOAD adds.
+  void* handle = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+  // It may need a later C++ library than this program has loaded, as conda's does, and then gets its own.
+  if (handle == nullptr) handle = dlmopen(LM_ID_NEWLM, path, RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr)
+    throw InputError(where, fmt::format("cannot load it: {}; name PLUMED's libplumedKernel.so", dlerror()));
+  const auto find = [&]<class Pointer>(const char* name, Pointer& pointer) {
+    pointer = reinterpret_cast<Pointer>(dlsym(handle, name));
+    return pointer != nullptr;
+  };
+  Library library{};
+  if (!find("plumed_symbol_table", library.table) || library.table->version < 2 || !find("fopen", library.open) ||
+      !find("fflush", library.flush) || !find("fclose", library.close))
+    throw InputError(where, "this is not PLUMED 2.5 or later; name its libplumedKernel.so");
+  return library;
+}
+
+// It stays loaded.
+const Library& library() {
+  static const Library loaded = load_library();
+  return loaded;
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string line;
+  while (!text.empty()) {
+    const std::string_view part = trim(take_until('\n', text));
+    if (!part.empty() && !part.starts_with("+++") && !part.starts_with('(')) line += fmt::format(" {}", part);
+  }
+  return line;
+}
+
+}  // namespace
+
+void PlumedKernel::load() { library(); }
+
+PlumedKernel::PlumedKernel(const std::string& log) : log_(library().open(log.c_str(), "a")) {
+  if (log_ == nullptr) throw InputError({log}, "cannot open PLUMED's log; check the folder's permissions");
+  instance_ = library().table->create();
+  (*this)("setLog", log_);
+}
+
+PlumedKernel::~PlumedKernel() {
+  library().table->finalize(instance_);
+  library().close(log_);
+}
+
+void PlumedKernel::operator()(const char* command, const void* value) const {
+  std::optional<std::string> problem;
+  const auto note = [](void* context, int /*code*/, const char* message, const void* /*details*/) {
+    *static_cast<std::optional<std::string>*>(context) = message != nullptr ? message : "";
+  };
+  library().table->command(instance_, command, value, {&problem, note});
+  if (problem) throw std::runtime_error("PLUMED:" + on_one_line(*problem));
+}
+
+void PlumedKernel::flush() {
+  if (library().flush(nullptr) != 0) throw std::runtime_error("PLUMED: cannot write its files; check for free space");
+}
+
+}  // namespace tessera
