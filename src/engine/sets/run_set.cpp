@@ -73,7 +73,7 @@ void run_side_by_side(Members& members, Watchdog& watchdog, SetExchange* exchang
     turns::Task& task = tasks.emplace_back();
     task.work = [&member, exchange] { take_steps(member, exchange); };
     // Other people's code may open files at any step.
-    if (!member.request.job.plugins.empty())
+    if (!member.request.job.plugins.empty() || !member.run->prepared().inputs.parameters.biases.plumed.empty())
       task.before_turn = [&member] { std::filesystem::current_path(member.request.run.outputs.folder); };
   }
   const bool share_device = tasks.size() > 1;

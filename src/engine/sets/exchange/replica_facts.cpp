@@ -90,7 +90,7 @@ ReplicaFacts facts_of(const Preparation& run) {
       obstacles_in(parameters),
       what_must_agree(run.inputs, run.checkpoint.fingerprint),
       run.checkpoint.fingerprint,
-      !parameters.plugins.empty(),
+      !parameters.plugins.empty() || !parameters.biases.plumed.empty(),
       hidden_weight_in(parameters),
       parameters.thermostat ? parameters.thermostat->baths.front().temperature : 0,
       parameters.barostat && !parameters.barostat->axes.empty() ? parameters.barostat->axes.front().pressure : 0,
