@@ -1,5 +1,5 @@
-// Well-tempered metadynamics on two torsions, each within one molecule. A torsion is four atoms that count from 1, or an
-// index group or a mask of four. With hills of 1.2 kJ/mol and 0.35 rad every 500 steps, and a bias factor of 6:
+// Well-tempered metadynamics on two torsions, each within one molecule. A torsion is four atoms that count from 1, or
+// an index group or a mask of four. With hills of 1.2 kJ/mol and 0.35 rad every 500 steps, and a bias factor of 6:
 //   --plugin libmetadynamics.so:5-7-9-15,7-9-15-17,1.2,0.35,6,500
 #include <algorithm>
 #include <cmath>
@@ -78,7 +78,8 @@ class Metadynamics {
   void compute(Step step) const {
     const Settings s = settings_;
     step.for_each_atom([=] TESSERA_ANYWHERE(Atom atom) {
-      for (int bond = 0; bond < kBonds; ++bond) atom.add_to_sum(3 * bond, s.sign(atom.number(), bond) * atom.position());
+      for (int bond = 0; bond < kBonds; ++bond)
+        atom.add_to_sum(3 * bond, s.sign(atom.number(), bond) * atom.position());
     });
     const double* bonds = step.sum();
 

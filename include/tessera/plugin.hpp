@@ -302,9 +302,9 @@ const char* create(const TesseraSetup& given, TesseraForce& result) {
 }  // namespace detail
 }  // namespace tessera::plugin
 
-#define TESSERA_PLUGIN(Force)                                                         \
-  int32_t tessera_plugin_version() { return TESSERA_PLUGIN_VERSION; }                 \
+#define TESSERA_PLUGIN(Force)                                                                                \
+  int32_t tessera_plugin_version() { return TESSERA_PLUGIN_VERSION; }                                        \
   int32_t tessera_plugin_makes_requests() { return tessera::plugin::detail::kMakesRequests<Force> ? 1 : 0; } \
-  const char* tessera_plugin_create(const TesseraSetup* setup, TesseraForce* force) { \
-    return tessera::plugin::detail::create<Force>(*setup, *force);                    \
+  const char* tessera_plugin_create(const TesseraSetup* setup, TesseraForce* force) {                        \
+    return tessera::plugin::detail::create<Force>(*setup, *force);                                           \
   }

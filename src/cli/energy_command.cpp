@@ -11,7 +11,8 @@ Subcommand energy_command(Command& command) {
   const Options own{
       flag("--json", energy->json, "Print one JSON object"),
       text("--forces", "FILE", energy->forces, "Write the force on each atom, in kJ/mol/nm"),
-      flag("--check-gradient", energy->check_gradient, "Compare the plugins' forces and virials with their energy's slopes")
+      flag("--check-gradient", energy->check_gradient,
+           "Compare the plugins' forces and virials with their energy's slopes")
           .needing("--plugin"),
       text("--trajectory", "FILE", frames->trajectory, "Compute each frame of an XTC, TRR, NetCDF, H5MD or .gro file")
           .needing("-o")

@@ -25,7 +25,9 @@ def write_gas(folder, positions, box, keys, groups=(), velocities=None, bonds=""
         f"{i // 4 + 1:5}GAS  {f'X{i % 4}':>5}{i + 1:5}" + ("{:8.3f}" * 3 + "{:8.4f}" * 3).format(*row)
         for i, row in enumerate(rows)
     ]
-    edges = " ".join(str(box[i, j]) for i, j in [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)])
+    edges = " ".join(
+        str(box[i, j]) for i, j in [(0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)]
+    )
     inputs.coordinates.write_text("\n".join(["Gas", str(len(rows)), *lines, edges, ""]))
     named = {"System": range(len(rows))} | {f"G{i + 1}": group for i, group in enumerate(groups)}
     inputs.index.write_text(

@@ -80,7 +80,9 @@ def test_a_mask_selects_atoms_of_amber_input(tessera, metadynamics):
     inputs = amber_sample(tessera.folder)
     options = settings(ntt=1, temp0=300, nstlim=4)
     by_mask = tessera.run(inputs, *options, *metadynamics("@1-4,@2-5"), name="mask")
-    assert by_mask.text("energy.csv") == tessera.run(inputs, *options, *metadynamics("1-2-3-4,2-3-4-5")).text("energy.csv")
+    assert by_mask.text("energy.csv") == tessera.run(inputs, *options, *metadynamics("1-2-3-4,2-3-4-5")).text(
+        "energy.csv"
+    )
 
 
 @cpu_only

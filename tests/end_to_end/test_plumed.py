@@ -83,7 +83,9 @@ def test_forces_virial_and_bias_are_those_of_the_driver(tessera, plumed, layout)
     subprocess.run([program, "driver", "--ixyz", "a.xyz", *PLUMED, *dump], check=True, capture_output=True)
 
     noise = 1e-5 if tessera.device == "cpu" else 0.3
-    assert biased.forces - plain.forces == pytest.approx(np.loadtxt("driver.txt", skiprows=2, usecols=(1, 2, 3)), abs=noise)
+    assert biased.forces - plain.forces == pytest.approx(
+        np.loadtxt("driver.txt", skiprows=2, usecols=(1, 2, 3)), abs=noise
+    )
     virial = np.loadtxt("driver.txt", skiprows=1, max_rows=1).reshape(3, 3)
     assert biased.virial - plain.virial == pytest.approx(virial / 2, abs=noise)
     assert biased.energies["external"] == pytest.approx(np.loadtxt("bias.txt")[1], abs=noise)

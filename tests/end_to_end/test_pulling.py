@@ -114,7 +114,10 @@ def test_a_formula_passes_its_force_on_by_the_chain_rule(tessera):
     angle = np.radians(angle)
     assert inner == pytest.approx(-(length**2) * np.sin(angle) + length * np.exp(-np.pi * length), abs=1e-6)
     assert outer == pytest.approx(2 * inner + time, abs=1e-6)
-    slopes = [-2 * length * np.sin(angle) + (1 - np.pi * length) * np.exp(-np.pi * length), -(length**2) * np.cos(angle)]
+    slopes = [
+        -2 * length * np.sin(angle) + (1 - np.pi * length) * np.exp(-np.pi * length),
+        -(length**2) * np.cos(angle),
+    ]
     expected = 100 * (1 - outer) * np.array([2 * slopes[0], 2 * slopes[1], 2, 1])
     assert read_xvg(run.file("pullf.xvg"))[-1, 1:] == pytest.approx(expected, rel=1e-5)
 

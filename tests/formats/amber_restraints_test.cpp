@@ -87,21 +87,22 @@ TEST_F(AmberRestraintTest, NamesTheMistakeInDisang) {
                           {"a.rest", "b.rest", "a.mdin:5: the DISANG file 'b.rest' is neither"},
                           {"DISANG", "NOESY", "a.mdin:5: the redirection noesy is not supported"},
                       });
-  expect_errors(disang, {
-                            {"iat=2,10", "iat=2,15", "a.rest:2: iat has '15'; list atoms from 1 to 14"},
-                            {"iat=2,10", "iat=-1,10", "a.rest:2: iat(1) asks for a group; list its atoms in igr1"},
-{"iat=2,10", "iat=-1,10, igr1=3,15", "a.rest:2: igr1 has '15'"},
-{"iat=2,10", "iat=1,2, iresid=1, atnam='X','O'", "residue 1 has no atom 'X'; correct atnam(1)"},
-{"iat=2,10", "iat=-1,10, igr1=2,3, ir6=1", "ir6 = 1 is not supported"},
-{"r1=1", "nstep1=5, nstep2=3", "this restraint ends before it starts"},
-{"r1=1", "fxyz=0,0,0", "fxyz leaves out every axis"},
-                            {"iat=2,10", "iat=2,2", "a.rest:2: iat is not a distance, an angle or a torsion"},
-                            {"iat=2,10", "", "a.rest:2: this record has no iat"},
-                            {"r1=1", "r1=3", "a.rest:2: the bounds are out of order"},
-                            {"r1=1", "r1=inf", "a.rest:2: r1 = 'inf' is not valid"},
-                            {"r1=1", "irstyp=1", "a.rest:2: irstyp in &rst is not supported"},
-                            {"&rst", "rst", "a.rest:2: this line is outside any &rst record"},
-                        });
+  expect_errors(disang,
+                {
+                    {"iat=2,10", "iat=2,15", "a.rest:2: iat has '15'; list atoms from 1 to 14"},
+                    {"iat=2,10", "iat=-1,10", "a.rest:2: iat(1) asks for a group; list its atoms in igr1"},
+                    {"iat=2,10", "iat=-1,10, igr1=3,15", "a.rest:2: igr1 has '15'"},
+                    {"iat=2,10", "iat=1,2, iresid=1, atnam='X','O'", "residue 1 has no atom 'X'; correct atnam(1)"},
+                    {"iat=2,10", "iat=-1,10, igr1=2,3, ir6=1", "ir6 = 1 is not supported"},
+                    {"r1=1", "nstep1=5, nstep2=3", "this restraint ends before it starts"},
+                    {"r1=1", "fxyz=0,0,0", "fxyz leaves out every axis"},
+                    {"iat=2,10", "iat=2,2", "a.rest:2: iat is not a distance, an angle or a torsion"},
+                    {"iat=2,10", "", "a.rest:2: this record has no iat"},
+                    {"r1=1", "r1=3", "a.rest:2: the bounds are out of order"},
+                    {"r1=1", "r1=inf", "a.rest:2: r1 = 'inf' is not valid"},
+                    {"r1=1", "irstyp=1", "a.rest:2: irstyp in &rst is not supported"},
+                    {"&rst", "rst", "a.rest:2: this line is outside any &rst record"},
+                });
 }
 
 }  // namespace

@@ -183,7 +183,8 @@ TEST_F(GromacsChecks, PassesOverKeysWithoutEffect) {
 
 TEST_F(GromacsChecks, GivesAllFaultsOfTheParametersAtOnce) {
   mdp =
-      "rotation = yes\nawh = yes\nnstep = 1\ndt = fast\nnstlog = -1\nnstxout = -1\nrvdw = 2\ncomm-grps = X\nmorse\npcoupl "
+      "rotation = yes\nawh = yes\nnstep = 1\ndt = fast\nnstlog = -1\nnstxout = -1\nrvdw = 2\ncomm-grps = "
+      "X\nmorse\npcoupl "
       "= mttk\n";
   mdp += kPiston;
   expect_faults({"a.mdp:1: rotation = yes is not supported by this version\n", "a.mdp:2: awh", "a.mdp:3: 'nstep'",

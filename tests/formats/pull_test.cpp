@@ -19,16 +19,17 @@ Evaluated evaluated(const std::string& text, std::array<double, 2> x) {
   std::vector<NodeWork> work(nodes.size());
   const int end = static_cast<int>(nodes.size());
   Evaluated result{evaluate_formula(nodes.data(), work.data(), 0, end, 7, [&](int i) { return x.at(i); }), {}};
-  differentiate_formula(nodes.data(), work.data(), 0, end, 1, [&](int i, double part) { result.gradient.at(i) += part; });
+  differentiate_formula(nodes.data(), work.data(), 0, end, 1,
+                        [&](int i, double part) { result.gradient.at(i) += part; });
   return result;
 }
 
 TEST(FormulaTest, HasThePrecedenceOfMuParser) {
   const std::vector<std::pair<std::string, double>> cases{
-      {"-x1^2", -4},          {"2^3^2", 512},         {"x2 - x1 - 1", 0},        {"12 / x1 / x2", 2},
-      {"x1^-1 + 1e-1", 0.6},  {"(t)", 7},             {"1 || 0 && 0", 1},        {"x1 >= x2 ? 1 : x1 != 2 ? 2 : 3", 3},
-      {"avg(1, x1, x2)", 2},  {"log10(1E+3)", 3},     {"ln(_e) + log2(8)", 4},   {"min(t, x2, 5) * rint(1.6)", 6},
-      {"x1 + 1 == x2", 1},    {"sum(x1)", 2},         {"atan2(1, 0) / _pi", 0.5}, {"x2 > x1", 1}};
+      {"-x1^2", -4},         {"2^3^2", 512},     {"x2 - x1 - 1", 0},         {"12 / x1 / x2", 2},
+      {"x1^-1 + 1e-1", 0.6}, {"(t)", 7},         {"1 || 0 && 0", 1},         {"x1 >= x2 ? 1 : x1 != 2 ? 2 : 3", 3},
+      {"avg(1, x1, x2)", 2}, {"log10(1E+3)", 3}, {"ln(_e) + log2(8)", 4},    {"min(t, x2, 5) * rint(1.6)", 6},
+      {"x1 + 1 == x2", 1},   {"sum(x1)", 2},     {"atan2(1, 0) / _pi", 0.5}, {"x2 > x1", 1}};
   for (const auto& [text, value] : cases) EXPECT_DOUBLE_EQ(evaluated(text, {2, 3}).value, value) << text;
 }
 
@@ -42,9 +43,10 @@ std::string random_formula(std::mt19937& random, int depth) {
   const std::string a = random_formula(random, depth - 1);
   // The arguments stay where each function is smooth.
   return fmt::format(
-      fmt::runtime(pick("({0}+{1}) ({0}-{1}) ({0}*{1}) ({0}/(2+sin({1}))) (2+cos({0}))^tanh({1}) atan2({0},3+atan({1})) "
-                        "asin(sin({0})/2)*acos(cos({1})/2) tan(tanh({0}))+sinh(sin({1})) cosh(sin({0}))*asinh({1}) "
-                        "acosh(3+sin({0}))-atanh(sin({1})/2) log(2+sin({0}))*exp(cos({1})) sqrt(abs(sin({0})-2))")),
+      fmt::runtime(
+          pick("({0}+{1}) ({0}-{1}) ({0}*{1}) ({0}/(2+sin({1}))) (2+cos({0}))^tanh({1}) atan2({0},3+atan({1})) "
+               "asin(sin({0})/2)*acos(cos({1})/2) tan(tanh({0}))+sinh(sin({1})) cosh(sin({0}))*asinh({1}) "
+               "acosh(3+sin({0}))-atanh(sin({1})/2) log(2+sin({0}))*exp(cos({1})) sqrt(abs(sin({0})-2))")),
       a, random_formula(random, depth - 1));
 }
 

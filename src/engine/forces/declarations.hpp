@@ -26,7 +26,7 @@ class Declarations {
   // Called with the potential on the mesh's patch around the home atoms, once that is on the mesh's stream.
   std::function<void(const MeshPatch&, const typename B::Precision::Real*)> reads_potential;
 
-  std::vector<std::string> notes;      // these two are for the log of a run that starts from its first step
+  std::vector<std::string> notes;  // these two are for the log of a run that starts from its first step
   std::vector<std::string> warnings;
 
   // These two change during a run, alike on all ranks.

@@ -21,7 +21,8 @@ class Driver {
       : run_(run),
         parameters_(run.inputs.parameters),
         calendar_(parameters_, declared_series(run.inputs)),
-        stride_(run.hardware.on_gpu() && !has_plumed() ? run.plan.calendar.search_interval : run.plan.calendar.prune_interval),
+        stride_(run.hardware.on_gpu() && !has_plumed() ? run.plan.calendar.search_interval
+                                                       : run.plan.calendar.prune_interval),
         thermodynamics_(run.inputs),
         simulation_(simulation),
         outputs_(run.outputs),

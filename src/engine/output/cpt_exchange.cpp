@@ -16,7 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 
 // Those whose mark is a length.
-bool only_grows(const std::string& suffix) { return lists_word(".energy.csv .edr .xtc .trr .pullx.xvg .pullf.xvg", suffix); }
+bool only_grows(const std::string& suffix) {
+  return lists_word(".energy.csv .edr .xtc .trr .pullx.xvg .pullf.xvg", suffix);
+}
 
 std::optional<Checkpoint> checkpoint_beside(const OutputRequest& request, CheckpointStore& own, Inputs& inputs) {
   const std::string stem = (request.folder / request.cpt.value_or("")).replace_extension().string();

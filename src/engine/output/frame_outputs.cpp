@@ -13,7 +13,8 @@ OutputNames names_of(const FramesRequest& request, const Inputs& inputs) {
   if (!has_folder(request.prefix))
     throw InputError({"-o " + request.prefix}, "give the start of a file name, in a folder that exists");
   OutputNames names{request.prefix, true, declared_series(inputs), request.named};
-  std::erase_if(names.series, [](const Series& series) { return series.cadences.front().needs.atoms() || !series.is_on(); });
+  std::erase_if(names.series,
+                [](const Series& series) { return series.cadences.front().needs.atoms() || !series.is_on(); });
   protect_inputs(names.path(OutputNames::kLock), inputs.files_read, "-o");
   for (const Series& series : names.series) {
     const fs::path path = names.path(series.suffix);

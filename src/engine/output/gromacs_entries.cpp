@@ -44,7 +44,8 @@ class EntryList {
 
     are_details_ = false;
     const bool counts_field = run_.electric_field && (run_.electric_field->counts_energy || run_.minimisation);
-    if (!run_.plugins.empty() || !run_.biases.plumed.empty() || counts_field) add_part("External", EnergyTerm::kExternal);
+    if (!run_.plugins.empty() || !run_.biases.plumed.empty() || counts_field)
+      add_part("External", EnergyTerm::kExternal);
   }
 
   EnergyEntries entries;

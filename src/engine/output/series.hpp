@@ -82,7 +82,7 @@ struct Series {
   // If a run can add to another run's file: the mark of its end. Throws InputError for one that it cannot add to.
   std::function<FileMark(const std::filesystem::path&, const Inputs&)> end{};
   bool is_fed = false;  // with text from the job or with a table's rows, whatever its cadences
-  std::string path{};        // if the inputs name the file
+  std::string path{};   // if the inputs name the file
 
   // One that is off has no file, but the run still owns its name.
   [[nodiscard]] bool is_on() const {

@@ -7,7 +7,8 @@ namespace {
 
 class TableWriter : public SeriesWriter {
  public:
-  TableWriter(const std::filesystem::path& path, const FileMark& mark, const RunParameters& run, Table table, int number)
+  TableWriter(const std::filesystem::path& path, const FileMark& mark, const RunParameters& run, Table table,
+              int number)
       : file_(path, mark), run_(run), table_(std::move(table)), number_(number) {
     if (file_.size() == 0) file_.append(table_.header);
   }

@@ -44,7 +44,8 @@ std::string dump_line(const std::vector<PullCoordinate>& coordinates, std::int64
     const PullReading reading = take_reading(first, row);
     const double unit = unit_of(first);
     return fmt::format("{:12.5f}  {:12.5f}  {:12.5f}  {:12.5f}  \n", reading.reference / unit,
-                       reading.turned_value / unit, reading.own_force * unit / kKilocalorie, reading.work / kKilocalorie);
+                       reading.turned_value / unit, reading.own_force * unit / kKilocalorie,
+                       reading.work / kKilocalorie);
   }
   std::string line = fmt::format("{:8} ", step);
   for (const PullCoordinate& coordinate : coordinates) {

@@ -38,8 +38,8 @@ class AtomList {
     const auto residue = std::ranges::equal_range(prmtop_.atoms, given - 1, {}, &PrmtopAtom::residue);
     const auto found = std::ranges::find(residue, name, &PrmtopAtom::name);
     if (found != residue.end()) return static_cast<int>(found - prmtop_.atoms.begin());
-    throw InputError(numbers_.at(index).where, fmt::format("residue {} has no atom {}; correct {}({})", given,
-                                                           excerpt(name), names_key_, index));
+    throw InputError(numbers_.at(index).where,
+                     fmt::format("residue {} has no atom {}; correct {}({})", given, excerpt(name), names_key_, index));
   }
 
  private:

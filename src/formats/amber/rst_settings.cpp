@@ -23,9 +23,12 @@ FlatWell in_our_units(const Namelist& record, const FlatWell& well, int points, 
                      fmt::format("the bounds are out of order; make r1{0} <= r2{0} <= r3{0} <= r4{0}", ending));
   const double unit = points == 2 ? kAngstrom : kDegree;
   const double stiffness = points == 2 ? kLengthStiffness : kAngleStiffness;
-  return {well.outer_low * unit,  well.low * unit,
-          well.high * unit,       well.outer_high * unit,
-          well.low_stiffness * stiffness, well.high_stiffness * stiffness};
+  return {well.outer_low * unit,
+          well.low * unit,
+          well.high * unit,
+          well.outer_high * unit,
+          well.low_stiffness * stiffness,
+          well.high_stiffness * stiffness};
 }
 
 // Either may be left at 0.

@@ -77,7 +77,8 @@ class Digest {
   void put(const PullWeight& weight) { add(weight.steps, weight.first, weight.last); }
   void put(const PullGroup& group) { add(group.atoms, group.weights); }
   void put(const PullCoordinate& c) {
-    add(c.geometry, c.groups, c.axes, c.direction, c.shape, c.well, c.last_well, c.steps, c.is_passive, c.lists_components);
+    add(c.geometry, c.groups, c.axes, c.direction, c.shape, c.well, c.last_well, c.steps, c.is_passive,
+        c.lists_components);
   }
   void put(const TemperaturePoint& point) { add(point.time, point.temperature); }
 
@@ -145,7 +146,8 @@ void add_parameters(const RunParameters& parameters, std::map<std::string, Diges
     for (const HeatBath& bath : parameters.thermostat->baths) parts[part::kAnnealing].add(bath.annealing);
   }
   Digest& pulled = parts[part::kPulling];
-  if (const std::optional<Pull>& pull = parameters.biases.pull) pulled.add(pull->groups, pull->coordinates, pull->weights);
+  if (const std::optional<Pull>& pull = parameters.biases.pull)
+    pulled.add(pull->groups, pull->coordinates, pull->weights);
   for (const PluginNeeds& plugin : parameters.biases.plugins) {
     Digest& needs = parts[part::kPluginNeeds].add(plugin.starting_state);
     for (const auto& [text, atoms] : plugin.selections) needs.add(atoms);

@@ -64,7 +64,8 @@ HOST_DEVICE inline double middle_of(const FlatWell& well) { return (well.low + w
 HOST_DEVICE inline Sample<double> pull_energy(PullShape shape, const FlatWell& well, double x) {
   if (shape == PullShape::kSlope) return {well.high_stiffness * x, well.high_stiffness};
   if (shape == PullShape::kSoftWell && x < well.low) {
-    constexpr double kSquareAngstroms = 100;  // in nm^2, since the one constant is that of a square and of a fourth power
+    constexpr double kSquareAngstroms =
+        100;  // in nm^2, since the one constant is that of a square and of a fourth power
     const double d = x - well.low;
     const double stiffness = kSquareAngstroms * well.low_stiffness * square(d);
     return {stiffness * square(d) / 2, 2 * stiffness * d};

@@ -89,9 +89,10 @@ std::string describe(PullTrouble trouble, int index, const Pull& pull) {
         number);
   }
   if (trouble == PullTrouble::kReferenceOutOfRange) {
-    return fmt::format("the reference of pull coordinate {0} is {1}. Change pull-coord{0}-init or pull-coord{0}-rate{2}",
-                       number, is_angle(pull.coordinates[index].geometry) ? "outside 0 to 180 degrees" : "negative",
-                       is_angle(pull.coordinates[index].geometry) ? "" : ", or use the geometry direction");
+    return fmt::format(
+        "the reference of pull coordinate {0} is {1}. Change pull-coord{0}-init or pull-coord{0}-rate{2}", number,
+        is_angle(pull.coordinates[index].geometry) ? "outside 0 to 180 degrees" : "negative",
+        is_angle(pull.coordinates[index].geometry) ? "" : ", or use the geometry direction");
   }
   return fmt::format("the value or the force of {} {} is not a finite number. {}",
                      pull.is_ambers ? "restraint" : "pull coordinate", number,

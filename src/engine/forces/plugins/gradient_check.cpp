@@ -63,7 +63,8 @@ std::string check_virial(Simulation& simulation, const std::string& plugin, cons
     const double expected = virial_by_difference(simulation, provider, row, column);
     if (std::abs(given(row, column) - expected) <= kAbsoluteTolerance + kRelativeTolerance * size) continue;
     if (size == 0)
-      return fmt::format("\n{} adds no virial, though its energy depends on strain: the pressure leaves it out", provider);
+      return fmt::format("\n{} adds no virial, though its energy depends on strain: the pressure leaves it out",
+                         provider);
     throw SharedError(
         fmt::format("--check-gradient: the virial {}{} of {} is {:.6g} kJ/mol, but the energy's slope gives {:.6g}",
                     "xyz"[row], "xyz"[column], provider, given(row, column), expected));
@@ -103,8 +104,9 @@ std::string check_gradient(const World& world, Simulation& simulation, const std
           atom + 1, "xyz"[axis], force[axis], expected));
     }
   }
-  std::string lines = fmt::format("The gradient check passed on {} atoms: forces of up to {:.4g} kJ/mol/nm differ by at most {:.2g}",
-                     samples.size(), largest_force, largest_error);
+  std::string lines =
+      fmt::format("The gradient check passed on {} atoms: forces of up to {:.4g} kJ/mol/nm differ by at most {:.2g}",
+                  samples.size(), largest_force, largest_error);
   // The terms that depend on the volume alone are in every evaluation.
   const Virial<double> uniform = simulation.evaluate({.only = {"no provider"}}).value().observables.virial;
   for (const std::string& plugin : plugins) lines += check_virial(simulation, plugin, uniform);

@@ -54,7 +54,7 @@ void HostMode::compute(const Plugin& plugin, bool advances, bool energies, HostA
                   .sum = HostSums::add_up,
                   .engine = &sums,
                   .state = state.data(),
-.outputs = own.outputs.data()});
+                  .outputs = own.outputs.data()});
 
   for (const TesseraAtom& atom : by_rank_[world_.rank()]) {
     own.forces.push_back(forces[atom.choice]);

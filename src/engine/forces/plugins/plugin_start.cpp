@@ -46,9 +46,10 @@ std::vector<double> starting_state(const Plugin& plugin, const Inputs& inputs, i
     return std::vector<double>(plugin.state_size());
   }
   if (std::ssize(earlier) != plugin.state_size()) {
-    throw InputError(where, fmt::format("its state has {} values, but {} in {}; give it the earlier arguments, or start "
-                                        "afresh from that run's .cpt or last configuration",
-                                        plugin.state_size(), earlier.size(), file));
+    throw InputError(where,
+                     fmt::format("its state has {} values, but {} in {}; give it the earlier arguments, or start "
+                                 "afresh from that run's .cpt or last configuration",
+                                 plugin.state_size(), earlier.size(), file));
   }
   say(notes, "starts from that at the end of " + file);
   return earlier;

@@ -25,7 +25,8 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
         outputs_(routes, context.recorder) {
     context.declare.reads_clock = context.declare.needs_whole_molecules = true;
     context.declare.needs_host |= plugin_.has(TESSERA_HOST_MODE) || !plugin_.has(TESSERA_REPLAYABLE);
-    streams_.local.upload(starting_state(plugin_, job_.inputs, index, context.declare.notes, context.declare.warnings), state_);
+    streams_.local.upload(starting_state(plugin_, job_.inputs, index, context.declare.notes, context.declare.warnings),
+                          state_);
   }
 
   void rebuild(Stream& stream, const Plan& /*plan*/, Moment now) override {
@@ -35,7 +36,8 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
     tallies_.resize(atoms_.size() + 1);
     terms_.resize(static_cast<std::size_t>(atoms_.size()) * plugin_.sums());
     if (plugin_.has(TESSERA_HOST_MODE))
-      host_mode_.emplace(job_.world, stream.download(atoms_.atoms(), atoms_.size()), stream.download(state_.data(), state_.size()));
+      host_mode_.emplace(job_.world, stream.download(atoms_.atoms(), atoms_.size()),
+                         stream.download(state_.data(), state_.size()));
     if (is_constant()) keep_constant_forces(stream, now);
   }
 
@@ -77,7 +79,8 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
 
  private:
   [[nodiscard]] bool is_constant() const {
-    return plugin_.has(TESSERA_CONSTANT) && !plugin_.has(TESSERA_HOST_MODE) && plugin_.state_size() == 0 && outputs_.size() == 0;
+    return plugin_.has(TESSERA_CONSTANT) && !plugin_.has(TESSERA_HOST_MODE) && plugin_.state_size() == 0 &&
+           outputs_.size() == 0;
   }
 
   void compute(const Request& request) {
@@ -89,9 +92,11 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
     call(stream, request.work, request.now, static_cast<bool>(request.sums));
     const bool is_root = job_.world.is_root();
     const Faults faults = sums_.wide_scale().faults;
-    stream.for_each(atoms_.size() + 1 + outputs_.size(),
-                    CollectExternal<P>{atoms_.size(), atoms_.slots(), forces_.data(), tallies_.data(), is_root, request.forces, request.sums, faults,
-                      outputs_.collect(request.work, is_root ? request.reported : ScalarSums{}, request.now, faults)});
+    stream.for_each(
+        atoms_.size() + 1 + outputs_.size(),
+        CollectExternal<P>{
+            atoms_.size(), atoms_.slots(), forces_.data(), tallies_.data(), is_root, request.forces, request.sums,
+            faults, outputs_.collect(request.work, is_root ? request.reported : ScalarSums{}, request.now, faults)});
   }
 
   void call(Stream& stream, const ForceWork& work, Moment now, bool energies) {
@@ -119,7 +124,7 @@ class PluginProvider final : public ForceProvider<ThisBackend> {
                          },
                      .engine = &engine,
                      .state = state_.data(),
-.outputs = outputs_.values.data()});
+                     .outputs = outputs_.values.data()});
   }
 
   void call_on_host(Stream& stream, bool advances, bool energies) {

@@ -33,7 +33,7 @@ class PlumedFiles {
  private:
   struct Mark {
     std::int64_t length = 0;
-    std::uint64_t inode = 0;  // of a file that is watched
+    std::uint64_t inode = 0;     // of a file that is watched
     std::int64_t checksum = -1;  // of one that has been restored
   };
 

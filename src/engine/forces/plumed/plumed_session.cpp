@@ -20,7 +20,8 @@ void PlumedSession::start() {
   const int restarts = step_ > run_.first_step ? 1 : 0;
   const double thermal_energy = run_.thermostat ? kBoltzmann * run_.thermostat->baths.front().temperature : 0;
   files_.cut_back();
-  const PlumedKernel& plumed = plumed_.emplace(run_.biases.prefix.empty() ? "/dev/null" : run_.biases.prefix + ".plumed.log");
+  const PlumedKernel& plumed =
+      plumed_.emplace(run_.biases.prefix.empty() ? "/dev/null" : run_.biases.prefix + ".plumed.log");
   const std::vector<std::filesystem::path> others = PlumedFiles::open_now();
   plumed("setRealPrecision", &precision);
   plumed("setMDEngine", "Tessera");
@@ -62,8 +63,8 @@ bool PlumedSession::prepare() {
   return needs_energy != 0;
 }
 
-// Metadynamics adds no hill at its first update, since other programs have done that step before their checkpoint. Here it
-// is yet to be done. So a restarted PLUMED gets it twice, and what it writes the first time is dropped.
+// Metadynamics adds no hill at its first update, since other programs have done that step before their checkpoint. Here
+// it is yet to be done. So a restarted PLUMED gets it twice, and what it writes the first time is dropped.
 PlumedResult PlumedSession::compute(const Box& box, std::optional<double> energy, bool advances,
                                     bool precedes_checkpoint) {
   if (advances && std::exchange(owes_first_update_, false)) {
@@ -83,8 +84,8 @@ PlumedResult PlumedSession::compute(const Box& box, std::optional<double> energy
 
 PlumedResult PlumedSession::calculate(const Box& box, std::optional<double> energy, bool advances,
                                       bool precedes_checkpoint) {
-  // For a bias on the energy PLUMED multiplies the forces and the virial that it is given. A number that dwarfs all else,
-  // in an element that symmetry makes spare, brings the factor back without any force having left the device.
+  // For a bias on the energy PLUMED multiplies the forces and the virial that it is given. A number that dwarfs all
+  // else, in an element that symmetry makes spare, brings the factor back without any force having left the device.
   constexpr double kProbe = 0x1p100;
   std::array<Vec3d, 3> virial{};
   if (energy) virial[1].x = kProbe;

@@ -115,7 +115,8 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
         return;
       }
       const int slot = slots[i] = has_atoms ? index.find_home(clusters, numbers[i]) : SlotIndex::kAbsent;
-      found[i] = slot == SlotIndex::kAbsent ? FoundAtom{{}, -1} : FoundAtom{places[slot].cartesian(clusters.lattice->box()), i};
+      found[i] = slot == SlotIndex::kAbsent ? FoundAtom{{}, -1}
+                                            : FoundAtom{places[slot].cartesian(clusters.lattice->box()), i};
     });
   }
 

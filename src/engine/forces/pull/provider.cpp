@@ -79,8 +79,9 @@ class PullProvider final : public ForceProvider<ThisBackend> {
         calculation_(pull, tables, domain_.lattice(),
                      declare_state<Vec3d>(context.declare, "pull_references", tables.centres.size())),
         has_references_(context.declare.state("pull_has_references", 1)),
-        column_sums_(declare_state<ColumnSum>(
-            context.declare, "pull_sums", pull.output.averages_values || pull.output.averages_forces ? file_columns_ : 0)),
+        column_sums_(
+            declare_state<ColumnSum>(context.declare, "pull_sums",
+                                     pull.output.averages_values || pull.output.averages_forces ? file_columns_ : 0)),
         steering_(declare_state<SteeringWork>(context.declare, "pull_work", pull.coordinates[0].is_steered ? 1 : 0)) {
     context.declare.reads_clock = true;
     domain_.track_places();

@@ -64,7 +64,8 @@ std::string section(std::string_view title) { return fmt::format("\n{0:-<80}\n  
 Records::Records(const Inputs& inputs)
     : inputs_(inputs),
       has_cmap_(!inputs.system.cmap_grids.empty()),
-      has_external_(inputs.parameters.electric_field || !inputs.parameters.plugins.empty() || !inputs.parameters.biases.plumed.empty()) {}
+      has_external_(inputs.parameters.electric_field || !inputs.parameters.plugins.empty() ||
+                    !inputs.parameters.biases.plumed.empty()) {}
 
 // process_mdout.perl stops at a line that it does not know, so those come last.
 std::string Records::of_dynamics(std::int64_t step, const Values& values) const {

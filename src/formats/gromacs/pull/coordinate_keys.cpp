@@ -60,7 +60,8 @@ void read_direction(const Mdp& mdp, const NumberedKeys& keys, PullCoordinate& co
 void read_potential(const Mdp& mdp, const NumberedKeys& keys, PullCoordinate& coordinate) {
   const std::string_view type = split_words(kPullTypes)[keys.choice("type", kPullTypes)];
   if (type == "constraint" || type == "external-potential")
-    keys.fail("type", "is not supported by this version, which has umbrella, constant-force and the flat-bottomed ones");
+    keys.fail("type",
+              "is not supported by this version, which has umbrella, constant-force and the flat-bottomed ones");
   const double stiffness = keys.real("k");
   if (!mdp.is("free-energy", "no") && keys.real("kb", stiffness) != stiffness)
     keys.fail("kb", "makes pulling depend on lambda, which is not supported by this version");

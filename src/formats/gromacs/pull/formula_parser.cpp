@@ -15,10 +15,10 @@ using enum FormulaNode::Kind;
 using Kind = FormulaNode::Kind;
 
 constexpr auto kFunctions = std::to_array<std::pair<std::string_view, Kind>>({
-    {"sin", kSin},   {"cos", kCos},   {"tan", kTan},     {"asin", kAsin},   {"acos", kAcos},   {"atan", kAtan},
-    {"sinh", kSinh}, {"cosh", kCosh}, {"tanh", kTanh},   {"asinh", kAsinh}, {"acosh", kAcosh}, {"atanh", kAtanh},
-    {"log", kLog},   {"ln", kLog},    {"log2", kLog},    {"log10", kLog},   {"exp", kExp},     {"sqrt", kSqrt},
-    {"abs", kAbs},   {"sign", kSign}, {"rint", kRound},  {"atan2", kAtan2}, {"min", kMin},     {"max", kMax},
+    {"sin", kSin},   {"cos", kCos},   {"tan", kTan},    {"asin", kAsin},   {"acos", kAcos},   {"atan", kAtan},
+    {"sinh", kSinh}, {"cosh", kCosh}, {"tanh", kTanh},  {"asinh", kAsinh}, {"acosh", kAcosh}, {"atanh", kAtanh},
+    {"log", kLog},   {"ln", kLog},    {"log2", kLog},   {"log10", kLog},   {"exp", kExp},     {"sqrt", kSqrt},
+    {"abs", kAbs},   {"sign", kSign}, {"rint", kRound}, {"atan2", kAtan2}, {"min", kMin},     {"max", kMax},
     {"sum", kAdd},   {"avg", kAdd},
 });
 

@@ -73,7 +73,8 @@ void check_against_run(const Mdp& mdp, const Pull& pull, const RunParameters& ru
         std::ranges::any_of(run.barostat->axes, moves_along))
       keys.fail("geometry", "needs a box that is fixed along its vector; set that compressibility to 0");
     if (coordinate.groups[0] == PullCoordinate::kOrigin && run.motion_removal) {
-      mdp.warn(keys.key("groups"), "pulls from a fixed point, which comm-mode works against; set that to None", messages);
+      mdp.warn(keys.key("groups"), "pulls from a fixed point, which comm-mode works against; set that to None",
+               messages);
     }
   }
 }

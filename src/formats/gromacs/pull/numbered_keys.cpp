@@ -23,7 +23,8 @@ void check_key(const Mdp& mdp, std::string_view key, int groups, int coordinates
   if (number < 1 || digits != std::to_string(number)) {
     std::vector<std::string_view> names;
     for (const MdpKey& known : mdp_keys()) names.push_back(known.name);
-    throw InputError(mdp.where(key), fmt::format("{} is not an mdp key; {}", excerpt(key), spelling_advice(key, names)));
+    throw InputError(mdp.where(key),
+                     fmt::format("{} is not an mdp key; {}", excerpt(key), spelling_advice(key, names)));
   }
   if (const std::string_view names = is_of_group ? kOfGroups : kOfCoordinates; !lists_word(names, name)) {
     throw InputError(mdp.where(key), fmt::format("{} is not an mdp key; after pull-{}- comes one of {}", excerpt(key),
