@@ -10,6 +10,7 @@ Subcommand energy_command(Command& command) {
   const auto frames = std::make_shared<FramesRequest>();
   const Options own{
       flag("--json", energy->json, "Print one JSON object"),
+      text("-t", "FILE", command.job.files.start, "Take the configuration and the plugins' states from an earlier run"),
       text("--forces", "FILE", energy->forces, "Write the force on each atom, in kJ/mol/nm"),
       flag("--check-gradient", energy->check_gradient,
            "Compare the plugins' forces and virials with their energy's slopes")

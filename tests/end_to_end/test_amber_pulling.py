@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from harness import ONE_RANK, Layout, cpu_only
+from harness import ONE_RANK, Layout, cpu_only, settings
 from long_runs import BAD_INPUT, same_run, the_message
-from method_cases import short_run, short_run_errors, single_point_errors
+from method_cases import short_run_errors, single_point_errors
 from vacuum import write_vacuum
 
 KILOCALORIE = 4.184
@@ -36,12 +36,24 @@ def four_atoms(folder, keys, records, weights="", every=1):
     return inputs
 
 
+def run_in_sanders_units(tessera, case, layout, key):
+    """sander rounds its unit of time, which is worth 1.4e-6 nm here. Its steps are these longer ones at lower speeds."""
+    stretch = 20.455 / np.sqrt(100 * KILOCALORIE)
+    inputs = case.inputs(case.reference[key]["params"])
+    title, counts, *lines = inputs.coordinates.read_text().splitlines()
+    half = len(lines) // 2
+    slower = ["".join(f"{float(word) / stretch:12.7f}" for word in line.split()) for line in lines[half:]]
+    start = tessera.folder / "slower.rst7"
+    start.write_text("\n".join([title, counts, *lines[:half], *slower, ""]))
+    return tessera.run(replace(inputs, coordinates=start), *settings(ntxo=1, dt=0.002 * stretch), layout=layout)
+
+
 @pytest.mark.validation
 @pytest.mark.parametrize("layout", [ONE_RANK, Layout(2)], ids=str)
 @pytest.mark.parametrize(("key", "dump"), [("dynamics", "umbrella.dat"), ("steered", "steer.dat")])
 def test_groups_and_steering_match_the_reference(tessera, methods, layout, key, dump, assert_within):
     case = methods("amber_pull_groups")
-    run = short_run(tessera, case, layout, key=key)
+    run = run_in_sanders_units(tessera, case, layout, key)
     assert_within(single_point_errors(tessera, case, layout) | short_run_errors(tessera, case, run, key))
     expected = case.folder / case.reference[key]["dump"]
     assert np.loadtxt(dump) == pytest.approx(np.loadtxt(expected), abs=1.1e-3)
@@ -62,12 +74,12 @@ def test_groups_and_steering_match_the_reference(tessera, methods, layout, key, 
         ),
         (
             "nmropt=1",
-            f"&rst iresid=1, iat=1,-1, atnam='CA', igr2=4,5, grnam2='CA','N', {WELL}, nstep1=2, nstep2=9, ifvari=1,\n"
+            f"&rst iresid=1, iat=1,-1, atnam='CA', igr2=4,4, grnam2='N','H', {WELL}, nstep1=2, nstep2=9, ifvari=1,\n"
             "r1a=0, r2a=3, r3a=4, r4a=90, rk2a=2, rk3a=8 /\n&rst iat=1,50, nstep2=10, ifvari=1, ninc=3, imult=1 /\n",
             "&wt type='REST', istep1=1, istep2=4, value1=0.1, value2=2 /\n"
             "&wt type='REST', istep1=6, istep2=11, value1=3, value2=0.5, iinc=2, imult=1 /\n",
         ),
-        ("jar=1", f"&rst iat=5,7,10,12, r2=40, r2a=90, rk2=30 /\n&rst iat=1,50, {WELL} /\n", ""),
+        ("jar=1", f"&rst iat=5,7,10,12, r2=10, r2a=50, rk2=30 /\n&rst iat=1,50, {WELL} /\n", ""),
     ],
     ids=["shapes", "schedules", "steered torsion"],
 )

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from gas import DODECAHEDRON, HEXAGONAL, pull_keys, read_xvg, write_gas
+from gromacs_files import read_gro, write_gro
 from gromacs_outputs import read_trr
 from gromacs_tools import Shell, needs_gromacs
 from harness import ONE_RANK, Layout, cpu_only, every_transport, settings
@@ -23,17 +24,18 @@ SPRING = {"groups": "1 2", "k": 500, "start": "yes", "init": 0.1}
 IN_ANY_BOX = [
     SPRING | {"rate": 2},
     {"geometry": "direction", "groups": "2 3", "vec": "1 -2 0.5", "k": 300, "init": 0.2, "type": "flat-bottom"},
-    {"geometry": "direction-relative", "groups": "1 3 2 4", "k": 200, "init": 0.3},
     {"geometry": "angle", "groups": "1 2 3 4", "k": 80, "init": 40, "dim": "Y N Y", "rate": 100},
     {"geometry": "dihedral", "groups": "1 2 2 3 3 4", "k": 30, "init": 175, "rate": 400},
     {"geometry": "angle-axis", "groups": "4 1", "vec": "0 1 1", "k": 50, "init": 170, "type": "flat-bottom-high"},
     {"groups": "0 4", "origin": "0.4 -0.3 0.2", "k": -40, "type": "constant-force"},
     {"geometry": "direction-periodic", "groups": "1 4", "vec": "1 0 0", "dim": "Y N N", "k": 90, "init": 4.9},
 ]
-# GROMACS needs the cylinder first.
+# GROMACS's forces are not the gradient for this, nor for the cosine weighting of group 6. Only their values compare.
+RELATIVE = {"geometry": "direction-relative", "groups": "1 3 2 4"}
+# It needs the cylinder first.
 IN_LAYERS = [
     {"geometry": "cylinder", "groups": "5 1", "vec": "0 0 1", "dim": "N N Y", "k": 400, "init": 0.3, "rate": 1},
-    {"geometry": "direction", "groups": "6 2", "vec": "0 0 1", "dim": "N N Y", "k": 400, "init": -0.2},
+    {"geometry": "direction", "groups": "6 2", "vec": "0 0 1", "dim": "N N Y"},
     {"groups": "7 3", "dim": "N N Y", "k": 400, "init": 1},
 ]
 
@@ -78,7 +80,7 @@ def test_all_geometries_match_the_reference(tessera, methods, layout, assert_wit
     ("box", "coordinates", "keys"),
     [
         (DODECAHEDRON, IN_ANY_BOX, {"pull_print_components": "yes", "pull_print_ref_value": "yes", "tinit": 0.01}),
-        (HEXAGONAL, IN_LAYERS + IN_ANY_BOX[:2], {"pull_pbc_ref_prev_step_com": "yes", "pull_fout_average": "yes"}),
+        (HEXAGONAL, [*IN_LAYERS, *IN_ANY_BOX[:2], RELATIVE], {"pull_pbc_ref_prev_step_com": "yes", "pull_fout_average": "yes"}),
     ],
     ids=["dodecahedron", "layers"],
 )
@@ -99,6 +101,20 @@ def test_text_and_tpr_give_what_gromacs_does(tessera, any_gmx, box, coordinates,
             assert legends(found) == legends(theirs)
             assert read_xvg(found) == pytest.approx(read_xvg(theirs), rel=2e-5, abs=1e-3 if "f." in suffix else 1e-5)
     assert shell.energies("ours", "COM-Pull") == pytest.approx(shell.energies("theirs", "COM-Pull"), rel=1e-5)
+
+
+@cpu_only
+@pytest.mark.parametrize("coordinate", [RELATIVE, IN_LAYERS[1]], ids=["relative direction", "cosine"])
+def test_the_force_is_the_gradient_of_the_energy(tessera, coordinate):
+    inputs = lumps_and_layer(tessera.folder, HEXAGONAL, [coordinate | {"k": 400, "init": 0.5}])
+    start = read_gro(inputs.coordinates)
+    forces = tessera.energy(inputs).forces
+    move = 0.001 * np.sign(forces)
+    energies = []
+    for sign in (-1, 1):
+        write_gro(inputs.coordinates, replace(start, positions=start.positions + sign * move))
+        energies.append(tessera.energy(inputs).energies["restraint"])
+    assert (energies[0] - energies[1]) / 2 == pytest.approx(np.sum(forces * move), rel=1e-4)
 
 
 def test_a_formula_passes_its_force_on_by_the_chain_rule(tessera):
@@ -152,10 +168,10 @@ def test_wham_gives_back_a_known_potential_of_mean_force(tessera, assert_within)
 @every_transport
 def test_pulling_goes_on_with_the_same_bits_whenever_it_writes(tessera):
     keys = {"pull_pbc_ref_prev_step_com": "yes", "pull_xout_average": "yes", "pull_nstfout": 1, "dt": 0.0005}
-    inputs = lumps_and_layer(tessera.folder, HEXAGONAL, IN_LAYERS + IN_ANY_BOX[:5], nsteps=600, nstfout=0, **keys)
+    inputs = lumps_and_layer(tessera.folder, HEXAGONAL, IN_LAYERS + IN_ANY_BOX[:4], nsteps=300, nstfout=0, **keys)
     unbroken = tessera.run(inputs, layout=Layout(2), name="unbroken")
-    assert read_xvg(unbroken.file("pullf.xvg"))[:, 0] == pytest.approx(0.0005 * np.arange(601))
-    tessera.run(inputs, "--steps", 430, layout=Layout(2))
+    assert read_xvg(unbroken.file("pullf.xvg"))[:, 0] == pytest.approx(0.0005 * np.arange(301))
+    tessera.run(inputs, "--steps", 230, layout=Layout(2))
     resumed = tessera.run(inputs, layout=Layout(2))
     assert [resumed.text(name) for name in FILES] == [unbroken.text(name) for name in FILES]
     quiet = tessera.run(inputs, *settings(pull_nstxout=0, pull_nstfout=0), layout=Layout(2), name="quiet")

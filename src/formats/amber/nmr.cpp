@@ -10,7 +10,6 @@
 #include "formats/amber/nmr_weights.hpp"
 #include "formats/amber/rst_atoms.hpp"
 #include "formats/amber/rst_settings.hpp"
-#include "formats/pull_start.hpp"
 #include "formats/text.hpp"
 
 namespace tessera::amber {
@@ -144,14 +143,6 @@ void add_dump(const Mdin& mdin, std::int64_t interval, const RunParameters& run,
   pull.output.dump = dump->values.front();
 }
 
-// Along one axis, a distance has the sign that makes it positive at the start.
-void orient(const State& start, const Location& where, Pull& pull) {
-  const std::vector<double> values = pull_values(pull, start, 0, 0, where);
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i] < 0) pull.coordinates[i].direction = -pull.coordinates[i].direction;
-  }
-}
-
 void warn_of_schedule(const Mdin& mdin, const Pull& pull, Messages& messages) {
   const auto has_steps = [](const auto& part) { return part.steps.first != 0 || part.steps.last != 0; };
   const auto changes = [](const PullWeight& weight) { return weight.steps.first != 0 || weight.first != weight.last; };
@@ -176,9 +167,8 @@ void add_nmr_restraints(const Mdin& mdin, const Prmtop& prmtop, Inputs& inputs, 
   Pull& pull = restraints.pull;
   add_dump(mdin, schedule.dump_interval, inputs.parameters, pull, messages);
   const bool only_lists = std::ranges::all_of(pull.coordinates, &PullCoordinate::is_passive);
-  if (pull.coordinates.empty() || (only_lists && pull.output.dump.empty()) || inputs.state.positions.empty()) return;
+  if (pull.coordinates.empty() || (only_lists && pull.output.dump.empty())) return;
   if (inputs.parameters.minimisation) warn_of_schedule(mdin, pull, messages);
-  orient(inputs.state, mdin.where("nmropt"), pull);
   inputs.parameters.biases.pull = std::move(pull);
 }
 

@@ -73,6 +73,7 @@ void RstSettings::read_axes(const Namelist& record, PullCoordinate& coordinate) 
   coordinate.axes = axes_;
   coordinate.lists_components = lists_components_ == 1;
   if (norm2(axes_) > 1) return;
+  // Along one axis it has a sign: the first point less the second.
   coordinate.geometry = PullGeometry::kDirection;
   coordinate.direction = -axes_;
 }

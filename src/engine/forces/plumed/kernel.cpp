@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <gnu/lib-names.h>
+#include <pthread.h>
 
 #include <cstdlib>
 #include <optional>
@@ -34,6 +36,25 @@ struct Library {
   int (*close)(void* file);
 };
 
+// With a C and a C++ library of its own. Null if that fails.
+void* load_apart(const char* path) {
+  void* const c_library = dlmopen(LM_ID_NEWLM, LIBC_SO, RTLD_NOW | RTLD_LOCAL);
+  Lmid_t space = 0;
+  if (c_library == nullptr || dlinfo(c_library, RTLD_DI_LMID, &space) != 0) return nullptr;
+  // Each C library numbers its keys for a thread's data from 0, and both use the thread's one table. So this one sets
+  // some numbers aside, and the other is left with only those.
+  constexpr int kKeys = 8;
+  const auto create_there = reinterpret_cast<decltype(&pthread_key_create)>(dlsym(c_library, "pthread_key_create"));
+  const auto delete_there = reinterpret_cast<decltype(&pthread_key_delete)>(dlsym(c_library, "pthread_key_delete"));
+  // Before version 2.34 they are not in that library.
+  if (create_there == nullptr || delete_there == nullptr) return dlopen(path, RTLD_NOW);
+  for (pthread_key_t taken = 0; create_there(&taken, nullptr) == 0;) continue;
+  for (int i = 0; i < kKeys; ++i) {
+    if (pthread_key_t key = 0; pthread_key_create(&key, nullptr) == 0) delete_there(key);
+  }
+  return dlmopen(space, path, RTLD_NOW | RTLD_LOCAL);
+}
+
 Library load_library() {
   const char* const path = std::getenv("PLUMED_KERNEL");
   if (path == nullptr || *path == '\0')
@@ -42,7 +63,7 @@ Library load_library() {
   // Global, for the libraries that PLUMED's LOAD adds.
   void* handle = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
   // It may need a later C++ library than this program has loaded, as conda's does, and then gets its own.
-  if (handle == nullptr) handle = dlmopen(LM_ID_NEWLM, path, RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) handle = load_apart(path);
   if (handle == nullptr)
     throw InputError(where, fmt::format("cannot load it: {}; name PLUMED's libplumedKernel.so", dlerror()));
   const auto find = [&]<class Pointer>(const char* name, Pointer& pointer) {
