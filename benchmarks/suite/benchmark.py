@@ -1,10 +1,11 @@
 """The measurements. They run one after another, so that each has the GPU to itself."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import accuracy
+from . import accuracy, biases
 from .cases import Case, microseconds_per_step
 from .engine import Engine
 from .gromacs import Gromacs
@@ -16,6 +17,7 @@ from .start_up import watch
 from .systems import Systems
 
 OVERHEAD_CASE = Case("apoa1")
+PULL_CASE = Case("dhfr")
 SPLIT_CASES = (Case("apoa1"), Case("apoa1x12"))
 LJ_TYPE_COUNTS = (64, 1000)
 SCALE_CASES = (Case("apoa1x12"), Case("apoa1x120"))
@@ -101,6 +103,19 @@ class Benchmark:
             steps = max(2, self._steps(OVERHEAD_CASE) // (40 if "host" in name else 1))
             speed = self.engine.run(self.systems.inputs(OVERHEAD_CASE), steps, *words).ns_per_day
             self.results.add("overheads", name, ns_per_day=speed, relative_cost=plain_speed / speed)
+
+    def biases(self) -> None:
+        """PLUMED is left out unless PLUMED_KERNEL is set."""
+        metadynamics = f"{self.engine.binary.parent}/libmetadynamics.so:{biases.METADYNAMICS}"
+        runs = {
+            "pull": (PULL_CASE, biases.pull_options(self.engine.scratch)),
+            "metadynamics": (OVERHEAD_CASE, ["--plugin", metadynamics]),
+        }
+        if os.environ.get("PLUMED_KERNEL"):
+            runs["plumed"] = (OVERHEAD_CASE, biases.plumed_options(self.engine.scratch))
+        for name, (case, words) in runs.items():
+            speed = self.engine.run(self.systems.inputs(case), self._steps(case), *words).ns_per_day
+            self.results.add("overheads", name, ns_per_day=speed, relative_cost=self._speed_of(case) / speed)
 
     def split(self, archive: Path | None) -> None:
         """Three particle ranks and a PME rank on one GPU."""

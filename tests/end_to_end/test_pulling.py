@@ -80,7 +80,11 @@ def test_all_geometries_match_the_reference(tessera, methods, layout, assert_wit
     ("box", "coordinates", "keys"),
     [
         (DODECAHEDRON, IN_ANY_BOX, {"pull_print_components": "yes", "pull_print_ref_value": "yes", "tinit": 0.01}),
-        (HEXAGONAL, [*IN_LAYERS, *IN_ANY_BOX[:2], RELATIVE], {"pull_pbc_ref_prev_step_com": "yes", "pull_fout_average": "yes"}),
+        (
+            HEXAGONAL,
+            [*IN_LAYERS, *IN_ANY_BOX[:2], RELATIVE],
+            {"pull_pbc_ref_prev_step_com": "yes", "pull_fout_average": "yes"},
+        ),
     ],
     ids=["dodecahedron", "layers"],
 )
@@ -144,8 +148,8 @@ def test_wham_gives_back_a_known_potential_of_mean_force(tessera, assert_within)
     """Each window is a pair of atoms on a spring, whose distance also has the entropy of a sphere."""
     windows = np.tile(np.arange(0.2, 0.65, 0.05), 4)
     random = np.random.default_rng(1)
-    positions = np.repeat(random.uniform(0, 4, (len(windows), 3)), 4, axis=0)
-    positions[1::4, 0] += windows
+    positions = random.uniform(0, 4, (4 * len(windows), 3))
+    positions[1::4] = positions[::4] + np.outer(windows, [1, 0, 0])
     groups = [[4 * i + end] for i in range(len(windows)) for end in (0, 1)]
     coordinates = [{"groups": f"{2 * i + 1} {2 * i + 2}", "k": 1500, "init": r} for i, r in enumerate(windows)]
     keys = {"integrator": "sd", "dt": 0.01, "nsteps": 8000, "tc-grps": "System", "tau-t": 0.1, "ref-t": 300}
