@@ -27,7 +27,7 @@ TEST_F(AmberRestraintTest, Temp0RecordsRampAndLeaveOtherStepsAtTemp0) {
   EXPECT_EQ(schedule("&wt type='TEMP0', istep1=20, istep2=60, value1=300, value2=600 /"),
             (Points{{0, 50}, {19, 50}, {20, 300}, {60, 600}, {61, 50}}));
   expect_errors(mdin, {
-                          {"TEMP0", "REST", "a.mdin:5: &wt type = 'rest' is not supported"},
+                          {"TEMP0", "BOND", "a.mdin:5: &wt type = 'bond' is not supported"},
                           {"istep1", "istep", "a.mdin:5: 'istep' is not a key of &wt; did you mean istep1?"},
                           {"istep2=60", "istep2=10", "a.mdin:5: this TEMP0 record runs backwards"},
                           {"istep2=60", "imult=1", "a.mdin:5: imult in &wt is not supported"},

@@ -2,6 +2,7 @@
 #include <random>
 
 #include "formats/gromacs/pull/formula_parser.hpp"
+#include "formats/text.hpp"
 #include "input_case.hpp"
 #include "physics/pull/formula.hpp"
 

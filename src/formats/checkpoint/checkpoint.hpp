@@ -42,7 +42,7 @@ struct Checkpoint {
   std::optional<Snapshot> snapshot;
   // At `step`, for another run to start from. Only a finished run's file has it.
   std::optional<State> configuration;
-  NamedValues final_states;  // of the forces, likewise
+  NamedValues final_states{};  // of the forces, likewise
 };
 
 // The file has been cut short or altered. The message says how that shows.
