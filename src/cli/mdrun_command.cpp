@@ -121,11 +121,13 @@ void finish(Mdrun& mdrun, Command& command) {
   inputs.topology = inputs.coordinates = inputs.parameters = mdrun.files.path("-s");
   if (mdrun.files.is_given("-plumed")) command.job.plumed = mdrun.files.path("-plumed");
   if (mdrun.files.is_given("-rerun")) {
-    command.action =
-        FramesRequest{.trajectory = mdrun.files.path("-rerun"),
-                      .prefix = stem_of(mdrun.files.path("-g")),
-                      .overwrite = true,
-                      .named = {{".edr", mdrun.files.path("-e")}, {".dhdl.xvg", mdrun.files.path("-dhdl")}, {".pullx.xvg", mdrun.files.path("-px")}, {".pullf.xvg", mdrun.files.path("-pf")}}};
+    command.action = FramesRequest{.trajectory = mdrun.files.path("-rerun"),
+                                   .prefix = stem_of(mdrun.files.path("-g")),
+                                   .overwrite = true,
+                                   .named = {{".edr", mdrun.files.path("-e")},
+                                             {".dhdl.xvg", mdrun.files.path("-dhdl")},
+                                             {".pullx.xvg", mdrun.files.path("-px")},
+                                             {".pullf.xvg", mdrun.files.path("-pf")}}};
   } else {
     command.action = run_request(mdrun, inputs);
   }
