@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from alchemy import CONSTRAINT, CONVERGED, NO_LISTS, TERMS, read_dhdl, single_point, with_atoms_of, write_system
+from alchemy import CONSTRAINT, NO_LISTS, TERMS, read_dhdl, single_point, with_atoms_of, write_system
 from gromacs_outputs import read_edr
 from gromacs_tools import Shell, needs_gromacs
 from harness import Inputs, cpu_only
@@ -13,14 +13,8 @@ from tolerances import relative_rms
 
 pytestmark = [needs_gromacs, cpu_only]
 
-EXACT = CONVERGED | {
-    "pme-order": 8,
-    "nstfout": 1,
-    "nstdhdl": 1,
-    "nstcalcenergy": 1,
-    "nstenergy": 1,
-    "comm-mode": "None",
-}
+EXACT = {"pme-order": 8, "ewald-rtol": 1e-9, "fourierspacing": 0.02}
+EXACT |= {"nstfout": 1, "nstdhdl": 1, "nstcalcenergy": 1, "nstenergy": 1, "comm-mode": "None"}
 EXACT |= {"nstlist": 1, "verlet-buffer-tolerance": -1, "rlist": 0.74, "dhdl-print-energy": "potential"}
 FIELD = {"coulombtype": "reaction-field", "epsilon-rf": 60, "epsilon-r": 1.5}
 GAPSYS = {"sc-function": "gapsys", "sc-gapsys-scale-linpoint-lj": 1.1, "sc-gapsys-scale-linpoint-q": 0.5}

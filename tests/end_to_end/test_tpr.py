@@ -119,7 +119,7 @@ PULL |= {"pull_group1_name": "First", "pull_group2_name": "Others", "pull_group2
         (PULL | {"pull_pbc_ref_prev_step_com": "yes", "pull_coord1_type": "constraint"}, "pull-coord1-type"),
         (
             {"free_energy": "yes", "init_lambda": 0, "couple_moltype": "Water", "couple_lambda1": "none"},
-            "electric field",
+            "free-energy = yes changes",
         ),
         ({"freezegrps": "First", "freezedim": "N N Y"}, "freezegrps"),
         ({"coulombtype": "Ewald"}, "coulombtype = Ewald"),
