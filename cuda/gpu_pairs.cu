@@ -10,10 +10,18 @@ std::vector<float2> force_coefficients(const LennardJonesTable& lj) {
   return table;
 }
 
-template <int kDegree, LjKernel kLj, class Table>
+template <int kDegree, LjKernel kLj, class Table, class Extra = NoExtra>
 void launch(DeviceStream& stream, const PairArguments& arguments) {
-  launch_per_cluster(arguments.sums ? pair_kernel<kDegree, kLj, Table, true> : pair_kernel<kDegree, kLj, Table, false>,
-                     stream, arguments.range.count, Table::shared_bytes(arguments.lj.types), arguments);
+  const int types = arguments.lj.types;
+  launch_per_cluster(
+      arguments.sums ? pair_kernel<kDegree, kLj, Table, Extra, true> : pair_kernel<kDegree, kLj, Table, Extra, false>,
+      stream, arguments.range.count, Table::shared_bytes(types) + Extra::shared_bytes(types), arguments);
+}
+
+template <PairExtra kKind>
+auto kernel_with(bool is_usual) {
+  return is_usual ? launch<kUsualSplitDegree, LjKernel::kShifted, StagedLj, StagedExtra<kKind>>
+                  : launch<kHighestSplitDegree, LjKernel::kGeneral, CachedLj, CachedExtra<kKind>>;
 }
 
 template <LjKernel kLj>
@@ -22,13 +30,17 @@ auto usual_kernel(int lj_types) {
                                          : launch<kUsualSplitDegree, kLj, CachedLj>;
 }
 
-auto choose_kernel(const NonbondedParameters& parameters, int degree, int lj_types) {
-  if (degree <= kUsualSplitDegree && parameters.lj_cutoff == parameters.cutoff) {
-    const LjModifier modifier = parameters.lj_modifier;
-    if (modifier == LjModifier::kNone || modifier == LjModifier::kPotentialShift)
-      return usual_kernel<LjKernel::kShifted>(lj_types);
-    if (modifier == LjModifier::kForceSwitch) return usual_kernel<LjKernel::kForceSwitched>(lj_types);
-  }
+auto choose_kernel(const PairSetup& setup, const PairPotential<float>& potential, int lj_types) {
+  const NonbondedParameters& parameters = setup.parameters;
+  const LjModifier modifier = parameters.lj_modifier;
+  const bool is_usual = potential.smooth.degree() <= kUsualSplitDegree && parameters.lj_cutoff == parameters.cutoff;
+  const bool is_shifted = is_usual && (modifier == LjModifier::kNone || modifier == LjModifier::kPotentialShift);
+  const bool stages_extra =
+      is_shifted && lj_types <= StagedLj::kMaxTypes && potential.smooth_dispersion.degree() <= kUsualDispersionDegree;
+  if (setup.extra == PairExtra::kMeshDispersion) return kernel_with<PairExtra::kMeshDispersion>(stages_extra);
+  if (setup.extra == PairExtra::kInducedDipole) return kernel_with<PairExtra::kInducedDipole>(stages_extra);
+  if (is_shifted) return usual_kernel<LjKernel::kShifted>(lj_types);
+  if (is_usual && modifier == LjModifier::kForceSwitch) return usual_kernel<LjKernel::kForceSwitched>(lj_types);
   return launch<kHighestSplitDegree, LjKernel::kGeneral, CachedLj>;
 }
 
@@ -37,8 +49,9 @@ auto choose_kernel(const NonbondedParameters& parameters, int degree, int lj_typ
 GpuPairs::GpuPairs(const PairSetup& setup, const LennardJonesTable& lj)
     : potential_(setup),
       lj_pairs_(force_coefficients(lj)),
-      lj_{lj_pairs_.data(), lj.types, inert_type(lj)},
-      launch_(choose_kernel(setup.parameters, potential_.smooth.degree(), lj.types)) {}
+      extra_(std::vector<float>(setup.extra_coefficients.begin(), setup.extra_coefficients.end())),
+      lj_{lj_pairs_.data(), lj.types, inert_type(lj), extra_.data()},
+      launch_(choose_kernel(setup, potential_, lj.types)) {}
 
 void GpuPairs::compute(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range,
                        const ForceSums<SinglePrecision>& forces, const ScalarSums& sums) {

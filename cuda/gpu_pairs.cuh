@@ -32,6 +32,7 @@ class GpuPairs {
   double list_radius_ = 0;
   PairPotential<float> potential_;
   DeviceBuffer<float2> lj_pairs_;
+  DeviceBuffer<float> extra_;
   LjTableView lj_;
   void (*launch_)(DeviceStream&, const PairArguments&);
 };

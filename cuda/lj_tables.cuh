@@ -9,6 +9,7 @@ struct LjTableView {
   const float2* pairs;  // -6 c6 and 12 c12
   int types;
   int inert_type;
+  const float* extra;  // the coefficients of a PairExtra, or null
 };
 
 using LjRow = std::array<float2, kClusterSize>;

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "cuda/lj_tables.cuh"
+#include "cuda/extra_tables.cuh"
 #include "cuda/pair_list.cuh"
 #include "model/quantities.hpp"
 
@@ -57,7 +57,7 @@ class NeighbourStream {
   Neighbour next_;
 };
 
-template <int kDegree, LjKernel kLj, class Table, bool kEnergies>
+template <int kDegree, LjKernel kLj, class Table, class Extra, bool kEnergies>
 class ClusterPairs {
  public:
   __device__ ClusterPairs(const PairArguments& arguments, int cluster, ListLength length)
@@ -67,7 +67,8 @@ class ClusterPairs {
         neighbours_(arguments.clusters, arguments.list.inner_of(cluster), length.masked + length.plain),
         frame_(arguments.clusters, cluster),
         own_type_(arguments.clusters.lj_types[frame_.own_slot()]),
-        table_(arguments.lj, own_type_) {
+        table_(arguments.lj, own_type_),
+        extra_(arguments.lj, own_type_) {
     const Vec3f own = frame_.own_position();
     const float charge = args_.potential.coulomb_constant * args_.clusters.particles[frame_.own_slot()].charge;
     UNROLL for (int i = 0; i < kClusterSize; ++i) {
@@ -97,10 +98,13 @@ class ClusterPairs {
   }
 
  private:
+  static constexpr bool kHasExtra = Extra::kKind != PairExtra::kNone;
+
   template <int kLjAtoms, bool kMasked>
   __device__ void add_atom(const NeighbourStream::Neighbour& other, bool listed, PairMask mask) {
     const PairPotential<float>& potential = args_.potential;
     const LjRow lj = table_.template row<kLjAtoms>(other.lj_type);
+    const ExtraRow extra = extra_.template row<kLjAtoms>(other.lj_type);
     Vec3f x = frame_.locate(other.particle, other.image);
     if (!listed) x.y = ClusterFrame::kFarAway;
 
@@ -115,6 +119,7 @@ class ClusterPairs {
 
       float scale = charges * mad(inverse_r, square(inverse_r), potential.smooth.slope<kDegree>(r2));
       if (i < kLjAtoms) scale = add_lj_force(scale, lj[i], r2, inverse_r);
+      if (kHasExtra && i < kLjAtoms) scale = mad(extra[i], extra_term(r2, inverse_r).force, scale);
       if (!in_range) scale = 0;
       forces_[i] = mad(scale, d, forces_[i]);
       other_force = mad(-scale, d, other_force);
@@ -124,6 +129,7 @@ class ClusterPairs {
       if (i < kLjAtoms) {
         const auto [dispersion, repulsion] = lj_terms(r2, inverse_r);
         lj_energy_ += in_range && !excluded ? mad(lj[i].y, repulsion.energy, 2 * lj[i].x * dispersion.energy) : 0;
+        if (kHasExtra) lj_energy_ += in_range ? 12 * extra[i] * extra_term(r2, inverse_r).energy : 0;
       }
       virial_.add(d, scale * d);
     }
@@ -134,6 +140,11 @@ class ClusterPairs {
     if constexpr (kLj == LjKernel::kShifted) return args_.potential.lj.shifted(inverse_r);
     if constexpr (kLj == LjKernel::kForceSwitched) return args_.potential.lj.force_switched(r2, inverse_r);
     if constexpr (kLj == LjKernel::kGeneral) return args_.potential.lj.terms(r2, inverse_r);
+  }
+
+  [[nodiscard]] __device__ PowerTerm<float> extra_term(float r2, float inverse_r) const {
+    constexpr int kOwnDegree = kLj == LjKernel::kGeneral ? kHighestSplitDegree : kUsualDispersionDegree;
+    return args_.potential.template extra<Extra::kKind, kOwnDegree>(r2, inverse_r);
   }
 
   [[nodiscard]] __device__ float add_lj_force(float scale, float2 lj, float r2, float inverse_r) const {
@@ -176,6 +187,7 @@ class ClusterPairs {
   ClusterFrame frame_;
   int own_type_;
   Table table_;
+  Extra extra_;
   std::array<Vec3f, kClusterSize> x_;
   std::array<float, kClusterSize> charges_;
   std::array<Vec3f, kClusterSize> forces_{};
@@ -184,12 +196,13 @@ class ClusterPairs {
   Virial<float> virial_;
 };
 
-template <int kDegree, LjKernel kLj, class Table, bool kEnergies>
+template <int kDegree, LjKernel kLj, class Table, class Extra, bool kEnergies>
 __global__ void __launch_bounds__(kWarpSize, resident_warps(kEnergies ? 16 : 20))
     pair_kernel(const __grid_constant__ PairArguments arguments) {
   const int cluster = arguments.range.first + warp_in_grid();
   const ListLength length = arguments.list.inner_lengths[cluster];
-  if (length.masked + length.plain > 0) ClusterPairs<kDegree, kLj, Table, kEnergies>(arguments, cluster, length).run();
+  if (length.masked + length.plain > 0)
+    ClusterPairs<kDegree, kLj, Table, Extra, kEnergies>(arguments, cluster, length).run();
 }
 
 }  // namespace tessera

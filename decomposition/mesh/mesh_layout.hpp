@@ -42,6 +42,8 @@ class MeshLayout {
 
   // If set, it is called after each gathering, with the potential on the atoms' patch.
   std::function<void(const MeshPatch&, const typename P::Real*)> on_potential;
+  // If set, these stand in for the home atoms, with other charges. It does not serve a PME rank that gets atoms.
+  const Particle<P>* stand_ins = nullptr;
 
   [[nodiscard]] const MeshSetup& setup() const { return setup_; }
 
@@ -59,7 +61,7 @@ class MeshLayout {
 
  protected:
   [[nodiscard]] MeshAtoms<P> home_atoms(const MeshPatch& patch) const {
-    return {domain_.atoms().particles(), domain_.atoms().home_slots(), patch};
+    return {stand_ins != nullptr ? stand_ins : domain_.atoms().particles(), domain_.atoms().home_slots(), patch};
   }
 
   void spread(const MeshAtoms<P>& atoms, typename P::Int* charges, const Step& step) {

@@ -40,7 +40,8 @@ void for_each_cluster(ClusterRange range, Body body) {
 
 }  // namespace
 
-CpuPairs::CpuPairs(const PairSetup& setup, LennardJonesTable lj) : potential_(setup), lj_(std::move(lj)) {}
+CpuPairs::CpuPairs(const PairSetup& setup, LennardJonesTable lj)
+    : potential_(setup), lj_(std::move(lj)), extra_(setup.extra), extra_coefficients_(setup.extra_coefficients) {}
 
 void CpuPairs::search(HostStream& /*stream*/, const Clusters<P>& clusters, const PrototypeLookup& prototypes,
                       const Box& box, ListRadii radii) {
@@ -108,6 +109,14 @@ std::int64_t CpuPairs::count_pairs(HostStream& /*stream*/, const Clusters<P>& cl
   return pairs;
 }
 
+PowerTerm<double> CpuPairs::extra_term(int type, int other_type, double r2, double inverse_r) const {
+  const double coefficient = extra_coefficients_[type * lj_.types + other_type];
+  const auto [energy, force] = extra_ == PairExtra::kMeshDispersion
+                                   ? potential_.extra<PairExtra::kMeshDispersion>(r2, inverse_r)
+                                   : potential_.extra<PairExtra::kInducedDipole>(r2, inverse_r);
+  return {coefficient * energy, coefficient * force};
+}
+
 void CpuPairs::compute_cluster(const Clusters<P>& clusters, int cluster, const ForceSums<P>& forces,
                                const ScalarSums& sums) const {
   const ClusterFrame frame(clusters, cluster);
@@ -132,13 +141,16 @@ void CpuPairs::compute_cluster(const Clusters<P>& clusters, int cluster, const F
       const auto [c6, c12] = lj_(clusters.lj_types[frame.base + i], clusters.lj_types[j]);
       const auto [dispersion, repulsion] = mask.excludes(i) ? LjTerms<double>{} : potential_.lj.terms(r2, inverse_r);
       const double coulomb = charges * (inverse_r * square(inverse_r) + potential_.smooth.slope(r2));
-      const Vec3d force = (coulomb + 12 * c12 * repulsion.force - 6 * c6 * dispersion.force) * d;
+      const PowerTerm<double> extra = extra_ == PairExtra::kNone ? PowerTerm<double>{}
+                                                                 : extra_term(clusters.lj_types[frame.base + i],
+                                                                              clusters.lj_types[j], r2, inverse_r);
+      const Vec3d force = (coulomb + 12 * c12 * repulsion.force - 6 * c6 * dispersion.force + extra.force) * d;
       own_forces[i] += force;
       other_force -= force;
       if (!sums) continue;
 
       coulomb_energy += charges * (inverse_r - potential_.smooth.potential(r2));
-      lj_energy += c12 * repulsion.energy - c6 * dispersion.energy;
+      lj_energy += c12 * repulsion.energy - c6 * dispersion.energy + extra.energy;
       virial.add(d, force);
     }
     forces.add(j, other_force);

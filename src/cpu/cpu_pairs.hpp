@@ -33,11 +33,14 @@ class CpuPairs {
   };
 
   void search_cluster(const Clusters<P>& clusters, int cluster, const PrototypeLookup& prototypes, Vec3i reach);
+  [[nodiscard]] PowerTerm<double> extra_term(int type, int other_type, double r2, double inverse_r) const;
   void compute_cluster(const Clusters<P>& clusters, int cluster, const ForceSums<P>& forces,
                        const ScalarSums& sums) const;
 
   PairPotential<double> potential_;
   LennardJonesTable lj_;
+  PairExtra extra_;
+  std::vector<double> extra_coefficients_;
   ListRadii radii_{};
 
   std::vector<std::vector<Neighbour>> outer_;  // by cluster

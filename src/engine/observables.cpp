@@ -14,6 +14,7 @@ Observables observables_from(std::span<const double> totals, const Box& box) {
   Observables observables;
   for (int part = 0; part < kEnergyPartCount; ++part) observables.add(static_cast<EnergyTerm>(part), totals[part]);
   observables.reciprocal = totals[quantity::kReciprocal];
+  observables.lj_reciprocal = totals[quantity::kLjReciprocal];
   observables.virial = tensor_at(totals, quantity::kVirial);
   for (int axis = 0; axis < 3; ++axis) observables.torque[axis] = totals[quantity::kTorque + axis];
   observables.coupling_work = totals[quantity::kCouplingWork];

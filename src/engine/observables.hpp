@@ -17,6 +17,7 @@ struct Observables {
   std::array<double, kEnergyTermCount> energies{};  // each with all its parts
   std::array<double, kEnergyPartCount> parts{};     // these do not overlap
   double reciprocal = 0;                            // the part of Coulomb that the input's Ewald sum has on the mesh
+  double lj_reciprocal = 0;                         // the same of Lennard-Jones
   Virial<double> virial;                            // in dynamics and minimisation, with the constraints'
   Vec3d torque;                                     // twice what the virial lacks in its elements zy, xz and yx
   double dispersion_virial = 0;                     // the correction's part of each diagonal element

@@ -49,6 +49,8 @@ struct Report {
     return size() - static_cast<int>(more.size());
   }
 
+  int add_dipole() { return add({{"dipole_x", "Mu-X", "D"}, {"dipole_y", "Mu-Y", "D"}, {"dipole_z", "Mu-Z", "D"}}); }
+
   // Returns its number.
   int add_table(Table table) {
     tables.push_back(std::move(table));

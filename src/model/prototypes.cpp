@@ -8,7 +8,10 @@ namespace tessera {
 
 int inert_type(const LennardJonesTable& lj) {
   for (int type = 0; type < lj.types; ++type) {
-    if (std::count(&lj(type, 0), &lj(type, 0) + lj.types, LennardJones{}) == lj.types) return type;
+    const auto is_zero = [&](const auto& table, auto zero) {
+      return table.empty() || std::count(&table[type * lj.types], &table[type * lj.types] + lj.types, zero) == lj.types;
+    };
+    if (is_zero(lj.pairs, LennardJones{}) && is_zero(lj.c4, 0.0)) return type;
   }
   return -1;
 }

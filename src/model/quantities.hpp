@@ -27,9 +27,10 @@ struct Virial {
 namespace quantity {
 
 HOST_DEVICE constexpr int energy(EnergyTerm term) { return static_cast<int>(term); }
-inline constexpr int kReciprocal = kEnergyPartCount;  // the part of Coulomb that Ewald's splitting puts on the mesh
-inline constexpr int kVirial = kReciprocal + 1;       // six of them
-inline constexpr int kTorque = kVirial + 6;           // three: sum r x F, of the forces that turn the system
+inline constexpr int kReciprocal = kEnergyPartCount;   // the part of Coulomb that Ewald's splitting puts on the mesh
+inline constexpr int kLjReciprocal = kReciprocal + 1;  // the same of Lennard-Jones
+inline constexpr int kVirial = kLjReciprocal + 1;      // six of them
+inline constexpr int kTorque = kVirial + 6;            // three: sum r x F, of the forces that turn the system
 // Along each axis. Less twice the virial, it is the pressure of whole fragments times the volume.
 inline constexpr int kFragmentPressureVolume = kTorque + 3;
 inline constexpr int kCouplingWork = kFragmentPressureVolume + 3;  // since the start of the run

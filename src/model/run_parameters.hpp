@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/box.hpp"
 #include "core/error.hpp"
 #include "core/units.hpp"
 #include "core/vec3.hpp"
@@ -41,6 +42,14 @@ struct ReactionField {
   double c = 0;
 };
 
+// LJ-PME. Beyond the cut-off a pair has -C6 (1 - g(beta r)) / r^6, with g(x) = exp(-x^2) (1 + x^2 + x^4 / 2) and a C6
+// that is combined from the two types' own.
+struct LongDispersion {
+  double beta;
+  double tolerance;  // g at the cut-off
+  bool mixes_sigma_arithmetically;
+};
+
 struct NonbondedParameters {
   double cutoff = 1;
   Location cutoff_given_at;
@@ -54,6 +63,19 @@ struct NonbondedParameters {
   double lj_switch_start = 0;
   DispersionCorrection dispersion_correction = DispersionCorrection::kNone;
   bool dispersion_counts_excluded_pairs = false;  // AMBER's mean C6 is over all N^2 pairs
+  bool corrects_repulsion = false;                // along with the dispersion
+  std::optional<LongDispersion> long_dispersion;
+  bool corrects_for_slab = false;  // takes the field of the images along z out of the Ewald sum
+};
+
+// At z = 0 and at the box's height. At the distance d from one, an atom has the energy
+// (repulsion C12 / d^6 - dispersion C6) / d^power, with the coefficients of its type and the wall's.
+struct Walls {
+  int power = 0;
+  std::array<double, 2> dispersion{};
+  std::array<double, 2> repulsion{};
+  double linear_below = 0;  // if positive, the force is constant below this distance
+  double cell_factor = 1;   // the periodic cell is this many times as high as the box
 };
 
 // The least accuracy allowed.
@@ -237,6 +259,7 @@ struct RunParameters {
   double time_step = 0.001;
   bool constrain_start = true;
   NonbondedParameters nonbonded;
+  std::optional<Walls> walls;
   PmeParameters pme;
   ListTolerances list;
   std::optional<MinimisationParameters> minimisation;  // in place of dynamics
@@ -266,6 +289,10 @@ struct RunParameters {
     if (thermostat) return &thermostat->groups;
     return uncoupled_groups ? &*uncoupled_groups : nullptr;
   }
+
+  // Between walls, the images along z are kept apart by empty space.
+  [[nodiscard]] double cell_factor() const { return walls ? walls->cell_factor : 1; }
+  [[nodiscard]] Box periodic_cell(const Box& box) const { return box.stretched({1, 1, cell_factor()}); }
 
   [[nodiscard]] double time_at(std::int64_t step) const {
     return time_at_step_zero + static_cast<double>(step) * time_step;

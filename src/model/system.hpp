@@ -147,6 +147,7 @@ struct BondedInteractions {
   std::vector<Interaction<4, std::array<double, 5>>> bending_torsions;  // the coefficients of cos(phi)^n
   std::vector<Interaction<4, Cosine>> vector_restraints;                // on the angle between i->j and k->l
   std::vector<Interaction<2, Cosine>> tilt_restraints;                  // on that between i->j and the z axis
+  std::vector<Interaction<2, double>> distant_dispersions;              // as distant_exclusions, with LJ-PME's C6
   std::vector<Interaction<2, RestrainedPair>> restrained_pairs;         // they have a provider of their own
 };
 
@@ -207,6 +208,7 @@ struct MoleculeBlock {
 struct LennardJonesTable {
   int types = 0;
   std::vector<LennardJones> pairs;
+  std::vector<double> c4{};  // of 12-6-4 ions: -c4 / r^4 for each pair, or empty
 
   [[nodiscard]] const LennardJones& operator()(int a, int b) const {
     return pairs[static_cast<std::size_t>(a) * types + b];
@@ -218,6 +220,7 @@ struct System {
   std::vector<MoleculeType> molecule_types;  // only those that a block uses
   std::vector<MoleculeBlock> blocks;
   LennardJonesTable lj;
+  std::vector<int> wall_types;  // in that table, of the lower and the upper wall if there are any
   std::vector<CmapGrid> cmap_grids;
   BondedInteractions between_molecules;      // on global atom numbers, at any distance
   bool far_terms_take_nearest_image = true;  // if not, their atoms are followed from the coordinates as given

@@ -1,2 +1,3 @@
-add_library(tessera_physics STATIC cmap.cpp mesh.cpp mesh_convolution.cpp mesh_levels.cpp pull/tables.cpp splitting.cpp)
+add_library(tessera_physics STATIC cmap.cpp dispersion_components.cpp dispersion_splitting.cpp mesh.cpp
+            mesh_convolution.cpp mesh_levels.cpp pull/tables.cpp splitting.cpp)
 target_link_libraries(tessera_physics PUBLIC tessera_model)

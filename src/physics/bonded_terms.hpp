@@ -4,6 +4,7 @@
 #include "physics/bending_torsion.hpp"
 #include "physics/cmap.hpp"
 #include "physics/cross_term.hpp"
+#include "physics/distant_dispersion.hpp"
 #include "physics/distant_exclusion.hpp"
 #include "physics/one_four_pair.hpp"
 #include "physics/periodic_torsion.hpp"
@@ -40,7 +41,7 @@ using RareTerms = KindList<
     CrossTerm<Real, EnergyTerm::kBondCross, &Lists::bond_crosses>,
     SimpleTerm<Real, Distance, MorseWell, EnergyTerm::kMorseBond, &Lists::morse_bonds>,
     SimpleTerm<Real, Distance, FeneSpring, EnergyTerm::kFeneBond, &Lists::fene_bonds>,
-    SimpleTerm<Real, Distance, Polynomial, EnergyTerm::kCubicBond, &Lists::cubic_bonds>>;
+    SimpleTerm<Real, Distance, Polynomial, EnergyTerm::kCubicBond, &Lists::cubic_bonds>, DistantDispersion<Real>>;
 
 template <class Real>
 using BondedTerms = decltype(CommonTerms<Real>{} + RareTerms<Real>{});

@@ -8,6 +8,7 @@
 #include "core/lattice.hpp"
 #include "model/quantities.hpp"
 #include "model/run_parameters.hpp"
+#include "physics/dispersion_splitting.hpp"
 #include "physics/splitting.hpp"
 
 namespace tessera {
@@ -78,6 +79,8 @@ struct MeshSetup {
   bool on_own_rank = false;
   bool box_changes = false;                 // between searches
   std::optional<CoarseLevel> coarse_level;  // where two levels are an option
+  // For a mesh of LJ-PME, in place of the splitting. The Coulomb constant is then the factor on its function.
+  std::optional<DispersionSplitting> dispersion{};
 
   // With enough points for another box.
   [[nodiscard]] MeshSetup fitted_to(const Box& box) const;

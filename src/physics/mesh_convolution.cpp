@@ -3,6 +3,27 @@
 #include <algorithm>
 
 namespace tessera {
+namespace {
+
+void add_dispersion(const DispersionSplitting& splitting, double largest_k, InfluenceSetup& influence) {
+  const DispersionTransform transform(splitting);
+  influence.is_dispersion = true;
+  influence.cutoff = splitting.cutoff;
+  influence.integral = transform.own(0)[0];
+  influence.ewald_integral = transform.ewald(0)[0];
+  const double range = std::min(largest_k * splitting.cutoff, DispersionTransform::kRange);
+  for (int node = 0; node < range * kDampingNodesPerUnit; ++node) {
+    const double x = static_cast<double>(node) / kDampingNodesPerUnit;
+    const auto append = [&](std::array<double, 2> at_node, std::vector<double>& table) {
+      const auto [value, slope] = transform.as_damping(at_node, x);
+      table.insert(table.end(), {value, slope / kDampingNodesPerUnit});
+    };
+    append(transform.own(x), influence.tables);
+    append(transform.ewald(x), influence.ewald_damping);
+  }
+}
+
+}  // namespace
 
 double spline_transform(int order, double turns) {
   return turns == 0 ? 1 : std::pow(std::sin(kPi * turns) / (kPi * turns), order);
@@ -33,6 +54,10 @@ InfluenceSetup influence_of(const MeshSetup& mesh) {
 
   // The far corner of the spectrum in the most skewed box. The table must not depend on the box, which changes.
   const double largest_k = 3 * std::numbers::sqrt2 * kPi / mesh.spacing;
+  if (mesh.dispersion) {
+    add_dispersion(*mesh.dispersion, largest_k, influence);
+    return influence;
+  }
   for (int node = 0; node < largest_k * mesh.splitting.cutoff * kDampingNodesPerUnit; ++node) {
     const auto [value, slope] = mesh.splitting.damping(static_cast<double>(node) / kDampingNodesPerUnit);
     tables.insert(tables.end(), {value, slope / kDampingNodesPerUnit});

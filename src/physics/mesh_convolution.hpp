@@ -41,6 +41,7 @@ struct InfluenceSetup {
   // What the damping and the integral would be with Ewald's splitting.
   std::vector<double> ewald_damping{};
   double ewald_integral = 0;
+  bool is_dispersion = false;  // its energies then count as Lennard-Jones
 };
 
 // Of a mesh that takes all of the smooth part.
@@ -65,7 +66,8 @@ class Influence {
         nodes_per_wave_number_(static_cast<Real>(kDampingNodesPerUnit * setup.cutoff)),
         prefactor_(static_cast<Real>(4 * kPi * setup.coulomb_constant)),
         at_zero_(static_cast<Real>(setup.coulomb_constant * setup.integral)),
-        ewald_at_zero_(static_cast<Real>(setup.coulomb_constant * setup.ewald_integral)) {}
+        ewald_at_zero_(static_cast<Real>(setup.coulomb_constant * setup.ewald_integral)),
+        is_dispersion_(setup.is_dispersion) {}
 
   // m is the component's index along each axis.
   [[nodiscard]] HOST_DEVICE Complex<Real> apply(Vec3i m, Complex<Real> charge, int work_item) const {
@@ -98,7 +100,7 @@ class Influence {
       const Real energy = weight * influence;
       Virial<Real> virial{Real{-0.5} * Vec3<Real>{energy, energy, energy}, {}};
       virial.add(k, ((weight * slope - 2 * energy) * square(inverse_k)) * k);
-      sums_.add(quantity::energy(EnergyTerm::kCoulomb), energy, work_item);
+      sums_.add(quantity::energy(is_dispersion_ ? EnergyTerm::kLj : EnergyTerm::kCoulomb), energy, work_item);
       add_virial(sums_, virial, work_item);
 
       Real ewald = k2 > 0 ? 0 : ewald_at_zero_ * lattice_->inverse_volume();
@@ -106,7 +108,7 @@ class Influence {
         UNROLL for (int i = 0; i < 4; ++i) ewald =
             mad(undamped * ewald_damping_[2 * hermite.node + i], hermite.weights[i], ewald);
       }
-      sums_.add(quantity::kReciprocal, weight * ewald, work_item);
+      sums_.add(is_dispersion_ ? quantity::kLjReciprocal : quantity::kReciprocal, weight * ewald, work_item);
     }
     return influence;
   }
@@ -126,6 +128,7 @@ class Influence {
   Real prefactor_;
   Real at_zero_;
   Real ewald_at_zero_;
+  bool is_dispersion_;
 };
 
 // Keeps an influence function's tables on a backend.

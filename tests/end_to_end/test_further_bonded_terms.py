@@ -168,3 +168,19 @@ def test_a_periodic_molecule_is_written_within_the_box(tessera):
     run = tessera.run(write_inputs(tessera.folder, ring.format(atoms=ATOMS, copies=1), start, keys))
     np.testing.assert_allclose(read_gro(run.file("gro")).positions, positions, atol=1e-3)
     assert run.table()["bond"][0] == pytest.approx(0, abs=1e-9)
+
+
+def test_many_long_terms_on_several_ranks(tessera, assert_within):
+    """Coarse-grained angles and elastic bonds, some stretched beyond the cut-off, and a Go pair far beyond the halo."""
+    terms = "[ bonds ]\n" + "".join(f"{i} {i + 1} 1 0.47 1250\n" for i in range(1, 8)) + "2 5 6 0.9 500\n"
+    terms += "[ angles ]\n" + "".join(f"{i} {i + 1} {i + 2} 2 180 25\n" for i in range(1, 7))
+    terms += "[ pairs ]\n1 8 1 1.5 9\n"
+    topology = CHAIN[: CHAIN.index("[ bonds ]")] + terms + CHAIN[CHAIN.index("[ system ]") :]
+    random = np.random.default_rng(1)
+    starts = [[random.uniform(0, 7), y, z] for y in np.arange(7.0) for z in np.arange(7.0)]
+    zigzag = np.array([[0.42 * i, 0.2 * (i % 2), 0] for i in range(8)])
+    positions = np.vstack([zigzag + start for start in starts]) + random.normal(0, 0.02, (8 * 49, 3))
+    start = write_configuration(tessera.folder / "conf.gro", positions, np.diag([7.0] * 3))
+    keys = NO_MESH | {"rcoulomb": 1.1, "rvdw": 1.1}
+    inputs = write_inputs(tessera.folder, topology.format(atoms=ATOMS, copies=49), start, keys)
+    assert_within(errors_against_one_cpu(tessera, inputs, Layout(4, grid="4x1x1")))

@@ -122,7 +122,7 @@ PULL |= {"pull_group1_name": "First", "pull_group2_name": "Others", "pull_group2
             "free-energy = yes changes",
         ),
         ({"freezegrps": "First", "freezedim": "N N Y"}, "freezegrps"),
-        ({"coulombtype": "Ewald"}, "coulombtype = Ewald"),
+        ({"epsilon_surface": 1}, "epsilon-surface = 1"),
         ({"tabulated": "yes"}, "function 8 of [ bonds ]"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -202,10 +202,8 @@ TEST_F(PrmtopTest, RefusesEnergyTermsThatAreLacking) {
   expect_section_error("IPOL", "1", "IPOL asks for polarisation");
   expect_section_error("AMOEBA_FORCEFIELD", "1", "asks for the AMOEBA force field");
   expect_section_error("MASS", "1 14 12 12 0 16 1 1 0 23 16 1 1 0", "CB of residue 2 (ALA) is an extra point");
-  set_section("LENNARD_JONES_CCOEF", "0 0 9 0 0 0");
-  EXPECT_TRUE(contains(error(), "has 12-6-4 terms"));
-  overrides = {"lj1264=0"};
-  EXPECT_EQ(error(), "");
+  overrides = {"lj1264=1"};
+  EXPECT_TRUE(contains(error(), "needs 12-6-4 terms"));
 }
 
 TEST_F(PrmtopTest, NamesEachLackingFeatureOnce) {

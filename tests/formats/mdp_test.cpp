@@ -269,9 +269,9 @@ TEST_F(MdpFile, AcceptsFeaturesThatAreOffAndListsIgnoredKeysOnce) {
 
 TEST_F(MdpFile, RefusesWhatThisVersionLacks) {
   for (const std::string line : {"integrator = bd", "integrator = md-vv", "tcoupl = andersen", "pcoupl = MTTK",
-                                 "vdwtype = PME", "constraints = h-angles", "cutoff-scheme = group", "pbc = xy",
-                                 "nwall = 2", "comm-mode = angular", "freezegrps = Protein", "E-z = 1 1 0",
-                                 "free-energy = expanded", "colvars-active = true", "ewald-geometry = 3dc"}) {
+                                 "vdwtype = User", "constraints = h-angles", "cutoff-scheme = group", "pbc = xy",
+                                 "nwall = 1", "comm-mode = angular", "freezegrps = Protein", "E-z = 1 1 0",
+                                 "free-energy = expanded", "colvars-active = true", "epsilon-surface = 1"}) {
     set(line);
     EXPECT_TRUE(contains(error(), "a.mdp:2: " + line + " is not supported by this version"));
   }

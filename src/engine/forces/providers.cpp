@@ -14,11 +14,14 @@ using AllForces = KindList<
     struct BondedForce,
     struct FreeEnergyForce,
     struct PositionRestraintForce,
+    struct WallForce,
+    struct SlabCorrection,
     struct ElectricFieldForce,
     struct GroupEnergies,
     struct PluginForce,
     struct PlumedForce,
-    struct MeshForce>;
+    struct MeshForce,
+    struct DispersionMeshForce>;
 // clang-format on
 
 template <>

@@ -5,7 +5,7 @@
 
 namespace tessera {
 
-// The energies that depend on the volume at most, and so give no forces: Coulomb's self term, the background that
+// The energies that depend on the volume at most, and so give no forces: the meshes' self terms, the background that
 // neutralises a net charge, and the dispersion correction.
 class UniformTerms {
  public:
@@ -20,6 +20,7 @@ class UniformTerms {
 
  private:
   double self_energy_ = 0;
+  double lj_self_energy_ = 0;
   double background_ = 0;  // times the volume, like the next three
   double ewald_background_ = 0;
   double dispersion_ = 0;

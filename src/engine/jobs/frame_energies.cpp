@@ -23,7 +23,7 @@ namespace {
 class FramesAhead {
  public:
   FramesAhead(const std::filesystem::path& path, const Inputs& inputs)
-      : path_(path), nonbonded_(inputs.parameters.nonbonded), source_(open_frames(path, inputs.system)) {
+      : path_(path), parameters_(inputs.parameters), source_(open_frames(path, inputs.system)) {
     read_ahead();
   }
 
@@ -32,11 +32,12 @@ class FramesAhead {
     if (!frame) return frame;
     ++count_;
     read_ahead();
-    if (nonbonded_.electrostatics == Electrostatics::kVacuum) {
+    if (parameters_.nonbonded.electrostatics == Electrostatics::kVacuum) {
       frame->box = {};
     } else if (!(frame->box.volume() > 0)) {
       refuse("it has no box");
-    } else if (const double limit = frame->box.shortest_lattice_vector() / 2; nonbonded_.cutoff >= limit) {
+    } else if (const double limit = parameters_.periodic_cell(frame->box).shortest_lattice_vector() / 2;
+               parameters_.nonbonded.cutoff >= limit) {
       refuse("the cut-off " + cutoff_too_long(limit, "nm"));
     }
     return frame;
@@ -56,7 +57,7 @@ class FramesAhead {
   }
 
   std::filesystem::path path_;
-  const NonbondedParameters& nonbonded_;
+  const RunParameters& parameters_;
   std::unique_ptr<FrameSource> source_;
   std::int64_t count_ = 0;
   std::future<std::optional<Frame>> ahead_;

@@ -58,7 +58,8 @@ class StartCheck {
       : inputs_(inputs),
         where_{coordinates.string()},
         x_(inputs.state.positions),
-        box_(inputs.state.box.volume() > 0 ? inputs.state.box.reduced() : vacuum_box(inputs.system, x_)) {}
+        box_(inputs.state.box.volume() > 0 ? inputs.parameters.periodic_cell(inputs.state.box).reduced()
+                                           : vacuum_box(inputs.system, x_)) {}
 
   void check_ties(Purpose purpose) const {
     const System& system = inputs_.system;
@@ -73,6 +74,21 @@ class StartCheck {
         if (found < tie.shortest) refuse_same_place(first + tie.atoms[0], first + tie.atoms[1]);
         if (found > tie.longest) refuse_stray(tie, ties, first);
       }
+    });
+  }
+
+  void check_walls() const {
+    const std::optional<Walls>& walls = inputs_.parameters.walls;
+    if (!walls || walls->linear_below > 0) return;
+    const System& system = inputs_.system;
+    const double height = inputs_.state.box.vectors[2].z;
+    system.for_each_atom([&](const Atom& atom, int number) {
+      const double z = x_[number].z;
+      if ((z > 0 && z < height) || system.lj(atom.lj_type, system.wall_types[z > 0 ? 1 : 0]) == LennardJones{}) return;
+      throw InputError(where_,
+                       fmt::format("{} has z = {:.3f} nm, and is not between the walls at 0 and {:.3f} nm; move "
+                                   "it there, or set wall-r-linpot",
+                                   atom_label(inputs_, number), z, height));
     });
   }
 
@@ -143,6 +159,7 @@ void check_start(const Inputs& inputs, const std::filesystem::path& coordinates,
   const StartCheck check(inputs, coordinates);
   check.check_ties(purpose);
   check.check_places();
+  check.check_walls();
 }
 
 }  // namespace tessera

@@ -16,6 +16,9 @@ constexpr std::string_view kAxes = "XYZ";
 
 double pressure(Row row, int i, int j) { return row.observables.pressure(i, j); }
 
+double short_ranged_lj(Row row) { return row.observables.part(EnergyTerm::kLj) - row.observables.lj_reciprocal; }
+double short_ranged_coulomb(Row row) { return row.observables.part(EnergyTerm::kCoulomb) - row.observables.reciprocal; }
+
 class EntryList {
  public:
   EntryList(const Inputs& inputs, const Report& report, Row any)
@@ -37,7 +40,10 @@ class EntryList {
     if (is_run_ ? run_.barostat.has_value() : run_.optional_terms.box_of_frames) add_box();
     if (is_run_) add_tensors();
     if (has_piston()) add_box_velocities(*run_.barostat);
-    add_reported(true);
+    for (int place = 0; place < report_.size(); ++place) {
+      if (is_run_ && is_dipole_of_slab(report_.quantities[place].label)) add(reported_entry(report_, place));
+    }
+    run_.walls ? add_groups_with_walls() : add_reported(true);
     if (is_run_) add_temperatures();
     if (run_.thermostat) add_coupling(*run_.thermostat);
     add_reported(false);
@@ -100,12 +106,13 @@ class EntryList {
 
   void add_nonbonded_terms() {
     using enum EnergyTerm;
-    add_part("LJ (SR)", kLj);
+    add("LJ (SR)", kEnergyUnit, short_ranged_lj);
     if (corrects_dispersion()) add_part("Disper. corr.", kDispersionCorrection);
-    add("Coulomb (SR)", kEnergyUnit,
-        [](Row row) { return row.observables.part(kCoulomb) - row.observables.reciprocal; });
+    add("Coulomb (SR)", kEnergyUnit, short_ranged_coulomb);
     if (run_.nonbonded.electrostatics == Electrostatics::kPme)
       add("Coul. recip.", kEnergyUnit, [](Row row) { return row.observables.reciprocal; });
+    if (run_.nonbonded.long_dispersion)
+      add("LJ recip.", kEnergyUnit, [](Row row) { return row.observables.lj_reciprocal; });
     add_if_present("Position Rest.", kRestraint);
     add_if_present("Flat-b. P-R.", kFlatBottomedRestraint);
     for (int place = 0; place < report_.size(); ++place) {
@@ -202,15 +209,51 @@ class EntryList {
 
   // Either the energies between groups, or all else.
   void add_reported(bool between_groups) {
-    const bool has_groups = run_.energy_groups && run_.energy_groups->names.size() > 1;
+    const bool has_groups = run_.walls || (run_.energy_groups && run_.energy_groups->names.size() > 1);
     for (int place = 0; place < report_.size(); ++place) {
       const std::string& label = report_.quantities[place].label;
+      if (is_run_ && is_dipole_of_slab(label)) continue;
       const bool is_listed = label.starts_with("Coul-14:") || label.starts_with("LJ-14:");
       const bool is_short_ranged = label.starts_with("Coul-SR:") || label.starts_with("LJ-SR:");
       if (is_lambda_derivative(place)) continue;
       if (label == kViolationLabel || (is_listed && !present_.contains(EnergyTerm::kLj14))) continue;
       if ((has_groups && (is_listed || is_short_ranged)) == between_groups) add(reported_entry(report_, place));
     }
+  }
+
+  // Each wall counts as a further group, and every pair of groups has every term.
+  void add_groups_with_walls() {
+    std::vector<std::string> names = run_.energy_groups ? run_.energy_groups->names : std::vector<std::string>{"rest"};
+    names.insert(names.end(), {"wall0", "wall1"});
+    for (auto one = names.begin(); one != names.end(); ++one) {
+      for (auto other = one; other != names.end(); ++other) {
+        for (const std::string_view part : {"Coul-SR", "LJ-SR", "Coul-14", "LJ-14"}) {
+          if (part.ends_with("14") && !present_.contains(EnergyTerm::kLj14)) continue;
+          const std::string label = fmt::format("{}:{}-{}", part, *one, *other);
+          add(label, kEnergyUnit,
+              !run_.energy_groups && other == names.begin() ? without_walls(part) : reported(label));
+        }
+      }
+    }
+  }
+
+  // Zero if no force reports it.
+  [[nodiscard]] std::function<double(Row)> reported(const std::string& label) const {
+    const auto found = std::ranges::find(report_.quantities, label, &Quantity::label);
+    if (found == report_.quantities.end()) return [](Row /*row*/) { return 0.0; };
+    return reported_entry(report_, static_cast<int>(found - report_.quantities.begin())).of;
+  }
+
+  [[nodiscard]] std::function<double(Row)> without_walls(std::string_view part) const {
+    if (part == "Coul-SR") return short_ranged_coulomb;
+    if (part == "LJ-SR") {
+      return [lower = reported("LJ-SR:rest-wall0"), upper = reported("LJ-SR:rest-wall1")](Row row) {
+        return short_ranged_lj(row) - lower(row) - upper(row);
+      };
+    }
+    return [term = part == "LJ-14" ? EnergyTerm::kLj14 : EnergyTerm::kCoulomb14](Row row) {
+      return row.observables.part(term);
+    };
   }
 
   // A minimisation has them too, at zero.
@@ -241,6 +284,10 @@ class EntryList {
         add("Lamb-" + group, "", [i](Row row) { return row.observables.scales[i]; });
       }
     }
+  }
+
+  [[nodiscard]] bool is_dipole_of_slab(const std::string& label) const {
+    return run_.nonbonded.corrects_for_slab && label.starts_with("Mu-");
   }
 
   [[nodiscard]] bool has_piston() const { return run_.barostat && run_.barostat->kind == Barostat::kParrinelloRahman; }

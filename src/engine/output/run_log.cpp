@@ -100,6 +100,12 @@ void RunLog::describe_plan(const Plan& plan, const Hardware& hardware) {
                          coarse.points.y, coarse.points.z, coarse.order, coarse.splitting.cutoff));
     }
   }
+  if (plan.dispersion_mesh) {
+    const MeshSetup mesh = plan.dispersion_mesh->fitted_to(plan.domains.cell_box);
+    record(fmt::format("LJ-PME: {} of {} x {} x {} points, order {}, polynomial splitting of degree {}",
+                       plan.dispersion_components.size(), mesh.points.x, mesh.points.y, mesh.points.z, mesh.order,
+                       mesh.dispersion.value().degree));
+  }
 
   record(fmt::format("Pair list: searched to {:.3f} nm every {} steps, pruned to {:.3f} nm every {}", plan.radii.outer,
                      plan.calendar.search_interval, plan.radii.inner, plan.calendar.prune_interval));

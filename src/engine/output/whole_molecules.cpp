@@ -117,17 +117,23 @@ WholeMolecules::WholeMolecules(const System& system, bool wraps, std::optional<C
 void WholeMolecules::apply(State& state) const {
   if (state.box.volume() == 0) return;
 
-  const Box reduced = state.box.reduced();
+  // Between walls, nothing has an image along z.
+  const bool has_walls = !system_.wall_types.empty();
+  constexpr double kOutOfReach = 4;
+  const Box reduced = state.box.stretched({1, 1, has_walls ? kOutOfReach : 1}).reduced();
+  const auto wrapped = [&](Vec3d at) {
+    const Vec3d corner = wraps_first_atoms_ ? cell_corner(state.box, at) : Vec3d{};
+    return at - Vec3d{corner.x, corner.y, has_walls ? 0 : corner.z};
+  };
   std::vector<Vec3d> given;
   system_.for_each_molecule([&](const MoleculeType& type, int first) {
     const Pieces& pieces = pieces_[&type - system_.molecule_types.data()];
     const std::span<Vec3d> x(state.positions.data() + first, type.atoms.size());
     if (!pieces.closures.empty()) given.assign(x.begin(), x.end());
-    if (wraps_first_atoms_) x[0] = x[0] - cell_corner(state.box, x[0]);
+    x[0] = wrapped(x[0]);
     for (const auto [atom, beside] : pieces.order) x[atom] = x[beside] + reduced.nearest_image(x[atom] - x[beside]);
     if (is_periodic(pieces, reduced, x)) {
-      std::ranges::transform(given, x.begin(),
-                             [&](Vec3d at) { return wraps_first_atoms_ ? at - cell_corner(state.box, at) : at; });
+      std::ranges::transform(given, x.begin(), wrapped);
       return;
     }
     // Where restraints tell images apart, as AMBER's do, a piece keeps the image that it was given.

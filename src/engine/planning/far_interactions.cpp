@@ -4,18 +4,19 @@
 
 #include "engine/planning/bonded_neighbours.hpp"
 #include "physics/bonded_terms.hpp"
+#include "physics/dispersion_components.hpp"
 
 namespace tessera {
 namespace {
 
 // Leaves room for bonds to stretch.
 constexpr double kSafeShareOfCutoff = 0.8;
+constexpr double kUsualStretch = 1.5;
 
 using Links = std::vector<std::vector<Link>>;
 
 // By molecule type. A link counts as its rest length, unless some copy starts with it far longer.
 std::vector<Links> links_as_started(const System& system, const Box& box, const std::vector<Vec3d>& positions) {
-  constexpr double kUsualStretch = 1.5;
   std::vector<Links> by_type;
   by_type.reserve(system.molecule_types.size());
   for (const MoleculeType& type : system.molecule_types) by_type.push_back(links(type));
@@ -50,9 +51,44 @@ std::vector<std::vector<int>> later_partners(const MoleculeType& type, bool with
   return later;
 }
 
-BondedInteractions take_far_interactions(MoleculeType& type, const Links& links, const NonbondedParameters& nonbonded) {
-  const bool has_mesh = nonbonded.electrostatics == Electrostatics::kPme;
-  const BondedNeighbours neighbours(links, kSafeShareOfCutoff * nonbonded.cutoff, later_partners(type, has_mesh));
+std::int64_t count_far_terms(const System& system, const std::vector<Links>& links, double reach) {
+  std::vector<std::int64_t> by_type;
+  for (const MoleculeType& type : system.molecule_types) {
+    const BondedNeighbours neighbours(links[by_type.size()], reach, later_partners(type, false));
+    std::int64_t& count = by_type.emplace_back();
+    const auto is_far = [&](const auto& term) { return !neighbours.all_close(term.atoms); };
+    for_each_list([&](const auto& list) { count += std::ranges::count_if(list, is_far); }, type);
+  }
+  std::int64_t total = 0;
+  for (const MoleculeBlock& block : system.blocks) total += block.count * by_type[block.type];
+  return total;
+}
+
+// The longest chain of links that a near term may span. Every rank computes all far terms, so a thicker halo is the
+// cheaper way for many.
+double choose_reach(const System& system, const std::vector<Links>& links, const NonbondedParameters& nonbonded,
+                    const Box& box) {
+  constexpr std::int64_t kMany = 200;
+  constexpr double kLargestShareOfBox = 0.45;  // a term's atoms are found by their nearest images
+  const double cutoff = nonbonded.cutoff;
+  double reach = kSafeShareOfCutoff * cutoff;
+  if (nonbonded.electrostatics == Electrostatics::kVacuum) return reach;
+  std::int64_t far = count_far_terms(system, links, reach);
+  for (const double longer : {0.9 * cutoff, cutoff}) {
+    if (far < kMany || kUsualStretch * longer > kLargestShareOfBox * box.least_height()) break;
+    const std::int64_t left = count_far_terms(system, links, longer);
+    if (far - left < std::max(kMany, far / 4)) continue;
+    reach = longer;
+    far = left;
+  }
+  return reach;
+}
+
+BondedInteractions take_far_interactions(MoleculeType& type, const Links& links, double reach,
+                                         const LennardJonesTable& lj, const NonbondedParameters& nonbonded) {
+  const bool has_coulomb_mesh = nonbonded.electrostatics == Electrostatics::kPme;
+  const std::optional<LongDispersion>& dispersion = nonbonded.long_dispersion;
+  const BondedNeighbours neighbours(links, reach, later_partners(type, false));
   BondedInteractions far;
   for_each_list(
       [&](auto& near_list, auto& far_list) {
@@ -62,14 +98,18 @@ BondedInteractions take_far_interactions(MoleculeType& type, const Links& links,
       },
       type, far);
 
-  if (!has_mesh) return far;
+  if (!has_coulomb_mesh && !dispersion) return far;
+  const BondedNeighbours within_cutoff(links, kSafeShareOfCutoff * nonbonded.cutoff, later_partners(type, true));
   for (int atom = 0; atom < std::ssize(type.atoms); ++atom) {
     for (const int other : type.exclusions[atom]) {
-      const double charges = type.atoms[atom].charge * type.atoms[other].charge;
-      // Free energy has those of perturbed atoms.
-      if (type.atoms[atom].ends || type.atoms[other].ends) continue;
-      if (atom < other && charges != 0 && !neighbours.all_close(std::array{atom, other}))
-        far.distant_exclusions.push_back({{atom, other}, charges});
+      if (other < atom || within_cutoff.all_close(std::array{atom, other})) continue;
+      const Atom& a = type.atoms[atom];
+      const Atom& b = type.atoms[other];
+      if (a.ends || b.ends) continue;  // free energy has those of perturbed atoms
+      const double charges = has_coulomb_mesh ? a.charge * b.charge : 0;
+      const double c6 = dispersion ? long_range_c6(lj, *dispersion, a.lj_type, b.lj_type) : 0;
+      if (charges != 0) far.distant_exclusions.push_back({{atom, other}, charges});
+      if (c6 != 0) far.distant_dispersions.push_back({{atom, other}, c6});
     }
   }
   return far;
@@ -77,13 +117,14 @@ BondedInteractions take_far_interactions(MoleculeType& type, const Links& links,
 
 }  // namespace
 
-void separate_far_interactions(System& system, const NonbondedParameters& nonbonded, const Box& box,
-                               const std::vector<Vec3d>& positions) {
+double separate_far_interactions(System& system, const NonbondedParameters& nonbonded, const Box& box,
+                                 const std::vector<Vec3d>& positions) {
   const std::vector<Links> links = links_as_started(system, box, positions);
+  const double reach = choose_reach(system, links, nonbonded, box);
   std::vector<BondedInteractions> by_type;
   by_type.reserve(system.molecule_types.size());
   for (MoleculeType& type : system.molecule_types)
-    by_type.push_back(take_far_interactions(type, links[by_type.size()], nonbonded));
+    by_type.push_back(take_far_interactions(type, links[by_type.size()], reach, system.lj, nonbonded));
 
   system.for_each_molecule([&](const MoleculeType& type, int first) {
     for_each_list(
@@ -95,6 +136,7 @@ void separate_far_interactions(System& system, const NonbondedParameters& nonbon
         },
         by_type[&type - system.molecule_types.data()], system.between_molecules);
   });
+  return reach > kSafeShareOfCutoff * nonbonded.cutoff ? kUsualStretch * reach : 0;
 }
 
 FarSystem far_system(const System& system) {

@@ -131,6 +131,8 @@ ListErrorModel::ListErrorModel(const System& system, const PairSetup& pairs, dou
         for (const auto& [type_b, share_b] : b.by_lj_type) {
           const LennardJones& lj = system.lj(type_a, type_b);
           c6 += share_a * share_b * std::max(std::abs(lj.c6), 2 * std::abs(lj.c12) / std::pow(lj_cutoff_, 6));
+          if (!system.lj.c4.empty())
+            c6 += share_a * share_b * std::abs(system.lj.c4[type_a * system.lj.types + type_b]) * square(lj_cutoff_);
         }
       }
       Coupling& coupling = couplings_.emplace_back(Coupling{first, second});

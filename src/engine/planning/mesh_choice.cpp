@@ -42,17 +42,30 @@ double requested_spacing(const PmeParameters& pme, const Box& box) {
   return std::cbrt(product(lengths(box)) / product(points));
 }
 
-double widest_spacing(const SplittingTuner& tuner, double cutoff, MeshError requested) {
-  const auto within = [](double error, double bound) { return error <= std::max(kErrorMargin * bound, kLeastError); };
+template <class Suffices>
+double widest_spacing_that(double cutoff, Suffices suffices) {
   double fine_enough = cutoff / 200;
   double too_wide = cutoff / 2;
   while (too_wide > 1.002 * fine_enough) {
     const double middle = std::sqrt(fine_enough * too_wide);
-    const MeshError error = tuner.tune(middle).error;
-    (within(error.polar, requested.polar) && within(error.uncorrelated, requested.uncorrelated) ? fine_enough
-                                                                                                : too_wide) = middle;
+    (suffices(middle) ? fine_enough : too_wide) = middle;
   }
   return fine_enough;
+}
+
+double widest_spacing(const SplittingTuner& tuner, double cutoff, MeshError requested) {
+  const auto within = [](double error, double bound) { return error <= std::max(kErrorMargin * bound, kLeastError); };
+  return widest_spacing_that(cutoff, [&](double spacing) {
+    const MeshError error = tuner.tune(spacing).error;
+    return within(error.polar, requested.polar) && within(error.uncorrelated, requested.uncorrelated);
+  });
+}
+
+// Of the mesh's own function, or of Ewald's.
+PotentialError::Samples dispersion_damping(const DispersionSplitting& splitting, bool of_ewald) {
+  const DispersionTransform transform(splitting);
+  return PotentialError::sample(
+      [&](double x) { return transform.as_damping(of_ewald ? transform.ewald(x) : transform.own(x), x)[0]; });
 }
 
 // For each atom of a liquid.
@@ -93,6 +106,40 @@ MeshSetup choose_mesh(const System& system, const RunParameters& parameters, con
   if (may_use_two_levels(mesh, layout))
     mesh.coarse_level =
         choose_coarse_level(mesh, box.reduced(), kCoarseErrorShare * std::max(requested.uncorrelated, kLeastError));
+  return mesh;
+}
+
+MeshSetup choose_dispersion_mesh(const RunParameters& parameters, const Box& box) {
+  // The energy's error grows faster with the spacing than the forces', and this mesh is cheap.
+  constexpr double kMargin = 0.3;
+  // For a cut-off of 1. With the C6 of water, that is about 1e-8 of a typical force.
+  constexpr double kLeastDispersionError = 1e-4;
+  const double cutoff = parameters.nonbonded.cutoff;
+  const double beta = parameters.nonbonded.long_dispersion.value().beta;
+  const double requested = PotentialError(cutoff, parameters.pme.order, true)
+                               .at(requested_spacing(parameters.pme, box), dispersion_damping({beta, cutoff}, true));
+  const double allowed = std::max(kMargin * requested, kLeastDispersionError * std::pow(cutoff, -5.5));
+
+  MeshSetup mesh;
+  double least_cost = std::numeric_limits<double>::infinity();
+  for (const int degree : {kUsualDispersionDegree, kHighestSplitDegree}) {
+    const DispersionSplitting splitting{beta, cutoff, degree};
+    const PotentialError::Samples damping = dispersion_damping(splitting, false);
+    for (int order = kMinPmeOrder; order <= kMaxPmeOrder; ++order) {
+      if (mesh_cost(order, degree, cutoff / 2, cutoff) > least_cost) continue;
+      const PotentialError error(cutoff, order, false);
+      const double spacing =
+          widest_spacing_that(cutoff, [&](double width) { return error.at(width, damping) <= allowed; });
+      if (mesh_cost(order, degree, spacing, cutoff) > least_cost) continue;
+      least_cost = mesh_cost(order, degree, spacing, cutoff);
+      mesh.order = order;
+      mesh.spacing = spacing;
+      mesh.dispersion = splitting;
+    }
+  }
+  // Weights have one sign, so they pile up on a wide mesh as charges do not.
+  mesh.largest_charge = 2;
+  check_size(parameters.pme, 1 / mesh.spacing * lengths(box.reduced()));
   return mesh;
 }
 

@@ -11,4 +11,7 @@ namespace tessera {
 MeshSetup choose_mesh(const System& system, const RunParameters& parameters, const Box& box,
                       const RankLayout& layout = {});
 
+// The same for LJ-PME, whose mesh is yet to be given a component's strength.
+MeshSetup choose_dispersion_mesh(const RunParameters& parameters, const Box& box);
+
 }  // namespace tessera

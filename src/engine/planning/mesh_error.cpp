@@ -122,6 +122,21 @@ MeshError conventional_pme_error(const NonbondedParameters& nonbonded, int order
                      truncation, [&](int step) { return std::exp(-square(step * kStep / (2 * reach))); });
 }
 
+PotentialError::PotentialError(double cutoff, int order, bool is_conventional)
+    : cutoff_(cutoff),
+      wave_errors_(wave_errors(order, is_conventional ? Deconvolution::kInterpolating : Deconvolution::kOptimal)) {}
+
+PotentialError::Samples PotentialError::sample(const std::function<double(double)>& damping) {
+  Samples samples(kSteps);
+  for (int step = 0; step < kSteps; ++step) samples[step] = damping(step * kStep);
+  return samples;
+}
+
+double PotentialError::at(double spacing, const Samples& damping) const {
+  return total_error(error_weights(wave_errors_, cutoff_, spacing), 0, [&](int step) { return damping[step]; })
+      .uncorrelated;
+}
+
 SplittingTuner::SplittingTuner(double cutoff, int order, int degree)
     : cutoff_(cutoff), wave_errors_(wave_errors(order, Deconvolution::kOptimal)) {
   for (int n = kFirstCloud; n <= degree; ++n) {

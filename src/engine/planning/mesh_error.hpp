@@ -2,6 +2,7 @@
 // is the integral over k of the squared damping times the share that the mesh gets wrong. Only ratios are used.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "model/run_parameters.hpp"
@@ -24,6 +25,22 @@ struct MeshError {
 
 // Of smooth PME as the parameter files' own engines do it: Ewald's Gaussian, truncated at the cut-off.
 MeshError conventional_pme_error(const NonbondedParameters& nonbonded, int order, double spacing);
+
+// The error among uncorrelated atoms for any potential, which is given by its damping at k times the cut-off.
+class PotentialError {
+ public:
+  using Samples = std::vector<double>;
+
+  // A conventional mesh undoes its splines as the parameter files' own engines do.
+  PotentialError(double cutoff, int order, bool is_conventional);
+
+  static Samples sample(const std::function<double(double)>& damping);
+  [[nodiscard]] double at(double spacing, const Samples& damping) const;
+
+ private:
+  double cutoff_;
+  std::vector<WaveError> wave_errors_;
+};
 
 struct TunedSplitting {
   Splitting splitting;

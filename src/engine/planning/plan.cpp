@@ -41,6 +41,20 @@ void check_volume_moves(const Inputs& inputs) {
   }
 }
 
+void plan_extra_pair_term(const Inputs& inputs, const Box& cell, Plan& plan) {
+  PairSetup& pairs = plan.pairs;
+  if (const std::optional<LongDispersion>& dispersion = pairs.parameters.long_dispersion) {
+    plan.dispersion_mesh = choose_dispersion_mesh(inputs.parameters, cell);
+    plan.dispersion_components = dispersion_components(inputs.system, *dispersion);
+    pairs.extra = PairExtra::kMeshDispersion;
+    pairs.extra_coefficients = summed_table(plan.dispersion_components, inputs.system.lj.types);
+    pairs.smooth_dispersion = plan.dispersion_mesh->dispersion.value().potential();
+  } else if (!inputs.system.lj.c4.empty()) {
+    pairs.extra = PairExtra::kInducedDipole;
+    pairs.extra_coefficients = inputs.system.lj.c4;
+  }
+}
+
 Calendar make_calendar(const RunParameters& parameters, const ListSchedule& list) {
   const bool langevin = parameters.thermostat && parameters.thermostat->kind == Thermostat::kLangevin;
   return {.first_step = parameters.first_step,
@@ -67,7 +81,7 @@ void arrange_for(const ListSchedule& list, const RunParameters& parameters, Plan
   plan.calendar = make_calendar(parameters, list);
   DomainLayout& domains = plan.domains;
   domains.cell_box = domains.box;
-  domains.list_radius = plan.radii.outer;
+  domains.list_radius = std::max(plan.radii.outer, plan.bonded_reach);
 }
 
 void lay_out_ranks(const State& state, const RankLayout& request, Plan& plan) {
@@ -107,15 +121,17 @@ Plan make_plan(const Inputs& inputs, const RankLayout& layout, Purpose purpose, 
   plan.timing = layout.ranks > 1 ? std::max(timing, TimingLevel::kTable) : timing;
 
   const NonbondedParameters& nonbonded = plan.pairs.parameters = parameters.nonbonded;
-  const Box box =
-      nonbonded.electrostatics == Electrostatics::kVacuum ? enclose_vacuum(inputs, plan) : inputs.state.box.reduced();
+  const Box cell = parameters.periodic_cell(inputs.state.box);
+  plan.cell_factor = parameters.cell_factor();
+  const Box box = nonbonded.electrostatics == Electrostatics::kVacuum ? enclose_vacuum(inputs, plan) : cell.reduced();
+  plan_extra_pair_term(inputs, cell, plan);
   if (nonbonded.electrostatics == Electrostatics::kPme)
-    plan.mesh = choose_mesh(inputs.system, parameters, inputs.state.box, layout);
+    plan.mesh = choose_mesh(inputs.system, parameters, cell, layout);
   plan.pairs.smooth_potential = plan.mesh ? plan.mesh->splitting.potential()
                                           : std::vector{nonbonded.reaction_field.c, -nonbonded.reaction_field.k};
   const StartingState start(inputs, box, false);
   const auto system = std::make_shared<System>(inputs.system);
-  separate_far_interactions(*system, nonbonded, box, start->positions);
+  plan.bonded_reach = separate_far_interactions(*system, nonbonded, box, start->positions);
   plan.system_by_reach = system;
 
   plan.domains.box = box;

@@ -9,6 +9,7 @@
 #include "formats/inputs.hpp"
 #include "model/phases.hpp"
 #include "physics/cluster_search.hpp"
+#include "physics/dispersion_components.hpp"
 #include "physics/mesh.hpp"
 #include "physics/pair_potential.hpp"
 
@@ -19,7 +20,12 @@ struct Plan {
   PmePlacement pme = PmePlacement::kWholeOnEveryRank;
   PairSetup pairs;
   std::optional<MeshSetup> mesh;
+  // Of LJ-PME. Its points follow from the box that the cells are sized for.
+  std::optional<MeshSetup> dispersion_mesh;
+  std::vector<DispersionComponent> dispersion_components;
+  double cell_factor = 1;  // the volume of the domains' box over that of the input's
   ListRadii radii;
+  double bonded_reach = 0;  // of the halo, where bonded terms need more than the cut-off
   Calendar calendar;
   TimingLevel timing = TimingLevel::kOff;
   std::shared_ptr<const System> system_by_reach;  // the inputs', with its far terms set apart

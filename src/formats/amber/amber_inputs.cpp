@@ -50,6 +50,9 @@ System system_of(const Mdin& mdin, Prmtop& prmtop, Messages& messages) {
   });
   if (prmtop.repeats_pairs)
     messages.corrected(part::kBondedTerms, "a 1-4 pair that several torsions claim now counts once, as in sander");
+  mdin.attempt([&] {
+    if (mdin.integer("lj1264") == 0) prmtop.lj.c4.clear();
+  });
   return build_system(prmtop, bonds);
 }
 

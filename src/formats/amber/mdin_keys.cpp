@@ -44,7 +44,7 @@ constexpr MdinKey kRows[] = {
     use(kCntrl, kForces, "cut", kReal, "8.0", "cut-off in Å, below half the shortest lattice vector"),
     use(kCntrl, kForces, "fswitch", kReal, "-1", "if positive, where CHARMM's Lennard-Jones force switch starts, in Å"),
     use(kCntrl, kForces, "dielc", kReal, "1.0", "relative permittivity"),
-    choose(kCntrl, kForces, "lj1264", "-1", "-1 0", "-1 refuses a prmtop with 12-6-4 terms; 0 leaves them out"),
+    choose(kCntrl, kForces, "lj1264", "-1", "-1 0 1", "12-6-4 terms: -1 if the prmtop has any, 0 never, 1 always"),
     choose(kCntrl, kForces, "ntc", "1", "1 2", "2 constrains bonds to hydrogen, which makes water rigid"),
     choose(kCntrl, kForces, "ntf", "1", "1 2", "2 leaves out the energy of bonds to hydrogen"),
     choose(kCntrl, kForces, "ntr", "0", "0 1", "1 restrains atoms to the positions given with `-r`"),

@@ -31,9 +31,8 @@ double ewald_beta(const Mdin& mdin) {
 }
 
 NonbondedParameters nonbonded_parameters(const Mdin& mdin, const Prmtop& prmtop, const Box& box) {
-  if (prmtop.c4_terms_given_at && mdin.integer("lj1264") != 0) {
-    throw InputError(*prmtop.c4_terms_given_at, "LENNARD_JONES_CCOEF has 12-6-4 terms, which this version lacks");
-  }
+  if (prmtop.lj.c4.empty() && mdin.integer("lj1264") == 1)
+    mdin.fail("lj1264", "needs 12-6-4 terms, but the prmtop has none in LENNARD_JONES_CCOEF; add them with ParmEd");
   NonbondedParameters nonbonded;
   nonbonded.cutoff = nonbonded.lj_cutoff = mdin.positive("cut") * kAngstrom;
   nonbonded.cutoff_given_at = mdin.where("cut");

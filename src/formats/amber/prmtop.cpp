@@ -179,6 +179,17 @@ LennardJonesTable read_lj_table(const PrmtopSections& file, const std::string& p
   return table;
 }
 
+// Empty if all are zero. The indices have been checked.
+std::vector<double> read_c4_table(const PrmtopSections& file, std::size_t types) {
+  constexpr std::string_view kFlag = "LENNARD_JONES_CCOEF";
+  if (!file.has(kFlag) || !any_nonzero(file.reals(kFlag, PrmtopSections::kAnyCount))) return {};
+  const std::vector<double> c4 = file.reals(kFlag, types * (types + 1) / 2);
+  std::vector<double> table;
+  for (const int index : file.integers("NONBONDED_PARM_INDEX", types * types))
+    table.push_back(index > 0 ? c4[index - 1] * kKilocalorie * std::pow(kAngstrom, 4) : 0);
+  return table;
+}
+
 }  // namespace
 
 Prmtop read_prmtop(const std::filesystem::path& path) {
@@ -209,10 +220,7 @@ Prmtop read_prmtop(const std::filesystem::path& path) {
   prmtop.lj = read_lj_table(file, "LENNARD_JONES_", counts.lj_types);
   const bool has_own_lj14 = is_chamber || file.has("LENNARD_JONES_14_ACOEF");
   prmtop.lj14 = has_own_lj14 ? read_lj_table(file, "LENNARD_JONES_14_", counts.lj_types) : prmtop.lj;
-  if (constexpr std::string_view kC4 = "LENNARD_JONES_CCOEF";
-      file.has(kC4) && any_nonzero(file.reals(kC4, PrmtopSections::kAnyCount))) {
-    prmtop.c4_terms_given_at = file.where(kC4);
-  }
+  prmtop.lj.c4 = read_c4_table(file, counts.lj_types);
 
   read_terms(file, counts, prmtop);
   prmtop.bonds_given_at = file.where("BONDS_INC_HYDROGEN");

@@ -74,7 +74,6 @@ struct Prmtop {
   bool is_octahedron = false;
   Location bonds_given_at;
   Location exclusions_given_at;
-  std::optional<Location> c4_terms_given_at;  // of 12-6-4 ions
 };
 
 // Throws InputError.

@@ -121,6 +121,8 @@ void add_system(const System& system, std::map<std::string, Digest>& parts) {
     parts[part::kExclusions].add(type.exclusions);
   }
   parts[part::kLennardJones].add(system.lj.pairs);
+  if (!system.lj.c4.empty()) parts[part::kLennardJones].add(system.lj.c4);
+  if (!system.wall_types.empty()) parts[part::kLennardJones].add(system.wall_types);
   parts[part::kPositionRestraints].add(system.position_restraints);
 }
 

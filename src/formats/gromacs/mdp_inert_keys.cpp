@@ -27,13 +27,19 @@ bool minimises(const Mdp& mdp) {
   return mdp.is("integrator", "steep") || mdp.is("integrator", "cg") || mdp.is("integrator", "l-bfgs");
 }
 
+bool has_ewald_sum(const Mdp& mdp) {
+  return std::ranges::any_of(split_words("PME PME-Switch P3M-AD Ewald"),
+                             [&](std::string_view method) { return mdp.is("coulombtype", method); });
+}
+
 bool is_inert(const Mdp& mdp, std::string_view name) {
   if (minimises(mdp) && lists_word(kKeysOfMotion, name)) return true;
   if (name == "tcoupl") return mdp.is("integrator", "sd");
   if (name == "comm-mode") return parse_integer(mdp.text("nstcomm")) == 0;
   if (name == "freezegrps") return mdp.is_given("freezedim") && !freezes_an_axis(mdp);
-  if (name == "ewald-geometry" || name == "epsilon-surface")
-    return mdp.is("coulombtype", "Cut-off") || mdp.is("coulombtype", "Reaction-Field");
+  if (name == "ewald-geometry" || name == "epsilon-surface") return !has_ewald_sum(mdp);
+  if (name == "ewald-rtol-lj" || name == "lj-pme-comb-rule") return !mdp.is("vdwtype", "PME");
+  if (name.starts_with("wall-")) return mdp.is("nwall", "0");
   return false;
 }
 

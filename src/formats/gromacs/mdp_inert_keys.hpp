@@ -7,6 +7,7 @@
 namespace tessera {
 
 bool minimises(const Mdp& mdp);
+bool has_ewald_sum(const Mdp& mdp);
 
 // Whether other keys leave this one without effect, so that any value will do.
 bool is_inert(const Mdp& mdp, std::string_view name);

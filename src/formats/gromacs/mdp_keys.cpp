@@ -56,21 +56,24 @@ constexpr std::array kKeysWithEffect{
         "Groups whose [energies](running.md#energies-by-group) are given pair by pair"),
 
     choose(kForces, "cutoff-scheme", "Verlet"),
-    choose(kForces, "pbc", "xyz"),
+    choose(kForces, "pbc", "xyz xy", "`xy` goes with two [walls](physics.md#walls)"),
     use(kForces, "verlet-buffer-tolerance", kReal, "0.005", "The most drift from missed pairs, in kJ/mol/ps per atom"),
     use(kForces, "verlet-buffer-pressure-tolerance", kReal, "0.5", "Their most effect in bar. -1 keeps the default"),
     use(kForces, "rlist", kReal, "1", "The least list radius, only with a buffer tolerance of -1"),
-    choose(kForces, "coulombtype", "Cut-off PME Reaction-Field", "`Cut-off` is a reaction field without screening"),
+    choose(kForces, "coulombtype", "Cut-off PME Reaction-Field PME-Switch P3M-AD Ewald",
+           "`Cut-off` is a reaction field without screening. The last three are PME too; for `Ewald`, `ewald-rtol` "
+           "alone sets the error"),
     choose(kForces, "coulomb-modifier", "Potential-shift None Potential-shift-Verlet",
            "A reaction field always shifts"),
     use(kForces, "rcoulomb", kReal, "1", "Below half the shortest lattice vector"),
     use(kForces, "epsilon-r", kReal, "1", "The relative permittivity; 0 means infinity"),
     use(kForces, "epsilon-rf", kReal, "0", "That beyond the cut-off, for a reaction field; 0 means infinity"),
-    choose(kForces, "vdwtype", "Cut-off Shift Switch", "The last two are old names for force and potential switch"),
+    choose(kForces, "vdwtype", "Cut-off PME Shift Switch",
+           "`PME` is [LJ-PME](physics.md#lj-pme). The last two are old names for force and potential switch"),
     choose(kForces, "vdw-modifier", "Potential-shift None Force-switch Potential-switch Potential-shift-Verlet"),
     use(kForces, "rvdw-switch", kReal, "0", "Where a switch starts"),
     use(kForces, "rvdw", kReal, "1", "At most `rcoulomb`"),
-    choose(kForces, "DispCorr", "no Ener EnerPres"),
+    choose(kForces, "DispCorr", "no Ener EnerPres AllEner AllEnerPres", "The last two also correct the repulsion"),
     use(kForces, "fourierspacing", kReal, "0.12",
         "With the next five, it sets the largest force error that PME may have"),
     use(kForces, "fourier-nx", kInteger, "0", "Grid points along the first box vector; 0: by the spacing"),
@@ -78,6 +81,17 @@ constexpr std::array kKeysWithEffect{
     use(kForces, "fourier-nz", kInteger, "0", "The same along the third"),
     use(kForces, "pme-order", kInteger, "4", "4 to 8; 3 is raised to 4"),
     use(kForces, "ewald-rtol", kReal, "1e-5", "erfc(beta rcoulomb)"),
+    use(kForces, "ewald-rtol-lj", kReal, "0.001",
+        "The share of the dispersion that LJ-PME leaves out just beyond `rvdw`"),
+    choose(kForces, "lj-pme-comb-rule", "Geometric Lorentz-Berthelot", "How C6 is combined beyond `rvdw`"),
+    choose(kForces, "ewald-geometry", "3d 3dc", "`3dc` corrects the sum for a [slab](physics.md#walls)"),
+    choose(kForces, "nwall", "0 2"),
+    choose(kForces, "wall-type", "9-3 10-4 12-6"),
+    use(kForces, "wall-atomtype", kText, "", "For the lower and the upper wall"),
+    use(kForces, "wall-density", kReals, "", "The same, per nm^3 for `9-3` and per nm^2 for `10-4`"),
+    use(kForces, "wall-r-linpot", kReal, "-1",
+        "If positive, the force is constant below this distance and beyond the wall"),
+    use(kForces, "wall-ewald-zfac", kReal, "3", "The height of the Ewald cell over that of the box; 2 to 100"),
 
     choose(kForces, "free-energy", "no yes static slow-growth",
            "The last three all mean [free energy](free-energy.md)"),
@@ -185,14 +199,12 @@ constexpr std::array kKeysWithEffect{
     use(kDynamics, "compressed-x-precision", kReal, "1000", "Its positions are multiples of 1 nm over this"),
 
     with("disre", refuse(kForces, "disre-tau", "0")),
-    refuse(kForces, "ewald-geometry", "3d"),
     refuse(kForces, "epsilon-surface", "0"),
     refuse(kForces, "fmm-backend", "inactive"),
     refuse(kForces, "implicit-solvent", "no"),
     refuse(kForces, "energygrp-table", ""),
     refuse(kForces, "energygrp-excl", ""),
     refuse(kForces, "morse", "no"),
-    refuse(kForces, "nwall", "0"),
     refuse(kForces, "awh", "no"),
     refuse(kForces, "rotation", "no"),
     refuse(kForces, "adress", "no"),
@@ -225,8 +237,8 @@ constexpr std::string_view kIgnoredKeys =
     // Settings of other integrators, thermostats, barostats and interactions.
     "bd-fric niter fcstep nstcgsteep nbfgscorr rtpi mts-* nh-chain-length "
     "ensemble-temperature-setting ensemble-temperature rcoulomb-switch "
-    "table-extension ewald-rtol-lj lj-pme-comb-rule fmm-* gb-* nstgbradii rgbradii sa-algorithm "
-    "sa-surface-tension acc-grps freezedim deform-init-flow E-xt E-yt E-zt wall-* "
+    "table-extension fmm-* gb-* nstgbradii rgbradii sa-algorithm "
+    "sa-surface-tension acc-grps freezedim deform-init-flow E-xt E-yt E-zt "
     // The first decides whether the topology reader passes over orientation restraints, or refuses them.
     "orire orire-* nstorireout disre-mixed nstdisreout "
     // Settings of biases and QM/MM.

@@ -10,6 +10,7 @@
 #include "formats/gromacs/mdp_coupling.hpp"
 #include "formats/gromacs/mdp_electric_field.hpp"
 #include "formats/gromacs/mdp_inert_keys.hpp"
+#include "formats/gromacs/mdp_long_range.hpp"
 #include "formats/gromacs/search_path.hpp"
 #include "formats/text.hpp"
 
@@ -32,8 +33,10 @@ std::vector<std::string_view> flagged_words(const Mdp& mdp, std::string_view nam
 }
 
 DispersionCorrection dispersion_correction(const Mdp& mdp) {
-  if (mdp.is("DispCorr", "EnerPres")) return DispersionCorrection::kEnergyAndPressure;
-  return mdp.is("DispCorr", "Ener") ? DispersionCorrection::kEnergy : DispersionCorrection::kNone;
+  if (mdp.is("DispCorr", "EnerPres") || mdp.is("DispCorr", "AllEnerPres"))
+    return DispersionCorrection::kEnergyAndPressure;
+  return mdp.is("DispCorr", "Ener") || mdp.is("DispCorr", "AllEner") ? DispersionCorrection::kEnergy
+                                                                     : DispersionCorrection::kNone;
 }
 
 LjModifier lj_modifier(const Mdp& mdp) {
@@ -69,6 +72,8 @@ void set_lennard_jones(const Mdp& mdp, NonbondedParameters& nonbonded, Messages&
                messages);
   }
   nonbonded.dispersion_correction = dispersion_correction(mdp);
+  nonbonded.corrects_repulsion = mdp.is("DispCorr", "AllEner") || mdp.is("DispCorr", "AllEnerPres");
+  nonbonded.long_dispersion = long_dispersion(mdp);
 }
 
 ReactionField reaction_field(const Mdp& mdp, double cutoff, bool shifts) {
@@ -96,7 +101,7 @@ void set_electrostatics(const Mdp& mdp, NonbondedParameters& nonbonded) {
   const double permittivity = mdp.not_negative("epsilon-r");  // 0 stands for infinity
   nonbonded.coulomb_constant = permittivity == 0 ? 0 : kCoulombConstant / permittivity;
   nonbonded.shift_coulomb = !mdp.is("coulomb-modifier", "None");
-  if (mdp.is("coulombtype", "PME")) {
+  if (has_ewald_sum(mdp)) {
     const double tolerance = mdp.positive("ewald-rtol");
     if (tolerance >= 1) mdp.fail("ewald-rtol", "is out of range; make it less than 1");
     nonbonded.ewald_beta = inverse_erfc(tolerance) / nonbonded.cutoff;
@@ -123,6 +128,15 @@ PmeParameters pme_parameters(const Mdp& mdp) {
   if (needs_spacing) pme.spacing = mdp.positive("fourierspacing");
   pme.grid_given_at = mdp.where(needs_spacing ? "fourierspacing" : "fourier-nx");
   return pme;
+}
+
+// A plain Ewald sum stands for a mesh whose error is lost beside that of the cut-off.
+void set_mesh(const Mdp& mdp, const Box& box, RunParameters& run) {
+  constexpr double kNegligibleSpacingTimesBeta = 0.2;
+  if (has_ewald_sum(mdp) || mdp.is("vdwtype", "PME")) run.pme = pme_parameters(mdp);
+  if (mdp.is("coulombtype", "Ewald") && run.nonbonded.ewald_beta > 0)
+    run.pme = {kMaxPmeOrder, kNegligibleSpacingTimesBeta / run.nonbonded.ewald_beta, {}, mdp.where("coulombtype")};
+  run.nonbonded.corrects_for_slab = corrects_for_slab(mdp, box);
 }
 
 // Empty for a negative value, which turns the bound off in GROMACS.
@@ -255,6 +269,7 @@ TopologyOptions topology_options(const Mdp& mdp) {
   for (const std::string_view folder : flagged_words(mdp, "include", "-I")) preprocessor.folders.emplace_back(folder);
   for (const std::filesystem::path& folder : gromacs_library_folders()) preprocessor.folders.push_back(folder);
   return {.preprocessor = preprocessor,
+          .wall_types = wall_types(mdp),
           .molecules = {.constrain_hydrogen_bonds = mdp.is("constraints", "h-bonds"),
                         .constrain_all_bonds = mdp.is("constraints", "all-bonds"),
                         .pass_over_distance_restraints = is_off(mdp, "disre"),
@@ -267,10 +282,10 @@ RunParameters run_parameters(const Mdp& mdp, const Box& box, IndexGroups& groups
   RunParameters run;
   if (!mdp.is_given("coulombtype")) mdp.warn("coulombtype", "is crude; most systems need PME", messages);
   mdp.faults().attempt(
-      [&] { set_cutoff(mdp, box, run.nonbonded); }, [&] { set_electrostatics(mdp, run.nonbonded); },
-      [&] { check_screening(mdp, messages); }, [&] { set_lennard_jones(mdp, run.nonbonded, messages); },
-      [&] { run.pme = mdp.is("coulombtype", "PME") ? pme_parameters(mdp) : run.pme; },
-      [&] { run.list = list_tolerances(mdp, box); }, [&] { add_field(mdp, run); },
+      [&] { run.walls = walls(mdp, box); }, [&] { set_cutoff(mdp, run.periodic_cell(box), run.nonbonded); },
+      [&] { set_electrostatics(mdp, run.nonbonded); }, [&] { check_screening(mdp, messages); },
+      [&] { set_lennard_jones(mdp, run.nonbonded, messages); }, [&] { set_mesh(mdp, box, run); },
+      [&] { run.list = list_tolerances(mdp, run.periodic_cell(box)); }, [&] { add_field(mdp, run); },
       [&] { run.distance_restraining = distance_restraining(mdp); },
       [&] { run.free_energy = free_energy_parameters(mdp); }, [&] { add_energy_groups(mdp, groups, run, messages); });
   check_forgotten_switches(mdp, messages);

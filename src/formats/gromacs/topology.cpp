@@ -91,7 +91,7 @@ class SystemBuilder {
   SystemBuilder(const TopologyContext& context, const MoleculeOptions& options)
       : context_(context), options_(options) {}
 
-  Topology build(const Outline& outline) {
+  Topology build(const Outline& outline, const std::optional<TopologyLine>& wall_types) {
     for (const Section& section : outline.system) {
       for (const TopologyLine& line : section.lines) {
         if (section.directive == "molecules") {
@@ -106,6 +106,7 @@ class SystemBuilder {
       for (const TopologyLine& line : section.lines) faults_.attempt([&] { add_between_molecules(section, line); });
     }
     faults_.throw_if_any();
+    if (wall_types) add_wall_types(Fields(*wall_types));
     fill_lj_table();
     keep_used_cmap_grids(system_, [&](int number) { return context_.force_field->cmap_types().grid(number); });
     return {std::move(system_), std::move(restraints_), std::move(bonds_)};
@@ -185,6 +186,13 @@ class SystemBuilder {
     }
   }
 
+  void add_wall_types(const Fields& names) {
+    for (std::size_t side = 0; side < names.size(); ++side) {
+      system_.wall_types.push_back(static_cast<int>(used_types_.size()));
+      used_types_.push_back(&context_.force_field->atom_type(names, side));
+    }
+  }
+
   void fill_lj_table() {
     system_.lj.types = static_cast<int>(used_types_.size());
     for (const AtomType* const a : used_types_) {
@@ -218,7 +226,8 @@ Topology read_topology(const std::filesystem::path& path, const TopologyOptions&
   const Outline outline = outline_of(sections);
   const ForceField force_field(outline.force_field, messages);
   const LeapOrder leap_order(outline.all_molecules, force_field);
-  Topology topology = SystemBuilder({&force_field, &leap_order, &messages}, options.molecules).build(outline);
+  Topology topology =
+      SystemBuilder({&force_field, &leap_order, &messages}, options.molecules).build(outline, options.wall_types);
   if (topology.system.blocks.empty()) {
     throw InputError({path.string()}, "lists no molecules; end it with [ molecules ], or check that it is complete");
   }

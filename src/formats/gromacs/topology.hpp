@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <vector>
 
 #include "formats/gromacs/exclusions.hpp"
@@ -15,6 +16,7 @@ namespace tessera {
 // What the parameter file says about the topology.
 struct TopologyOptions {
   PreprocessorOptions preprocessor;
+  std::optional<TopologyLine> wall_types{};
   MoleculeOptions molecules;
 };
 

@@ -85,8 +85,7 @@ void declare<struct ElectricFieldForce>(const Inputs& inputs, Forces<ThisBackend
   if (!inputs.parameters.electric_field) return;
   const int field = forces.report.plot(".field.xvg", "Applied electric field", inputs.parameters.output.energy,
                                        {{"", "E-x", "V/nm"}, {"", "E-y", "V/nm"}, {"", "E-z", "V/nm"}});
-  const int dipole =
-      forces.report.add({{"dipole_x", "Mu-X", "D"}, {"dipole_y", "Mu-Y", "D"}, {"dipole_z", "Mu-Z", "D"}});
+  const int dipole = forces.report.add_dipole();
   forces.add<ElectricFieldProvider>(field, dipole);
 }
 

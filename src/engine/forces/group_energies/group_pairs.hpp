@@ -31,6 +31,8 @@ struct GroupPairEnergies {
   const LennardJones* lj;
   int lj_types;
   GroupSums sums;
+  ShortRangeExtra extra;
+  const double* extra_coefficients;
 
   HOST_DEVICE void operator()(int item) const {
     const CandidateRun run = runs[item / kClusterSize];
@@ -64,12 +66,17 @@ struct GroupPairEnergies {
       other_group = sums.group_of_atom[other];
 
       const Real charge = clusters.particles[image.slot()].charge;
-      if (other == atom || exclusions.contains(other)) {
+      const int types = clusters.lj_types[slot] * lj_types + clusters.lj_types[image.slot()];
+      const bool is_excluded = other == atom || exclusions.contains(other);
+      if (extra.kind != PairExtra::kNone)
+        lj_energy +=
+            static_cast<Real>((other == atom ? 0.5 : 1) * extra_coefficients[types] * extra.pair(r2, is_excluded));
+      if (is_excluded) {
         coulomb_energy += (other == atom ? charge / 2 : charge) * coulomb.excluded_pair(r2);
         continue;
       }
       const Real inverse_r = inverse_sqrt(r2);
-      const LennardJones pair = lj[clusters.lj_types[slot] * lj_types + clusters.lj_types[image.slot()]];
+      const LennardJones pair = lj[types];
       const auto [dispersion, repulsion] = lj_form.terms(r2, inverse_r);
       coulomb_energy += charge * coulomb.pair(r2, inverse_r);
       lj_energy += static_cast<Real>(pair.c12) * repulsion.energy - static_cast<Real>(pair.c6) * dispersion.energy;

@@ -60,6 +60,7 @@ class GroupEnergyProvider final : public ForceProvider<ThisBackend> {
         first_reported_(first_reported),
         group_of_atom_(groups().of_atom),
         lj_(job_.inputs.system.lj.pairs),
+        extra_(job_.plan.pairs.extra_coefficients),
         near_pairs_({*job_.plan.system_by_reach, nonbonded(), {}}),
         far_pairs_(job_, domain_, far, {far.system, nonbonded(), {}}),
         far_atoms_(far.global_numbers) {}
@@ -73,7 +74,8 @@ class GroupEnergyProvider final : public ForceProvider<ThisBackend> {
                     GroupPairEnergies<P>{
                         runs_.data(), clusters, domain_.prototypes(), static_cast<Real>(square(nonbonded().cutoff)),
                         static_cast<Real>(nonbonded().coulomb_constant), ShortRangeCoulomb<Real>(nonbonded()),
-                        LjForm<Real>(nonbonded()), lj_.data(), job_.inputs.system.lj.types, sums});
+                        LjForm<Real>(nonbonded()), lj_.data(), job_.inputs.system.lj.types, sums,
+                        ShortRangeExtra(job_.plan.pairs), extra_.data()});
     if (near_pairs_.size() == 0) return;
     stream.for_each(near_pairs_.size(),
                     ListedPairEnergies<P, List, NearbyAtoms>{
@@ -96,6 +98,7 @@ class GroupEnergyProvider final : public ForceProvider<ThisBackend> {
   int first_reported_;
   Buffer<std::uint8_t> group_of_atom_;
   Buffer<LennardJones> lj_;
+  Buffer<double> extra_;
   CandidateRuns<ThisBackend> runs_;
   LocalTerms<ThisBackend, Kinds> near_pairs_;
   FarTerms<ThisBackend, Kinds> far_pairs_;

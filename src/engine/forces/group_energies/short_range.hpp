@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "model/run_parameters.hpp"
+#include "physics/pair_potential.hpp"
 
 namespace tessera {
 
@@ -35,6 +35,25 @@ struct ShortRangeCoulomb {
     const Real r = std::sqrt(r2);
     const Real smooth = r > 0 ? std::erf(beta * r) / r : beta * static_cast<Real>(2 * std::numbers::inv_sqrtpi);
     return k * r2 - c - smooth;
+  }
+};
+
+// What counts as LJ-SR of a PairExtra, for a coefficient of 1.
+struct ShortRangeExtra {
+  PairExtra kind;
+  double beta = 0;
+  double shift = 0;
+
+  explicit ShortRangeExtra(const PairSetup& pairs) : kind(pairs.extra) {
+    const NonbondedParameters& nonbonded = pairs.parameters;
+    if (!nonbonded.long_dispersion) return;
+    beta = nonbonded.long_dispersion->beta;
+    if (nonbonded.lj_modifier == LjModifier::kPotentialShift) shift = ewald_dispersion(beta, square(nonbonded.cutoff));
+  }
+
+  [[nodiscard]] HOST_DEVICE double pair(double r2, bool is_excluded) const {
+    if (kind == PairExtra::kInducedDipole) return is_excluded ? 0 : -1 / square(r2);
+    return ewald_dispersion(beta, r2) - (is_excluded ? 0 : shift);
   }
 };
 

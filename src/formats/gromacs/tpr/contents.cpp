@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "formats/file_kind.hpp"
 #include "formats/text.hpp"
 
@@ -67,6 +69,13 @@ Contents read_contents(const std::filesystem::path& path) {
   if (header.has_velocities) state.velocities = input.vectors(header.atoms);
   if (header.has_forces) input.skip_reals(std::uint64_t{3} * header.atoms);
   contents.settings = read_settings(input, contents.version);
+  contents.topology.wall_types = contents.settings.wall_types;
+  for (const int type : contents.topology.wall_types) {
+    if (type < 0 || type >= contents.topology.lj_types) input.damaged("a wall's type is out of range");
+  }
+  // grompp adds an energy group without atoms for each wall.
+  std::vector<std::string>& groups = contents.topology.groups[kEnergies].names;
+  groups.resize(groups.size() - std::min(groups.size(), contents.topology.wall_types.size()));
   return contents;
 }
 

@@ -77,6 +77,7 @@ struct Topology {
   std::string title;
   int lj_types = 0;  // the first parameter sets are their table
   std::vector<ParameterSet> parameters;
+  std::vector<int> wall_types;
   double pair_charge_scale = 1;
   std::vector<Molecule> molecules;
   std::vector<Block> blocks;
@@ -89,6 +90,7 @@ struct Settings {
   std::vector<std::string> assignments;  // KEY = VALUE, as in an .mdp file. The groups' names are not among them
   std::vector<Vec3d> restraint_centres;  // in fractions of the box vectors
   std::map<std::string, std::vector<int>> pull_groups;  // by the key of the name. Their atoms may be past the system's
+  std::vector<int> wall_types;
 };
 
 struct Contents {

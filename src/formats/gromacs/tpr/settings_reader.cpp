@@ -118,10 +118,10 @@ class SettingsReader {
     real("fourierspacing");
     for (const std::string_view key : split_words("fourier-nx fourier-ny fourier-nz pme-order")) integer(key);
     real("ewald-rtol");
-    in_.skip_reals(1);  // ewald-rtol-lj
+    real("ewald-rtol-lj");
     choice("ewald-geometry", "3d 3dc");
     real("epsilon-surface");
-    in_.skip_integers(1);  // lj-pme-comb-rule
+    choice("lj-pme-comb-rule", "Geometric Lorentz-Berthelot");
   }
 
   void read_coupling() {
@@ -252,9 +252,14 @@ class SettingsReader {
   }
 
   void read_walls_and_swaps() {
-    integer("nwall");
-    in_.skip_integers(3);
-    in_.skip_reals(4);
+    const int walls = in_.index(3);
+    set("nwall", walls);
+    choice("wall-type", "9-3 10-4 table 12-6");
+    real("wall-r-linpot");
+    settings_.wall_types = in_.integers(2);
+    settings_.wall_types.resize(walls);
+    reals("wall-density", 2);
+    real("wall-ewald-zfac");
     if (const std::string_view axis = chosen("no X Y Z"); axis != "no")
       in_.refuse(fmt::format("swapcoords = {}", axis));
     refuse_if_on("QMMM");

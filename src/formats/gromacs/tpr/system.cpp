@@ -182,6 +182,7 @@ tessera::Topology interpret(const Topology& topology, bool perturbs, const Locat
   }
   add_between_molecules(topology, perturbs, file, system);
   system.lj = lj_table(topology);
+  system.wall_types = topology.wall_types;
   merge_equal_lj_types(system);
   keep_used_cmap_grids(system, [&](int number) { return topology.cmap_grids[number]; });
   return result;

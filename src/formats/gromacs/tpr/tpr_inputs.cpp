@@ -88,7 +88,7 @@ void check_overrides(const InputFiles& files) {
         std::ranges::count(kGroupKeys, key->name, [](const auto& entry) { return entry.second; }) > 0 ||
         (key->name == "pull-*" && plain_spelling(before('=', assignment)).ends_with("name"));
     if (names_groups || lists_word(kKeysOfGrompp, key->name) ||
-        lists_word("define include refcoord-scaling free-energy", key->name))
+        lists_word("define include refcoord-scaling free-energy nwall wall-atomtype", key->name))
       throw InputError({"--set " + assignment},
                        "grompp has applied this key; change the .mdp file, and run that again");
   }
