@@ -116,7 +116,7 @@ void finish(Mdrun& mdrun, Command& command) {
     throw InputError({"tessera mdrun: -cpnum"}, "this version lacks numbered checkpoints");
   check_set_options("-", command.set);
   if (command.set.is_wanted() && mdrun.files.is_given("-rerun"))
-    throw InputError({"tessera mdrun: -rerun"}, "this cannot go with -multidir; rerun each folder by itself");
+    throw InputError({"tessera mdrun: -rerun"}, "this cannot go with a set; rerun each simulation by itself");
   InputFiles& inputs = command.job.files;
   inputs.topology = inputs.coordinates = inputs.parameters = mdrun.files.path("-s");
   if (mdrun.files.is_given("-plumed")) command.job.plumed = mdrun.files.path("-plumed");

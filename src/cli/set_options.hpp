@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-// multidir and replex, after one dash for mdrun or two for run.
+// multidir and replex, after one dash for mdrun or two for run, and --lambda-states.
 Options set_options(const std::string& dashes, SetRequest& set);
 
 // Once the options are taken. Throws InputError.

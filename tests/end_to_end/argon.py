@@ -5,7 +5,7 @@ import numpy as np
 from gromacs_files import Configuration, write_gro
 from harness import Inputs
 
-# With a STIFFNESS, springs hold them in the lattice.
+# With a STIFFNESS, springs hold them in the lattice. With CHANGES, the springs and the masses have a state B.
 TOPOLOGY = """
 [ defaults ]
 1 2
@@ -14,7 +14,13 @@ AR 39.948 0 A 0.34 1.0
 [ moleculetype ]
 AR 0
 [ atoms ]
+#ifdef CHANGES
+1 AR 1 AR AR 1 0 39.948 AR 0 46
+[ position_restraints ]
+1 1 1000 1000 1000 1200 1200 1200
+#else
 1 AR 1 AR AR 1
+#endif
 #ifdef STIFFNESS
 [ position_restraints ]
 1 1 STIFFNESS STIFFNESS STIFFNESS
@@ -43,6 +49,8 @@ nstenergy = 10
 nstcalcenergy = 10
 nstlog = 0
 """
+
+ALCHEMY = {"define": "-DCHANGES", "free_energy": "yes", "fep_lambdas": "0 0.5 1", "nstdhdl": 10}
 
 
 def write_argon(folder, spacing=0.45):

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/forces/plumed/kernel.hpp"
 #include "engine/jobs/blow_up.hpp"
 #include "engine/jobs/partners.hpp"
 #include "engine/output/cpt_exchange.hpp"
@@ -236,6 +237,8 @@ RunSummary run_dynamics(const RunContext& run, std::unique_ptr<Simulation> simul
     summary.gpu_bytes = simulation->peak_gpu_bytes();
     return summary;
   } catch (const BlowUp& blow_up) {
+    // A new PLUMED would wait for those of the other simulations to start again too.
+    if (run.world.from_root(PlumedKernel::is_linked())) throw;
     simulation.reset();  // the GPU may have no room for two
     throw investigate(blow_up, run, start);
   }

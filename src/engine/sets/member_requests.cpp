@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/hash.hpp"
+#include "engine/sets/lambda_members.hpp"
 
 namespace tessera {
 namespace {
@@ -66,6 +67,20 @@ std::vector<MemberRequest> by_group(std::vector<MemberRequest> members) {
   return members;
 }
 
+std::vector<MemberRequest> by_lambda(std::vector<MemberRequest> folders, const std::vector<int>& states,
+                                     const JobRequest& job, const RunRequest& run) {
+  if (folders.empty()) folders.emplace_back(MemberRequest{"", job, run}).run.outputs.folder = fs::current_path();
+  std::vector<MemberRequest> members;
+  for (const MemberRequest& folder : folders)
+    std::ranges::move(lambda_members(folder, states), std::back_inserter(members));
+  return members;
+}
+
+void refuse_too_many(std::size_t count) {
+  if (count > kMaxMembers)
+    throw InputError({"the set"}, fmt::format("it has {} simulations; the most is {}", count, kMaxMembers));
+}
+
 // Otherwise each would take the other for another job.
 void refuse_shared_prefixes(const std::vector<MemberRequest>& members) {
   std::map<fs::path, const MemberRequest*> owners;
@@ -82,9 +97,10 @@ void refuse_shared_prefixes(const std::vector<MemberRequest>& members) {
 }  // namespace
 
 std::vector<MemberRequest> member_requests(const SetRequest& set, const JobRequest& job, const RunRequest& run) {
-  if (const std::size_t count = set.folders.size() + set.groups.size(); count > kMaxMembers)
-    throw InputError({"the set"}, fmt::format("it has {} simulations; the most is {}", count, kMaxMembers));
+  refuse_too_many(set.folders.size());
   std::vector<MemberRequest> members = set.groups.empty() ? by_folder(set, job, run) : by_group(set.groups);
+  if (set.lambda_states) members = by_lambda(std::move(members), *set.lambda_states, job, run);
+  refuse_too_many(members.size());
   refuse_shared_prefixes(members);
   const int count = static_cast<int>(members.size());
   if (set.exchange && count < 2)

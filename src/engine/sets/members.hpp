@@ -26,6 +26,7 @@ struct Member {
   World world;
   std::unique_ptr<Run> run{};
 
+  bool fails_job = false;  // if it fails, since the others may be where no message reaches them
   bool is_running = false;
   std::optional<RunSummary> summary{};
   std::optional<Failure> failure{};

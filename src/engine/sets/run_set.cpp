@@ -13,6 +13,7 @@
 #include "core/turns.hpp"
 #include "engine/sets/exchange/set_exchange.hpp"
 #include "engine/sets/member_requests.hpp"
+#include "engine/sets/plumed_link.hpp"
 #include "engine/sets/set_news.hpp"
 #include "engine/sets/set_report.hpp"
 #include "engine/sets/shared_files.hpp"
@@ -56,11 +57,14 @@ void take_steps(Member& member, SetExchange* exchange) {
     }
   });
   if (!has_succeeded && member.world.is_root()) std::cerr << member.failure->message + '\n';
-  if (!has_succeeded && exchange != nullptr) exchange->withdraw(member);
+  if (!has_succeeded && exchange != nullptr && !member.fails_job) exchange->withdraw(member);
   // A file may be closed only while no writer is at work.
   if (RunOutputs* outputs = member.run->outputs())
     turns::wait_until([&] { return outputs->writer().has_reached(BackgroundWriter::Goal::kAllWritten); });
   member.is_running = false;
+  // A stop that counts as a failure is every simulation's.
+  if (!has_succeeded && member.fails_job && !exchange->has_ended() && member.world.is_root())
+    throw std::runtime_error("the job ends, since the other simulations would wait for this one in PLUMED");
 }
 
 void run_side_by_side(Members& members, Watchdog& watchdog, SetExchange* exchange) {
@@ -102,6 +106,7 @@ void run_set(const World& world, Watchdog& watchdog, const SetRequest& set, cons
   watchdog.progress("setting up the devices");
   const bool on_gpu = claim_devices(world, requests);
 
+  std::optional<World> plumeds;
   Members members(world, watchdog, set, std::move(requests));
   const auto find_run = [&](Member& member) {
     member.run.reset();  // which lets go of its lock
@@ -110,7 +115,9 @@ void run_set(const World& world, Watchdog& watchdog, const SetRequest& set, cons
   members.all_pass(find_run);
   refuse_shared_files(members);
   std::optional<SetExchange> exchange;
-  if (set.exchange) exchange.emplace(members, *set.exchange, on_gpu, find_run);
+  plumeds = link_plumed(members);
+  for (Member& member : members.own()) member.fails_job = plumeds.has_value();
+  if (set.exchange || plumeds) exchange.emplace(members, set.exchange, on_gpu, find_run);
   set_up(members);
   // A rank may have to wait for the slowest of any other.
   watchdog.allow_for(std::ranges::max(world.from_each(watchdog.patience_seconds())) - watchdog.patience_seconds());

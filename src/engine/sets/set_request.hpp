@@ -31,12 +31,13 @@ struct ExchangeRequest {
 
 struct SetRequest {
   std::vector<std::string> folders;
-  std::vector<MemberRequest> groups;  // from pmemd's group file, each complete in itself
+  std::optional<std::vector<int>> lambda_states;  // empty: all
+  std::vector<MemberRequest> groups;              // from pmemd's group file, each complete in itself
   std::optional<ExchangeRequest> exchange;
   // Called for each simulation, with its number of ranks.
   std::function<void(int ranks, JobRequest&)> fit_to_ranks;
 
-  [[nodiscard]] bool is_wanted() const { return !folders.empty() || !groups.empty(); }
+  [[nodiscard]] bool is_wanted() const { return !folders.empty() || lambda_states || !groups.empty(); }
 };
 
 }  // namespace tessera

@@ -34,6 +34,7 @@ struct Library {
   void* (*open)(const char* path, const char* mode);
   int (*flush)(void* file);
   int (*close)(void* file);
+  int (*mpi_has_started)(int* answer);  // null without MPI
 };
 
 // With a C and a C++ library of its own. Null if that fails.
@@ -74,8 +75,11 @@ Library load_library() {
   if (!find("plumed_symbol_table", library.table) || library.table->version < 2 || !find("fopen", library.open) ||
       !find("fflush", library.flush) || !find("fclose", library.close))
     throw InputError(where, "this is not PLUMED 2.5 or later; name its libplumedKernel.so");
+  find("MPI_Initialized", library.mpi_has_started);
   return library;
 }
+
+std::optional<int> linked_ranks;
 
 // It stays loaded.
 const Library& library() {
@@ -96,10 +100,27 @@ std::string on_one_line(std::string_view text) {
 
 void PlumedKernel::load() { library(); }
 
+void PlumedKernel::link(int ranks) {
+  int has_started = 0;
+  if (library().mpi_has_started != nullptr) library().mpi_has_started(&has_started);
+  if (has_started == 0) {
+    throw InputError(
+        {"PLUMED_KERNEL"},
+        "PLUMED's input ties the simulations together, but this PLUMED does not share Tessera's MPI; build "
+        "both with the same MPI and compiler");
+  }
+  linked_ranks = ranks;
+}
+
+bool PlumedKernel::is_linked() { return linked_ranks.has_value(); }
+
 PlumedKernel::PlumedKernel(const std::string& log) : log_(library().open(log.c_str(), "a")) {
   if (log_ == nullptr) throw InputError({log}, "cannot open PLUMED's log; check the folder's permissions");
   instance_ = library().table->create();
   (*this)("setLog", log_);
+  if (!linked_ranks) return;
+  (*this)("GREX setMPIFIntercomm", &*linked_ranks);
+  (*this)("GREX init");
 }
 
 PlumedKernel::~PlumedKernel() {

@@ -10,6 +10,11 @@ class PlumedKernel {
   // Throws InputError, which says what is missing.
   static void load();
 
+  // For the instances of this process from here on: the ranks that run PLUMED in a set's simulations, as
+  // MPI_Comm_c2f gives them. Throws InputError unless PLUMED has the program's MPI.
+  static void link(int ranks);
+  static bool is_linked();
+
   // It adds to the log.
   explicit PlumedKernel(const std::string& log);
   PlumedKernel(const PlumedKernel&) = delete;

@@ -13,7 +13,7 @@ PlumedSession::PlumedSession(const Inputs& inputs)
   });
 }
 
-// The units are PLUMED's own. A communicator between simulations would be handed over here, before `init`.
+// The units are PLUMED's own.
 void PlumedSession::start() {
   const int precision = sizeof(double);
   const int atoms = static_cast<int>(masses_.size());

@@ -29,15 +29,16 @@ bool have_same_field(const ReplicaFacts& a, const ReplicaFacts& b) {
   return std::ranges::all_of(a.hamiltonian, is_same);
 }
 
-std::vector<std::string> disagreements(const ReplicaFacts& own, const ReplicaFacts& first, const std::string& name) {
+std::vector<std::string> disagreements(const ReplicaFacts& own, const ReplicaFacts& first, const std::string& name,
+                                       bool exchanges) {
   std::vector<std::string> found;
   for (const auto& [what, value] : own.in_common) {
     if (own.atoms != first.atoms && value.starts_with("checksum")) continue;
     if (const std::string& other = first.in_common.at(what); other != value)
-      found.push_back(
-          fmt::format("it cannot exchange with {}, since they differ in {} ({} and {})", name, what, value, other));
+      found.push_back(fmt::format("it cannot {} with {}, since they differ in {} ({} and {})",
+                                  exchanges ? "exchange" : "keep in step for PLUMED", name, what, value, other));
   }
-  if (!found.empty()) return found;
+  if (!found.empty() || !exchanges) return found;
   if (!stretch_between(first.box, own.box, kBoxRounding))
     found.push_back(fmt::format("it cannot exchange with {}, whose box has another shape", name));
   const bool cancels = own.hidden_weight == first.hidden_weight && own.temperature == first.temperature &&
@@ -49,11 +50,11 @@ std::vector<std::string> disagreements(const ReplicaFacts& own, const ReplicaFac
   return found;
 }
 
-void refuse_obstacles(const Members& members, const std::vector<ReplicaFacts>& all) {
+void refuse_obstacles(const Members& members, const std::vector<ReplicaFacts>& all, bool exchanges) {
   std::vector<std::string> lines;
   for (int i = 0; i < members.size(); ++i) {
     std::vector<std::string> found = all[i].obstacles;
-    if (found.empty() && all[0].obstacles.empty()) found = disagreements(all[i], all[0], members.name(0));
+    if (found.empty() && all[0].obstacles.empty()) found = disagreements(all[i], all[0], members.name(0), exchanges);
     for (const std::string& problem : found) lines.push_back(fmt::format("{}: {}", members.name(i), problem));
   }
   if (!lines.empty()) throw SharedError(fmt::to_string(fmt::join(lines, "\n")), SharedError::kBadInput);
@@ -78,27 +79,42 @@ std::int64_t steps_between_meetings(double atoms_on_rank, bool on_gpu) {
   return std::llround(unit * std::max(1.0, std::floor(atom_steps / atoms_on_rank / unit)));
 }
 
+ForeignEnergy likeness_of(const std::vector<ReplicaFacts>& all) {
+  if (!std::ranges::all_of(all, [&](const ReplicaFacts& one) { return have_one_hamiltonian(one, all[0]); }))
+    return ForeignEnergy::kByTrial;
+  return std::ranges::count(all, all[0].movable, &ReplicaFacts::movable) == std::ssize(all)
+             ? ForeignEnergy::kSame
+             : ForeignEnergy::kByParameters;
+}
+
 }  // namespace
 
-Ladder make_ladder(Members& members, const ExchangeRequest& request, bool on_gpu) {
+Ladder make_ladder(Members& members, const std::optional<ExchangeRequest>& request, bool on_gpu) {
   const std::vector<ReplicaFacts> all = members.from_each([](Member& one) { return facts_of(one.run->prepared()); });
-  refuse_obstacles(members, all);
-  warn_of_fixed_boxes(members, all);
+  refuse_obstacles(members, all, request.has_value());
+  if (request) warn_of_fixed_boxes(members, all);
 
   Ladder ladder;
-  for (int i = 0; i < members.size(); ++i)
-    ladder.rungs.push_back({i, members.share(i).first, members.name(i), all[i].temperature, all[i].pressure});
-  const bool is_one =
-      std::ranges::all_of(all, [&](const ReplicaFacts& one) { return have_one_hamiltonian(one, all[0]); });
-  if (is_one && std::ranges::none_of(all, &ReplicaFacts::has_own_history)) ladder.foreign_energy = ForeignEnergy::kSame;
-  ladder.kind = request.kind.value_or(is_one ? RemKind::kTemperature : RemKind::kHamiltonian);
+  for (int i = 0; i < members.size(); ++i) {
+    ladder.rungs.push_back({i, members.share(i).first, members.name(i), all[i].temperature, all[i].pressure,
+                            all[i].windows, all[i].lambda_state, all[i].mass_lambda});
+  }
+  const ForeignEnergy likeness = likeness_of(all);
+  if (std::ranges::none_of(all, &ReplicaFacts::needs_trial)) ladder.foreign_energy = likeness;
+  ladder.kind = request.value_or(ExchangeRequest{})
+                    .kind.value_or(likeness == ForeignEnergy::kSame ? RemKind::kTemperature : RemKind::kHamiltonian);
   if (ladder.kind == RemKind::kTemperature) std::ranges::stable_sort(ladder.rungs, {}, &Rung::temperature);
 
   const RunParameters& parameters = members.own().front().run->prepared().inputs.parameters;
   const ReplicaExchange exchange = parameters.exchange.value_or(ReplicaExchange{});
   ladder.interval = exchange.interval;
   ladder.first_attempt = parameters.first_step + (exchange.from_first_step ? 0 : 1);
-  ladder.meeting_interval = steps_between_meetings(1.0 * all[0].atoms * members.size() / members.job().size(), on_gpu);
+  // With PLUMED each meeting has a search, and so its steps must not depend on the ranks.
+  constexpr std::int64_t kWithPlumed = 200;
+  ladder.has_plumed = all[0].has_plumed;
+  ladder.meeting_interval =
+      ladder.has_plumed ? kWithPlumed
+                        : steps_between_meetings(1.0 * all[0].atoms * members.size() / members.job().size(), on_gpu);
   return ladder;
 }
 

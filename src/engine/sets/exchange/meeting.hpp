@@ -13,11 +13,13 @@ namespace tessera {
 struct Contribution {
   int member = 0;
   bool has_failed = false;
+  bool is_last = false;
   std::optional<StopReason> stop{};
   bool checkpoint = false;
   double volume = 0;
   double potential = 0;
   double foreign_potential = 0;
+  double kinetic_change = 0;
   double kinetic_temperature = 0;
 };
 
@@ -31,12 +33,13 @@ class Meeting {
   explicit Meeting(Members& members) : members_(members) {}
 
   // Returns what each one's root has brought, in the order of the set. Throws PartnerFailed.
-  std::vector<Contribution> attend(const Member& member, Contribution own, bool is_last = false);
+  std::vector<Contribution> attend(const Member& member, Contribution own);
   // For a simulation that has failed: it attends the next meeting, if there is one, and makes that the last.
   void withdraw(const Member& member);
+  [[nodiscard]] bool is_over() const { return is_over_; }
 
  private:
-  void wait_for_all(const Member& member, Contribution own, bool is_last);
+  void wait_for_all(const Member& member, Contribution own);
 
   Members& members_;
   std::vector<Contribution> brought_;

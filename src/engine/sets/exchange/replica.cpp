@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <utility>
 
 #include "engine/output/exchange_series.hpp"
+#include "engine/sets/exchange/foreign_potential.hpp"
 #include "engine/sets/exchange/rem_log.hpp"
 
 namespace tessera {
@@ -37,16 +39,17 @@ Replica::Replica(Member& member, const Ladder& ladder, Meeting& meeting, const P
       history_(ladder) {
   const std::optional<Snapshot>& snapshot = member.run->prepared().start.snapshot;
   const bool goes_on = snapshot && history_.restore(*snapshot);
-  if (RunOutputs* outputs = member.run->outputs()) begin_outputs(*outputs, goes_on);
+  if (RunOutputs* outputs = member.run->outputs(); outputs != nullptr && ladder.interval > 0)
+    begin_outputs(*outputs, goes_on);
 }
 
 void Replica::begin_outputs(RunOutputs& outputs, bool goes_on) const {
   const Preparation& run = member_.run->prepared();
   const RunParameters& parameters = run.inputs.parameters;
-  outputs.log().record(fmt::format(
-      "Replica exchange: every {} steps, as simulation {} of {}; {}", ladder_.interval, member_.index, ladder_.size(),
-      ladder_.foreign_energy == ForeignEnergy::kSame ? "all have one Hamiltonian"
-                                                     : "neighbours compute each other's configurations"));
+  constexpr std::array kWays{"all have one Hamiltonian", "each computes its configuration in its neighbours' states",
+                             "neighbours compute each other's configurations"};
+  outputs.log().record(fmt::format("Replica exchange: every {} steps, as simulation {} of {}; {}", ladder_.interval,
+                                   member_.index, ladder_.size(), kWays.at(static_cast<int>(ladder_.foreign_energy))));
   if (goes_on) return;
   if (!ladder_.attempts_at(run.start.step)) outputs.append(kExchangesSuffix, row_of(run.start.step, member_.index));
   if (!writes_rem_log(parameters)) return;
@@ -55,12 +58,22 @@ void Replica::begin_outputs(RunOutputs& outputs, bool goes_on) const {
 }
 
 std::int64_t Replica::next_meeting(std::int64_t step) const {
+  if (ladder_.interval == 0) return next_multiple(step, ladder_.meeting_interval);
   const std::int64_t attempt = next_multiple(step, ladder_.interval);
   if (ladder_.interval <= ladder_.meeting_interval) return attempt;
   return std::min(attempt, next_multiple(step, ladder_.meeting_interval));
 }
 
 Supervisor::Orders Replica::meet(const RunContext& run, Simulation& simulation, Supervisor::Orders own) {
+  if (!ladder_.has_plumed) return confer(run, simulation, own);
+  // PLUMED can repeat no step, so a checkpoint needs a search at its own. And it must hear of one a step ahead.
+  Walker::of(simulation).enter(run.world, simulation);
+  const Supervisor::Orders next = confer(run, simulation, own);
+  if (next.stop || next.checkpoint) simulation.announce_checkpoint(next_meeting(simulation.step()));
+  return std::exchange(announced_, next);
+}
+
+Supervisor::Orders Replica::confer(const RunContext& run, Simulation& simulation, Supervisor::Orders own) {
   Contribution brought = ladder_.attempts_at(simulation.step()) ? measure(run, simulation) : Contribution{};
   brought.stop = own.stop;
   brought.checkpoint = own.checkpoint;
@@ -75,18 +88,25 @@ Contribution Replica::measure(const RunContext& run, Simulation& simulation) con
   Contribution own{.potential = kNotFinite};
   if (run.inputs.parameters.amber_output && ladder_.kind == RemKind::kTemperature)
     own.kinetic_temperature = kinetic_temperature(run, simulation);
-  if (const std::optional<Measurement> measured = simulation.evaluate({})) {
-    own.volume = measured->observables.volume;
-    own.potential = measured->observables.potential();
+  const std::optional<Measurement> measured = simulation.evaluate({});
+  if (!measured) return own;
+  own.volume = measured->observables.volume;
+  own.foreign_potential = own.potential = measured->observables.potential();
+  const std::optional<int> partner = ladder_.partner_of(rung_, simulation.step());
+  if (partner)
+    own.kinetic_change =
+        change_of_kinetic_energy(run.inputs.system, simulation, ladder_.rungs[rung_], ladder_.rungs[*partner]);
+  if (partner && ladder_.foreign_energy == ForeignEnergy::kByParameters) {
+    own.foreign_potential +=
+        change_of_potential(run.inputs, measured->observables, simulation.step(), ladder_.rungs[*partner]);
   }
-  own.foreign_potential = own.potential;
   return own;
 }
 
 bool Replica::exchange(const RunContext& run, Simulation& simulation) {
   const std::int64_t step = simulation.step();
   if (!ladder_.attempts_at(step)) return false;
-  if (met_at_ != step) meet(run, simulation, {});
+  if (met_at_ != step) confer(run, simulation, {});
   std::optional<Walker> displaced;
   if (ladder_.foreign_energy == ForeignEnergy::kByTrial) displaced = try_partners_walker(run, simulation);
 
@@ -113,8 +133,10 @@ std::optional<Walker> Replica::try_partners_walker(const RunContext& run, Simula
   const std::int64_t step = simulation.step();
   std::optional<Walker> displaced;
   Contribution guest{.potential = kNotFinite};
-  if (const std::optional<int> partner = ladder_.partner_of(rung_, step)) {
+  if (const std::optional<int> partner = ladder_.partner_of(rung_, step))
     displaced = swap_with(*partner, run, simulation);
+  // A PLUMED that averages over the replicas needs all of them in each evaluation.
+  if (displaced || ladder_.has_plumed) {
     if (const auto measured = simulation.evaluate({})) guest.potential = measured->observables.potential();
   }
   const std::vector<Contribution> guests = meeting_.attend(member_, guest);
@@ -130,7 +152,8 @@ Attempt Replica::decide(std::int64_t step) const {
   for (const Rung& rung : ladder_.rungs) {
     const Contribution& one = measured_[rung.member];
     attempt.parts.push_back(
-        {{rung.temperature, rung.pressure, one.volume, one.potential, one.foreign_potential}, one.kinetic_temperature});
+        {{rung.temperature, rung.pressure, one.volume, one.potential, one.foreign_potential, one.kinetic_change},
+         one.kinetic_temperature});
   }
   attempt.decide(ladder_);
   return attempt;
@@ -144,7 +167,7 @@ void Replica::write(RunOutputs& outputs, const Attempt& attempt) const {
 
 void Replica::await_checkpoints(const RunContext& run, bool is_last) {
   run.supervisor.wait_until_written();
-  meeting_.attend(member_, {}, is_last);
+  meeting_.attend(member_, {.is_last = is_last});
   if (!is_last || run.outputs == nullptr) return;
   run.outputs->log().record("");
   for (const std::string& line : history_.statistics()) run.outputs->log().record(line);

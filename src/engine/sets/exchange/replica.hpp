@@ -26,6 +26,7 @@ class Replica final : public Partners {
 
  private:
   void begin_outputs(RunOutputs& outputs, bool goes_on) const;
+  Supervisor::Orders confer(const RunContext& run, Simulation& simulation, Supervisor::Orders own);
   Contribution measure(const RunContext& run, Simulation& simulation) const;
   // Returns the walker that the simulation had.
   Walker swap_with(int partner, const RunContext& run, Simulation& simulation) const;
@@ -39,6 +40,7 @@ class Replica final : public Partners {
   const Postbox& postbox_;
   int rung_;
   WalkHistory history_;
+  Supervisor::Orders announced_;  // for the next meeting
   std::optional<std::int64_t> met_at_;
   std::vector<Contribution> measured_;  // by member, at that step
 };

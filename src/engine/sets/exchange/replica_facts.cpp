@@ -6,7 +6,10 @@
 #include <bit>
 
 #include "core/hash.hpp"
+#include "engine/sets/exchange/foreign_potential.hpp"
+#include "formats/checkpoint/fingerprint.hpp"
 #include "formats/text.hpp"
+#include "model/end_states.hpp"
 
 namespace tessera {
 namespace {
@@ -35,6 +38,8 @@ std::vector<std::string> obstacles_in(const RunParameters& run) {
     found.emplace_back("the Berendsen thermostat samples no ensemble; use v-rescale, or ntt=3 or 11");
   if (run.barostat && run.barostat->kind == Barostat::kWeakCoupling)
     found.emplace_back("the Berendsen barostat samples no ensemble; use C-rescale, or barostat=2");
+  if (run.free_energy && run.free_energy->rate != 0)
+    found.emplace_back("replica exchange needs fixed lambdas; remove delta-lambda");
   const std::vector<HeatBath>& baths = run.thermostat->baths;
   const auto is_unlike = [&](const HeatBath& bath) {
     return bath.temperature != baths.front().temperature || !(bath.temperature > 0) || bath.time_constant < 0;
@@ -49,13 +54,20 @@ std::vector<std::string> obstacles_in(const RunParameters& run) {
 std::string digest_of_masses(const System& system) {
   std::uint64_t digest = 0;
   system.for_each_atom([&](const Atom& atom, int /*number*/) {
-    digest = hash_with(digest, std::bit_cast<std::uint32_t>(static_cast<float>(atom.mass)));
+    const auto [a, b] = ends_of(atom).masses;
+    for (const double mass : a == b ? std::array{atom.mass, atom.mass} : std::array{a, b})
+      digest = hash_with(digest, std::bit_cast<std::uint32_t>(static_cast<float>(mass)));
   });
   return fmt::format("checksum {:08x}", static_cast<std::uint32_t>(digest));
 }
 
 NamedTexts what_must_agree(const Inputs& inputs, const NamedTexts& fingerprint) {
   const RunParameters& run = inputs.parameters;
+  // Without exchange, only PLUMED ties the simulations together.
+  if (!run.exchange) {
+    return {{"the first step", fmt::to_string(run.first_step)},
+            {"the number of steps", run.steps ? fmt::to_string(*run.steps) : "no end"}};
+  }
   const auto interval = [](const auto& coupling) { return coupling ? fmt::to_string(coupling->interval) : "none"; };
   return {{"the number of atoms", fmt::to_string(inputs.system.atom_count())},
           {part::kConstraints, "checksum " + fingerprint.at(part::kConstraints)},
@@ -68,6 +80,7 @@ NamedTexts what_must_agree(const Inputs& inputs, const NamedTexts& fingerprint) 
           {"the use of numexchg", run.exchange && run.exchange->from_first_step ? "yes" : "no"},
           {"the interval of the thermostat", interval(run.thermostat)},
           {"the interval of the removal of motion", interval(run.motion_removal)},
+          {"the use of PLUMED", run.biases.plumed.empty() ? "no" : "yes"},
           {"the use of a barostat", run.barostat ? "yes" : "no"},
           {"the use of a periodic box", inputs.state.box == Box{} ? "no" : "yes"}};
 }
@@ -82,22 +95,63 @@ std::string hidden_weight_in(const RunParameters& run) {
   return stress.empty() ? "" : fmt::format("a surface tension or uneven pressure ({})", trim(stress));
 }
 
+bool is_of_window(std::string_view entry) {
+  return entry.starts_with(part::setting("pull-coord")) &&
+         lists_word("init start rate k", entry.substr(entry.rfind('-') + 1));
+}
+
+void add_hamiltonian(const Inputs& inputs, NamedTexts fingerprint, ReplicaFacts& facts) {
+  const RunParameters& run = inputs.parameters;
+  std::erase_if(fingerprint, [](const auto& entry) { return is_neutral(entry.first); });
+  if (run.electric_field || run.biases.pull) fingerprint["the clock"] = fmt::to_string(run.time_at_step_zero);
+  // Such references follow the box from its first size.
+  const auto scales = [](const PositionRestraint& restraint) { return restraint.centre != Vec3d{}; };
+  if (const auto& [a, b, c] = inputs.state.box.vectors; std::ranges::any_of(inputs.system.position_restraints, scales))
+    fingerprint["the first box"] = fmt::format("{} {} {}", a.x, b.y, c.z);
+
+  if (const std::optional<Pull>& pull = run.biases.pull) {
+    const bool is_movable = has_movable_windows(run);
+    if (is_movable) std::erase_if(fingerprint, [](const auto& entry) { return is_of_window(entry.first); });
+    facts.windows = pull->coordinates;
+    // The keys do not show a reference that has been taken from the starting coordinates.
+    std::string& wells = (is_movable ? facts.movable : fingerprint)["the wells"];
+    for (const PullCoordinate& one : pull->coordinates) {
+      wells += fmt::format("{} {} {} {} {} ", one.well.low, one.well.high, one.well.low_stiffness,
+                           one.well.high_stiffness, one.rate);
+    }
+  }
+  if (run.free_energy) facts.mass_lambda = run.free_energy->at(run.first_step)[Lambda::kMass];
+  if (run.free_energy && run.free_energy->state) {
+    facts.lambda_state = run.free_energy->state;
+    facts.movable.insert(fingerprint.extract(part::setting("init-lambda-state")));
+    // The atoms have the charges and masses of their state.
+    Inputs unmixed;
+    unmixed.system = inputs.system;
+    set_lambdas(unmixed.system, Lambdas::all(0));
+    fingerprint[part::kAtoms] = fingerprint_of(unmixed).at(part::kAtoms);
+  }
+  facts.hamiltonian = std::move(fingerprint);
+}
+
 }  // namespace
 
 ReplicaFacts facts_of(const Preparation& run) {
   const RunParameters& parameters = run.inputs.parameters;
-  ReplicaFacts facts{
-      obstacles_in(parameters),
-      what_must_agree(run.inputs, run.checkpoint.fingerprint),
-      run.checkpoint.fingerprint,
-      !parameters.plugins.empty() || !parameters.biases.plumed.empty(),
-      hidden_weight_in(parameters),
-      parameters.thermostat ? parameters.thermostat->baths.front().temperature : 0,
-      parameters.barostat && !parameters.barostat->axes.empty() ? parameters.barostat->axes.front().pressure : 0,
-      parameters.barostat.has_value(),
-      run.inputs.state.box,
-      run.inputs.system.atom_count()};
-  std::erase_if(facts.hamiltonian, [](const auto& entry) { return is_neutral(entry.first); });
+  ReplicaFacts facts;
+  if (parameters.exchange) facts.obstacles = obstacles_in(parameters);
+  if (!parameters.exchange && parameters.minimisation)
+    facts.obstacles = {"PLUMED cannot tie a minimisation to other simulations"};
+  facts.in_common = what_must_agree(run.inputs, run.checkpoint.fingerprint);
+  add_hamiltonian(run.inputs, run.checkpoint.fingerprint, facts);
+  facts.has_plumed = !parameters.biases.plumed.empty();
+  facts.needs_trial = facts.has_plumed || !parameters.plugins.empty();
+  facts.hidden_weight = hidden_weight_in(parameters);
+  if (parameters.thermostat) facts.temperature = parameters.thermostat->baths.front().temperature;
+  if (parameters.barostat && !parameters.barostat->axes.empty())
+    facts.pressure = parameters.barostat->axes.front().pressure;
+  facts.has_barostat = parameters.barostat.has_value();
+  facts.box = run.inputs.state.box;
+  facts.atoms = run.inputs.system.atom_count();
   return facts;
 }
 

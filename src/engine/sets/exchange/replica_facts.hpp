@@ -12,7 +12,12 @@ struct ReplicaFacts {
   std::vector<std::string> obstacles;  // to any exchange
   NamedTexts in_common;                // what all must agree on, by a description
   NamedTexts hamiltonian;              // as in the fingerprint, without what cannot change the potential
-  bool has_own_history = false;        // its potential may depend on the steps so far
+  NamedTexts movable;                  // the part of that which a Rung can stand for
+  bool needs_trial = false;            // its potential may depend on more, such as the steps so far
+  bool has_plumed = false;
+  std::vector<PullCoordinate> windows;
+  std::optional<int> lambda_state;
+  double mass_lambda = 0;
   // Whether the weight of a configuration has a part that the rule lacks. It cancels between equal states.
   std::string hidden_weight;
   double temperature = 0;

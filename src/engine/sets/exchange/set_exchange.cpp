@@ -6,7 +6,7 @@
 
 namespace tessera {
 
-SetExchange::SetExchange(Members& members, const ExchangeRequest& request, bool on_gpu,
+SetExchange::SetExchange(Members& members, const std::optional<ExchangeRequest>& request, bool on_gpu,
                          const std::function<void(Member&)>& find_run)
     : members_(members), meeting_(members), postbox_(members.job()) {
   // First, since a number of further steps counts from there.

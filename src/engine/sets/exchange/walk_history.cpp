@@ -80,6 +80,7 @@ double WalkHistory::perturbation_estimate(int rung, int neighbour) const {
 }
 
 std::vector<std::string> WalkHistory::statistics() const {
+  if (ladder_.interval == 0) return {};
   std::vector<std::string> lines{"Exchanges accepted:"};
   std::int64_t round_trips = 0;
   std::string by_walker;
