@@ -37,7 +37,7 @@ def four_atoms(folder, keys, records, weights="", every=1):
 
 
 def run_in_sanders_units(tessera, case, layout, key):
-    """sander rounds its unit of time, which is worth 1.4e-6 nm here. Its steps are these longer ones at lower speeds."""
+    """sander rounds its unit of time, which is worth 1.4e-6 nm here. Its steps are these longer, slower ones."""
     stretch = 20.455 / np.sqrt(100 * KILOCALORIE)
     inputs = case.inputs(case.reference[key]["params"])
     title, counts, *lines = inputs.coordinates.read_text().splitlines()
@@ -106,7 +106,7 @@ def test_a_restraint_follows_its_schedule_and_the_weights(tessera):
     run = tessera.run(four_atoms(tessera.folder, "nmropt=1, nstlim=8, dt=1e-6", record, weights))
     expected = np.array([0, 0, 3**2, 2 * 2.5**2, 0.5 * 3 * 2**2, 0.25 * 4 * 1.5**2, 5, 0, 0])
     assert run.table()["restraint"] == pytest.approx(KILOCALORIE * expected, rel=1e-3)
-    assert np.loadtxt("a.dat").T == pytest.approx(np.array([range(8), [0, 0, 5, 5, 5, 5, 5, 0]]))
+    assert np.loadtxt("a.dat", unpack=True) == pytest.approx(np.array([range(8), [0, 0, 5, 5, 5, 5, 5, 0]]))
 
 
 def test_the_work_of_steering_is_the_energy_gained_and_survives_a_stop(tessera):
