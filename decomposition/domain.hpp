@@ -54,8 +54,8 @@ class Domain {
     if (tracks_places_) sort_images(stream);
   }
 
-  // Makes the box this multiple of the first one. The atoms move with it.
-  void stretch_box(Stream& stream, Vec3d stretch) {
+  // Makes the box this stretch of the first one. The atoms move with it.
+  void stretch_box(Stream& stream, const Stretch& stretch) {
     const Lattice<P> stretched(original_lattice_, stretch);
     Lattice<P>* lattice = lattice_.data();
     stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { *lattice = stretched; });

@@ -3,22 +3,28 @@
 #include <cmath>
 #include <optional>
 
-#include "core/box.hpp"
+#include "core/stretch.hpp"
 
 namespace tessera {
 
-// The factors for Box::stretched that turn one box into the other, if there are any. Trajectories round a box to single
-// precision, so that much shear is let pass.
-inline std::optional<Vec3d> stretch_between(const Box& from, const Box& to, double rounding = 4e-7) {
-  if (from == to) return Vec3d{1, 1, 1};
-  Vec3d factors;
-  for (int axis = 0; axis < 3; ++axis) factors[axis] = to.vectors[axis][axis] / from.vectors[axis][axis];
-  const Box stretched = from.stretched(factors);
+// What turns one box into the other, if anything does. Trajectories round a box to single precision, so a difference
+// of that size is let pass.
+inline std::optional<Stretch> stretch_between(const Box& from, const Box& to, bool may_shear, double rounding = 4e-7) {
+  if (from == to) return Stretch{};
+  Stretch stretch;
+  for (int axis = 0; axis < 3; ++axis) stretch.factors[axis] = to.vectors[axis][axis] / from.vectors[axis][axis];
+  if (may_shear) {
+    const Vec3d y = to.to_cartesian(from.to_fractional({0, 1, 0}));
+    const Vec3d z = to.to_cartesian(from.to_fractional({0, 0, 1}));
+    stretch = {{to.to_cartesian(from.to_fractional({1, 0, 0})).x, y.y, z.z}, {z.y, z.x, y.x}};
+  }
+  const Box stretched = stretch.of(from);
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3d wanted = to.vectors[axis];
-    if (!(factors[axis] > 0 && norm(stretched.vectors[axis] - wanted) <= rounding * norm(wanted))) return std::nullopt;
+    if (!(stretch.factors[axis] > 0 && norm(stretched.vectors[axis] - wanted) <= rounding * norm(wanted)))
+      return std::nullopt;
   }
-  return factors;
+  return stretch;
 }
 
 }  // namespace tessera

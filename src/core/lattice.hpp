@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "core/box.hpp"
 #include "core/precision.hpp"
+#include "core/stretch.hpp"
 
 namespace tessera {
 
@@ -105,16 +105,20 @@ class alignas(16) Lattice {
     }
   }
 
-  // Like Box::stretched, from another precision.
+  // From another precision.
   template <class Other>
-  HOST_DEVICE Lattice(const Lattice<Other>& original, Vec3d factors)
-      : inverse_volume_(static_cast<Real>(original.inverse_volume_ / product(factors))),
-        strain_((factors - Vec3d{1, 1, 1}).as<Real>()) {
+  HOST_DEVICE Lattice(const Lattice<Other>& original, const Stretch& stretch)
+      : inverse_volume_(static_cast<Real>(original.inverse_volume_ / product(stretch.factors))),
+        strain_((stretch.factors - Vec3d{1, 1, 1}).as<Real>()),
+        shear_(stretch.shear.as<Real>()) {
     constexpr double kRatio = kUnitsPerBox / Lattice<Other>::kUnitsPerBox;
+    const Vec3d factors = stretch.factors;
     const Vec3d inverses{kRatio / factors.x, kRatio / factors.y, kRatio / factors.z};
+    const Vec3d inverse_shear = kRatio * stretch.inverse_shear();
     for (int axis = 0; axis < 3; ++axis) {
-      vectors_[axis] = scaled(original.vectors_[axis], 1 / kRatio * factors).template as<Real>();
-      reciprocals_[axis] = scaled(original.reciprocals_[axis], inverses).template as<Real>();
+      const Vec3d reciprocal = original.reciprocals_[axis];
+      vectors_[axis] = stretch.of(1 / kRatio * original.vectors_[axis]).template as<Real>();
+      reciprocals_[axis] = (scaled(reciprocal, inverses) + sheared_across(reciprocal, inverse_shear)).as<Real>();
     }
   }
 
@@ -160,8 +164,8 @@ class alignas(16) Lattice {
 
   [[nodiscard]] HOST_DEVICE Real inverse_volume() const { return inverse_volume_; }
 
-  // The factors that it was stretched by, less one.
-  [[nodiscard]] HOST_DEVICE Vec3<Real> strain() const { return strain_; }
+  // What its stretch has added to a vector.
+  [[nodiscard]] HOST_DEVICE Vec3<Real> strain_of(Vec3<Real> v) const { return scaled(v, strain_) + sheared(v, shear_); }
 
  private:
   template <class Other>
@@ -172,6 +176,7 @@ class alignas(16) Lattice {
   std::array<Vec3<Real>, 3> reciprocals_;
   Real inverse_volume_;
   Vec3<Real> strain_;
+  Vec3<Real> shear_;
 };
 
 }  // namespace tessera

@@ -71,6 +71,12 @@ HOST_DEVICE Vec3<T> scaled(Vec3<T> a, Vec3<T> factors) {
   return {a.x * factors.x, a.y * factors.y, a.z * factors.z};
 }
 
+// With zero along these axes, of which each has a bit.
+template <class T>
+HOST_DEVICE Vec3<T> without_axes(Vec3<T> a, int axes) {
+  return {(axes & 1) != 0 ? 0 : a.x, (axes & 2) != 0 ? 0 : a.y, (axes & 4) != 0 ? 0 : a.z};
+}
+
 template <class T>
 HOST_DEVICE constexpr T product(Vec3<T> a) {
   return a.x * a.y * a.z;

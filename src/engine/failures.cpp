@@ -26,7 +26,14 @@ BlowUp::BlowUp(Fault fault, std::int64_t last_good_step, std::int64_t step)
       step(step) {}
 
 void check_box(const Box& box, double cutoff, std::int64_t step) {
-  if (box.shortest_lattice_vector() > 2 * cutoff) return;
+  // A box on its shortest vectors is never this flat.
+  constexpr double kLeastHeightPerCutoff = 1.3;
+  if (box.shortest_lattice_vector() > 2 * cutoff) {
+    if (box.least_height() > kLeastHeightPerCutoff * cutoff) return;
+    throw BoxTooSmall(fmt::format(
+        "at step {} the box has sheared until it is {:.3f} nm thick; a liquid needs a shear compressibility of 0", step,
+        box.least_height()));
+  }
   throw BoxTooSmall(
       fmt::format("at step {} the box has shrunk to {:.3f} nm, less than twice the cut-off; use a larger system or a "
                   "shorter cut-off",

@@ -23,6 +23,7 @@ class LocalSimulation final : public Simulation {
       schedule().search();
       integrator().constrain_start();
     }
+    if (job().inputs.parameters.stepping != Stepping::kLeapFrog) step_velocities_back();
     schedule().search_and_balance();
   }
 
@@ -102,13 +103,26 @@ class LocalSimulation final : public Simulation {
     system().check_faults(step());
     // A wider vacuum rounds the positions, and a resumed run knows only the rounded ones.
     if (system().vacuum()) schedule().search_if_due();
-    const Vec3d stretch = integrator().stretch();
-    State state{job().inputs.state.box.stretched(stretch), {}, {}};
+    const Stretch stretch = integrator().stretch();
+    State state{stretch.of(job().inputs.state.box), {}, {}};
     output([&] {
-      state.positions = system().gather().positions(system().box().stretched(stretch));
+      state.positions = system().gather().positions(stretch.of(system().box()));
       if (with_velocities) state.velocities = system().gather().velocities();
     });
     return state;
+  }
+
+  std::vector<Vec3d> whole_step_velocities() override {
+    start_if_new();
+    system().compute_forces({.prunes = schedule().prepare_step()}, false);
+    return integrator().whole_step_velocities();
+  }
+
+  void step_velocities_back() override {
+    schedule().search();
+    system().compute_forces({.prunes = schedule().prepare_step()}, false);
+    integrator().step_velocities_back();
+    schedule().search();
   }
 
   Snapshot snapshot() override {
@@ -134,7 +148,8 @@ class LocalSimulation final : public Simulation {
     start_if_new();
     flush_samples();
     const World& world = job().world;
-    const std::optional<Vec3d> stretch = stretch_between(job().inputs.state.box, world.from_root(state.box));
+    const std::optional<Stretch> stretch =
+        stretch_between(job().inputs.state.box, world.from_root(state.box), job().inputs.parameters.shears());
     if (!stretch) throw SharedError("a simulation's box can only be stretched along x, y and z");
     if (world.is_root() && system().declared().needs_whole_molecules)
       WholeMolecules(job().inputs.system, false).apply(state);
@@ -144,7 +159,7 @@ class LocalSimulation final : public Simulation {
     if (!system().vacuum()) integrator().set_stretch(*stretch);
     const Vec3d* positions = upload(std::move(state.positions), new_positions_);
     const Vec3d* velocities = upload(std::move(state.velocities), new_velocities_);
-    system().domain().move_atoms(system().stream(), system().box().stretched(*stretch), positions, velocities);
+    system().domain().move_atoms(system().stream(), stretch->of(system().box()), positions, velocities);
     system().build_virtual_sites();
     for (const auto& provider : system().providers()) provider->forget_positions(system().stream());
     schedule().search();
@@ -209,7 +224,7 @@ class LocalSimulation final : public Simulation {
   Integrator<Platform>& integrator() { return parts_->integrator; }
   Schedule<Platform>& schedule() { return parts_->schedule; }
 
-  Box current_box() { return job().inputs.state.box.stretched(integrator().stretch()); }
+  Box current_box() { return integrator().stretch().of(job().inputs.state.box); }
 
   bool has_pending_coupling() {
     const StepWork work = plan().current().calendar.work(step());

@@ -20,6 +20,7 @@ Observables observables_from(std::span<const double> totals, const Box& box) {
   observables.coupling_work = totals[quantity::kCouplingWork];
   observables.volume = box.volume();
   for (int axis = 0; axis < 3; ++axis) observables.box_lengths[axis] = box.vectors[axis][axis];
+  observables.box_tilts = {box.vectors[1].x, box.vectors[2].x, box.vectors[2].y};
   return observables;
 }
 
@@ -30,12 +31,13 @@ void add_constraint_sums(std::span<const double> totals, Observables& observable
   observables.virial.off_diagonal += virial.off_diagonal;
 }
 
-void add_kinetic_sums(std::span<const double> totals, int groups, Observables& observables) {
+void add_kinetic_sums(std::span<const double> totals, int groups, bool whole_steps, Observables& observables) {
   observables.kinetic_tensor = tensor_at(totals, quantity::kKinetic);
   observables.kinetic = observables.kinetic_tensor.trace();
   observables.group_kinetic = {observables.kinetic};
   const auto first = totals.begin() + quantity::kGroupKinetic;
-  if (groups > 1) observables.group_kinetic.assign(first, first + groups);
+  if (groups > 1 || whole_steps) observables.group_kinetic.assign(first, first + groups);
+  if (whole_steps) observables.kinetic = std::accumulate(first, first + groups, 0.0);
 }
 
 }  // namespace tessera

@@ -24,17 +24,20 @@ struct Observables {
   double constraint_error = 0;                      // the sum of the squared relative errors, without rigid water's
   double volume = 0;                                // zero in vacuum
   Vec3d box_lengths;                                // the diagonal of the box
+  Vec3d box_tilts;                                  // the second vector's x, and the third's x and y
   std::vector<double> reported;                     // the quantities of the inputs' Report
   std::vector<std::vector<double>> recorded;        // of an evaluation: a row for each of its tables
 
-  // The rest is of dynamics. Kinetic energies are the mean of the half steps before and after.
+  // The rest is of dynamics. Kinetic energies are the mean of the half steps before and after. With
+  // Stepping::kVerlet only the tensor is, which the pressure is made of.
   double kinetic = 0;
   Virial<double> kinetic_tensor;
   std::vector<double> group_kinetic;  // by temperature group, or one for the system
   double coupling_work = 0;           // what thermostat, barostat and motion removal have added since the start
   Vec3d strain_per_period;            // Parrinello-Rahman's
-  std::vector<double> scales;         // by heat bath: the factor that this step applied to the velocities
-  std::vector<double> frictions;      // by heat bath: Nose-Hoover's, per coupling period
+  Vec3d shear_per_period;
+  std::vector<double> scales;     // by heat bath: the factor that this step applied to the velocities
+  std::vector<double> frictions;  // by heat bath: Nose-Hoover's, per coupling period
 
   void add(EnergyTerm term, double energy) {
     parts[quantity::energy(term)] += energy;
@@ -70,6 +73,6 @@ struct RecordedRows {
 // These take the totals of model/quantities.hpp: those that come with the energies, or all.
 Observables observables_from(std::span<const double> totals, const Box& box);
 void add_constraint_sums(std::span<const double> totals, Observables& observables);
-void add_kinetic_sums(std::span<const double> totals, int groups, Observables& observables);
+void add_kinetic_sums(std::span<const double> totals, int groups, bool whole_steps, Observables& observables);
 
 }  // namespace tessera

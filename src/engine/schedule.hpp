@@ -88,8 +88,8 @@ class Schedule {
   }
 
   void search() {
-    if (const Vec3d stretch = integrator_.stretch(); stretch != plan_.stretch()) {
-      check_box(job_.plan.domains.box.stretched(stretch), job_.plan.pairs.parameters.cutoff, step_);
+    if (const Stretch stretch = integrator_.stretch(); stretch != plan_.stretch()) {
+      check_box(stretch.of(job_.plan.domains.box), job_.plan.pairs.parameters.cutoff, step_);
       if (plan_.follow(stretch)) graphs_.clear();
     }
     system_.set_clock(step_, time_at_step_zero_);

@@ -57,6 +57,8 @@ class Simulation {
 
   // The current configuration, on the root. No atom is wrapped into the box.
   virtual State state(bool with_velocities) = 0;
+  // Those of `state` are half a step behind the positions. These belong to them, and take an evaluation of the forces.
+  virtual std::vector<Vec3d> whole_step_velocities() = 0;
   // The state at the latest search, on the root. It is of no use after a blow-up.
   virtual Snapshot snapshot() = 0;
   // What the forces carry from step to step, as of now.
@@ -73,6 +75,8 @@ class Simulation {
   // From the root's arguments. The box must be one that `stretch_between` can make of the inputs'. Without velocities,
   // the atoms keep theirs. A time replaces that of the current step.
   virtual void set_state(State state, std::optional<double> time) = 0;
+  // After `set_state`, if its velocities belong to its positions.
+  virtual void step_velocities_back() = 0;
   // To move with the velocities, between simulations whose coupling has the same groups and intervals. All ranks give
   // the same, and `set_state` must follow.
   virtual PendingCoupling pending_coupling() = 0;

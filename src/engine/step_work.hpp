@@ -43,7 +43,7 @@ struct Calendar {
   int thermostat_interval = 0;  // 0: never
   int barostat_interval = 0;
   int motion_interval = 0;
-  bool langevin = false;
+  int langevin_interval = 0;
   std::optional<Barostat> barostat;
 
   [[nodiscard]] bool searches(std::int64_t step) const { return step % search_interval == 0; }
@@ -57,7 +57,7 @@ struct Calendar {
     const bool finish_piston = barostat == Barostat::kParrinelloRahman && due(barostat_interval, step - 1);
     return {.prune = due(prune_interval, step) || (monte_carlo && due(barostat_interval, step)),
             .energies = scale_box || finish_piston,
-            .langevin = langevin,
+            .langevin = due(langevin_interval, step + 1),
             .sum_kinetic = due(thermostat_interval, step),
             .rescale = due(thermostat_interval, step - 1),
             .sum_momentum = due(motion_interval, step),

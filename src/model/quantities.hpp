@@ -31,9 +31,9 @@ inline constexpr int kReciprocal = kEnergyPartCount;   // the part of Coulomb th
 inline constexpr int kLjReciprocal = kReciprocal + 1;  // the same of Lennard-Jones
 inline constexpr int kVirial = kLjReciprocal + 1;      // six of them
 inline constexpr int kTorque = kVirial + 6;            // three: sum r x F, of the forces that turn the system
-// Along each axis. Less twice the virial, it is the pressure of whole fragments times the volume.
+// Six, as for the virial. Less twice the virial, it is the pressure of whole fragments times the volume.
 inline constexpr int kFragmentPressureVolume = kTorque + 3;
-inline constexpr int kCouplingWork = kFragmentPressureVolume + 3;  // since the start of the run
+inline constexpr int kCouplingWork = kFragmentPressureVolume + 6;  // since the start of the run
 inline constexpr int kWithEnergies = kCouplingWork + 1;            // those above are summed whenever the energies are
 
 // These are summed for output alone.
@@ -42,7 +42,7 @@ inline constexpr int kConstraintVirial = kConstraintError + 1;  // six, of a min
 inline constexpr int kMassSlope = kConstraintVirial + 6;        // dH/dlambda of changing masses
 inline constexpr int kConstraintSlope = kMassSlope + 1;         // and of changing lengths
 inline constexpr int kKinetic = kConstraintSlope + 1;           // six
-inline constexpr int kGroupKinetic = kKinetic + 6;              // by temperature group, if there are several
+inline constexpr int kGroupKinetic = kKinetic + 6;              // by temperature group, if the tensor will not do
 
 inline constexpr double kConstraintErrorUnit = 1e-6;
 

@@ -19,6 +19,7 @@ namespace tessera {
 inline constexpr int kMinPmeOrder = 4;
 inline constexpr int kMaxPmeOrder = 8;
 inline constexpr int kMaxAtomGroups = 32;
+inline constexpr int kMaxChainLength = 20;
 
 enum class DispersionCorrection { kNone, kEnergy, kEnergyAndPressure };
 
@@ -118,8 +119,9 @@ struct ThermostatParameters {
   Thermostat kind = Thermostat::kVelocityRescaling;
   AtomGroups groups;
   std::vector<HeatBath> baths;        // one per group
-  int interval = 1;                   // 1 for Langevin
+  int interval = 1;                   // Langevin's is 1, unless its time constant is 0, which redraws all velocities
   std::optional<std::uint64_t> seed;  // empty: draw one
+  int chain_length = 1;               // Nose-Hoover's
 };
 
 enum class Barostat { kCellRescaling, kWeakCoupling, kParrinelloRahman, kMonteCarlo };
@@ -142,6 +144,11 @@ struct BarostatParameters {
   std::optional<std::uint64_t> seed;
   double surface_tension = 0;  // in bar nm, of all surfaces together
   int surface_normal = 2;
+  bool tension_follows_normal = false;  // it counts from the pressure that the normal has, not from the reference
+  Vec3d shear_pressure{};               // yz, zx, xy
+  Vec3d shear_compressibility{};
+
+  [[nodiscard]] bool shears() const { return shear_compressibility != Vec3d{}; }
 
   // The mean of its pressures, in kJ/mol/nm^3.
   [[nodiscard]] double work_per_volume() const {
@@ -149,6 +156,14 @@ struct BarostatParameters {
     for (const CoupledAxes& set : axes) sum += norm2(set.members) * set.pressure;
     return sum / 3 / kBarPerEnergyDensity;
   }
+};
+
+// All give leap-frog's positions. They differ in the velocities that a run starts from and writes, and in those that
+// its temperature is taken from.
+enum class Stepping {
+  kLeapFrog,
+  kVerlet,          // both belong to whole steps
+  kVerletAveraged,  // the temperature is that of the half steps, as with leap-frog
 };
 
 enum class MinimiserKind { kSteepestDescent, kConjugateGradient, kLBfgs, kBfgs };
@@ -257,6 +272,7 @@ struct RunParameters {
   std::int64_t first_step = 0;
   double time_at_step_zero = 0;
   double time_step = 0.001;
+  Stepping stepping = Stepping::kLeapFrog;
   bool constrain_start = true;
   NonbondedParameters nonbonded;
   std::optional<Walls> walls;
@@ -293,6 +309,8 @@ struct RunParameters {
   // Between walls, the images along z are kept apart by empty space.
   [[nodiscard]] double cell_factor() const { return walls ? walls->cell_factor : 1; }
   [[nodiscard]] Box periodic_cell(const Box& box) const { return box.stretched({1, 1, cell_factor()}); }
+
+  [[nodiscard]] bool shears() const { return barostat && barostat->shears(); }
 
   [[nodiscard]] double time_at(std::int64_t step) const {
     return time_at_step_zero + static_cast<double>(step) * time_step;

@@ -7,12 +7,6 @@
 
 namespace tessera {
 
-// Without its components along these axes, of which each has a bit.
-template <class Real>
-HOST_DEVICE Vec3<Real> without_axes(Vec3<Real> v, int axes) {
-  return {(axes & 1) != 0 ? 0 : v.x, (axes & 2) != 0 ? 0 : v.y, (axes & 4) != 0 ? 0 : v.z};
-}
-
 // Where an atom is, and where it would go without its constraints.
 template <class P, class Real>
 struct alignas(16) FreeMove {

@@ -25,7 +25,7 @@ struct Tether {
 
   // The anchor is fractional, and so has been scaled with the box, arm and all.
   [[nodiscard]] HOST_DEVICE Position<P> reference(const Lattice<P>& lattice) const {
-    return anchor - lattice.difference(scaled(arm, lattice.strain()));
+    return anchor - lattice.difference(lattice.strain_of(arm));
   }
 
   [[nodiscard]] HOST_DEVICE Vec3<Real> force(Vec3<Real> displacement, Real& energy, Virial<Real>& virial) const {

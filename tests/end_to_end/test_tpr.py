@@ -70,8 +70,11 @@ def test_every_term_in_double_precision(shell, assert_within):
         {"tcoupl": "nose-hoover", "pcoupl": "Parrinello-Rahman", "annealing": "no no", "annealing_npoints": "0 0"}
         | {"annealing_time": "", "annealing_temp": "", "energygrps": "First"},
         {"integrator": "steep", "emstep": 0.002, "nsteps": 10, "tinit": 0, "init_step": 0},
+        {"freezegrps": "First", "freezedim": "N N Y", "pcoupl": "Berendsen", "pcoupltype": "anisotropic"}
+        | {"ref_p": "1 2 3 400 500 600", "compressibility": "1e-5 2e-5 3e-5 4e-5 5e-5 6e-5"},
+        {"integrator": "md-vv", "tcoupl": "nose-hoover", "nh_chain_length": 3, "pcoupl": "no"},
     ],
-    ids=["annealing", "extended", "minimisation"],
+    ids=["annealing", "extended", "minimisation", "frozen and sheared", "chain"],
 )
 def test_the_run_is_the_same(changes, shell):
     tpr = replace(shell, program="gmx_d").grompp(EVERY_TERM, **changes)
@@ -121,7 +124,6 @@ PULL |= {"pull_group1_name": "First", "pull_group2_name": "Others", "pull_group2
             {"free_energy": "yes", "init_lambda": 0, "couple_moltype": "Water", "couple_lambda1": "none"},
             "free-energy = yes changes",
         ),
-        ({"freezegrps": "First", "freezedim": "N N Y"}, "freezegrps"),
         ({"epsilon_surface": 1}, "epsilon-surface = 1"),
         ({"tabulated": "yes"}, "function 8 of [ bonds ]"),
     ],

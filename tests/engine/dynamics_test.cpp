@@ -106,6 +106,26 @@ TEST_P(Dynamics, ResumingGivesTheSameBits) {
   }
 }
 
+TEST_P(Dynamics, ShearAndAChainAreBookedAndResumeWithTheSameBits) {
+  Inputs inputs =
+      squeezed_and_cooled(liquid_water(GetParam(), 5), Thermostat::kNoseHoover, Barostat::kParrinelloRahman);
+  inputs.parameters.stepping = Stepping::kVerletAveraged;
+  inputs.parameters.thermostat->chain_length = 5;
+  inputs.parameters.barostat->shear_compressibility = {4.5e-5, 4.5e-5, 4.5e-5};
+  inputs.parameters.barostat->shear_pressure = {1500, -1500, 1500};
+  Experiment unbroken(GetParam(), inputs, Purpose::kRun);
+  const std::vector<EnergyRow> rows = unbroken.sample(12, 20);
+  EXPECT_GT(norm(rows.back().observables.box_tilts), 0.1);
+  EXPECT_NEAR(rows.back().conserved.value(), rows.front().conserved.value(), 10);
+
+  Experiment resumed(GetParam(), inputs, Purpose::kRun);
+  resumed->resume(unbroken->snapshot());
+  resumed->advance_to(245);
+  EXPECT_FALSE(resumed->whole_step_velocities().empty());
+  for (Experiment* run : {&unbroken, &resumed}) (*run)->advance_to(260);
+  EXPECT_TRUE(resumed->state(true).positions == unbroken->state(true).positions);
+}
+
 TEST_P(Dynamics, AtomsAreFollowedAcrossTheBox) {
   Inputs inputs = ideal_gas(20);
   Experiment run(GetParam(), inputs, Purpose::kRun);

@@ -1,4 +1,5 @@
 // Each thermostat and barostat gives the ensemble that it claims, and weak coupling fails the same tests.
+#include <functional>
 #include <iostream>
 
 #include "engine/integration/degrees_of_freedom.hpp"
@@ -45,6 +46,35 @@ Inputs ideal_rotors() {
   return inputs;
 }
 
+// Chains of six atoms with rigid bonds, which do not interact. Each counts as one particle too.
+Inputs ideal_chains(int count) {
+  constexpr int kLength = 6;
+  Inputs inputs = ideal_gas(kLength);
+  for (int atom = 1; atom < kLength; ++atom)
+    inputs.system.molecule_types[0].constraints.push_back({{atom - 1, atom}, 0.15});
+  inputs.system.blocks = {{0, count}};
+  inputs.state.positions.clear();
+  for (int i = 0; i < kLength * count; ++i) {
+    inputs.state.positions.push_back(i % kLength == 0
+                                         ? random_vector(8, i)
+                                         : inputs.state.positions.back() + 0.15 * normalized(random_vector(8, i)));
+  }
+  inputs.state.velocities = generate_velocities(inputs.system, 300, 1);
+  add_bath(inputs, Thermostat::kLangevin, 0.1, 1);
+  return inputs;
+}
+
+// The fluid's lattice, pressed until it stays a crystal, and so resists shear.
+Inputs small_crystal() {
+  constexpr double kScale = 0.74;
+  Inputs inputs = small_fluid();
+  inputs.state.box = inputs.state.box.stretched({kScale, kScale, kScale});
+  for (Vec3d& position : inputs.state.positions) position = kScale * position;
+  inputs.parameters.time_step = 0.003;
+  add_bath(inputs, Thermostat::kVelocityRescaling, 0.03, 2);
+  return inputs;
+}
+
 struct Moments {
   double mean = 0;
   double variance = 0;
@@ -84,13 +114,13 @@ double slope_of_log_ratio(const std::vector<double>& a, const std::vector<double
 class Ensembles : public testing::Test {
  protected:
   static std::vector<double> series(const Inputs& inputs, int samples, int stride,
-                                    std::optional<double> EnergyRow::*column) {
+                                    const std::function<std::optional<double>(const EnergyRow&)>& column) {
     const int warm_up = samples / 20;
     const std::vector<EnergyRow> rows =
         Experiment(DeviceChoice::kCpu, inputs, Purpose::kRun).sample(warm_up + samples, stride);
     std::vector<double> values(samples);
     std::transform(rows.begin() + warm_up, rows.end(), values.begin(),
-                   [&](const EnergyRow& row) { return (row.*column).value(); });
+                   [&](const EnergyRow& row) { return column(row).value(); });
     return values;
   }
 
@@ -99,6 +129,10 @@ class Ensembles : public testing::Test {
     Inputs inputs = small_fluid();
     if (kind == Thermostat::kLangevin) inputs.parameters.motion_removal.reset();
     add_bath(inputs, kind, time_constant, interval);
+    return kinetic_spread(inputs);
+  }
+
+  static double kinetic_spread(const Inputs& inputs) {
     const Moments temperature(series(inputs, 1500, 23, &EnergyRow::temperature));
     const double ratio =
         temperature.variance * degrees_of_freedom(inputs.system, inputs.parameters).front() / (2 * square(300.0));
@@ -129,6 +163,29 @@ TEST_F(Ensembles, VelocityRescalingIsCanonical) {
 }
 TEST_F(Ensembles, LangevinIsCanonical) { EXPECT_NEAR(kinetic_spread(Thermostat::kLangevin, 0.1, 1), 1, 0.15); }
 TEST_F(Ensembles, NoseHooverIsCanonical) { EXPECT_NEAR(kinetic_spread(Thermostat::kNoseHoover, 0.2, 2), 1, 0.15); }
+TEST_F(Ensembles, NewRandomVelocitiesAreCanonical) {
+  EXPECT_NEAR(kinetic_spread(Thermostat::kLangevin, 0, 10), 1, 0.15);
+}
+
+TEST_F(Ensembles, VelocityVerletIsCanonical) {
+  for (const Stepping stepping : {Stepping::kVerlet, Stepping::kVerletAveraged}) {
+    Inputs inputs = small_fluid();
+    inputs.parameters.stepping = stepping;
+    add_bath(inputs, stepping == Stepping::kVerlet ? Thermostat::kNoseHoover : Thermostat::kVelocityRescaling, 0.1, 1);
+    inputs.parameters.thermostat->chain_length = 10;
+    EXPECT_NEAR(kinetic_spread(inputs), 1, 0.15);
+  }
+}
+
+// Without collisions, one friction only makes the kinetic energy swing as far as it started from its target.
+TEST_F(Ensembles, OnlyAChainMakesAnIdealGasCanonical) {
+  Inputs inputs = ideal_gas(20);
+  add_bath(inputs, Thermostat::kNoseHoover, 0.2, 1);
+  EXPECT_LT(kinetic_spread(inputs), 0.2);
+  inputs.parameters.thermostat->chain_length = 4;
+  EXPECT_NEAR(kinetic_spread(inputs), 1, 0.15);
+}
+
 TEST_F(Ensembles, WeakCouplingIsNotCanonical) { EXPECT_LT(kinetic_spread(Thermostat::kWeakCoupling, 0.05, 5), 0.5); }
 
 TEST_F(Ensembles, CellRescalingIsIsobaric) { EXPECT_NEAR(volume_slope(Barostat::kCellRescaling, 0.25, 2), 1, 0.2); }
@@ -138,6 +195,47 @@ TEST_F(Ensembles, ParrinelloRahmanIsIsobaric) {
 // Its trials are small, and it takes some 100 of them to forget a volume.
 TEST_F(Ensembles, MonteCarloIsIsobaric) { EXPECT_NEAR(volume_slope(Barostat::kMonteCarlo, 1, 1, 100), 1, 0.2); }
 TEST_F(Ensembles, WeakCouplingIsNotIsobaric) { EXPECT_GT(volume_slope(Barostat::kWeakCoupling, 0.25, 2), 2); }
+
+// The slope of the tilt between two shear stresses, over the one that their work gives.
+TEST_F(Ensembles, ShearFollowsItsStress) {
+  constexpr double kStress = 1500;
+  constexpr double kCompressibility = 1.5e-5;
+  for (const auto& [kind, axis] : {std::pair{Barostat::kCellRescaling, 0}, std::pair{Barostat::kParrinelloRahman, 2}}) {
+    Inputs inputs = small_crystal();
+    std::array<std::vector<double>, 2> tilts;
+    for (int run = 0; run < 2; ++run) {
+      BarostatParameters& barostat =
+          inputs.parameters.barostat.emplace(BarostatParameters{kind, {}, 0.15, 2, 11 + run});
+      barostat.shear_compressibility[axis] = kCompressibility;
+      barostat.shear_pressure[axis] = run == 0 ? -kStress : kStress;
+      tilts[run] = series(inputs, 600, 40, [axis = axis](const EnergyRow& row) {
+        return row.observables.box_tilts[2 - axis] / row.observables.box_lengths.z;
+      });
+    }
+    const double expected = -2 * kStress * inputs.state.box.volume() / (kBarPerEnergyDensity * kThermalEnergy);
+    const double ratio = slope_of_log_ratio(tilts[0], tilts[1]) / expected;
+    std::cout << "mean tilt " << Moments(tilts[0]).mean << ", slope over the ensemble's " << ratio << '\n';
+    EXPECT_NEAR(ratio, 1, 0.2);
+  }
+}
+
+// The barostat scales their atoms one by one, so only the constraints' virial keeps it from counting each of them.
+TEST_F(Ensembles, AnIdealGasOfNetworksHasItsVolume) {
+  constexpr int kChains = 15;
+  for (const Barostat kind : {Barostat::kCellRescaling, Barostat::kParrinelloRahman}) {
+    Inputs inputs = ideal_chains(kChains);
+    inputs.parameters.time_step = 0.004;
+    const double share = inputs.state.box.volume() / (kChains + 1);
+    const double pressure = kThermalEnergy / share * kBarPerEnergyDensity;
+    inputs.parameters.barostat = {kind, {{{1, 1, 1}, pressure, 1 / pressure}}, 0.4, 2, 11};
+    const Moments volume(series(inputs, 400, 100, &EnergyRow::volume));
+
+    std::cout << "volume over the ideal one " << volume.mean / inputs.state.box.volume() << ", variance "
+              << volume.variance / ((kChains + 1) * square(share)) << '\n';
+    EXPECT_NEAR(volume.mean / ((kChains + 1) * share), 1, 0.06);
+    EXPECT_NEAR(volume.variance / ((kChains + 1) * square(share)), 1, 0.35);
+  }
+}
 
 // With N particles, the volume has the mean (N + 1) kT / P and the variance (N + 1) (kT / P)^2. In a box of fixed
 // thickness, a surface tension takes tension / thickness off the pressure.

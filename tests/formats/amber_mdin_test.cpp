@@ -212,18 +212,51 @@ TEST_F(MdinTest, ObjectsToInputThatWasMeantToHaveAnEffect) {
 
 TEST_F(MdinTest, ReportsAllFaultsAtOnceAndNoneThatFollowsFromAnother) {
   const std::string message =
-      error_with("ntt=2, gamma_ln=1, ifqnt=1\nnstlin=5, cut=x, fswitch=9\nntr=1, restraintmask='CA'",
+      error_with("ntt=9, gamma_ln=1, ifqnt=1\nnstlin=5, cut=x, fswitch=9\nntr=1, restraintmask='CA'",
                  "&ewald order=99, nfft1=-1 /\n");
-  for (const std::string_view fault : {":3: ntt = 2", ":3: ifqnt = 1", ":4: 'nstlin'", ":4: cut = x",
+  for (const std::string_view fault : {":3: ntt = 9", ":3: ifqnt = 1", ":4: 'nstlin'", ":4: cut = x",
                                        ":5: the mask 'CA'", ":7: order = 99", ":7: nfft1 = -1"}) {
     EXPECT_TRUE(contains(message, fault));
   }
   EXPECT_EQ(std::ranges::count(message, '\n'), 6) << message;
 }
 
+TEST_F(MdinTest, DrawsNewVelocitiesAndTakesTheMiddleSchemesThermostat) {
+  const auto timing = [&](std::string_view settings) {
+    set_mdin(fmt::format("ntc=2, dt=0.002, {}", settings));
+    const ThermostatParameters thermostat = read().parameters.thermostat.value();
+    EXPECT_EQ(thermostat.kind, Thermostat::kLangevin);
+    return std::pair(thermostat.baths.front().time_constant, thermostat.interval);
+  };
+  EXPECT_EQ(timing("ntt=2, vrand=50"), std::pair(0.0, 50));
+  EXPECT_EQ(timing("ischeme=1, ithermostat=1, therm_par=4"), std::pair(0.25, 1));
+  EXPECT_EQ(timing("ischeme=1, ithermostat=2, therm_par=4"), std::pair(0.0, 125));
+  set_mdin("ntt=2, vrand=0");
+  EXPECT_FALSE(read().parameters.thermostat);
+  EXPECT_TRUE(contains(error_with("ischeme=1, ntt=1"), "ntt = 1 does not go with ischeme = 1"));
+}
+
+TEST_F(MdinTest, FreezesAllButTheBelly) {
+  const auto moving = [&](std::string_view settings, std::string_view tail) {
+    set_mdin(settings, tail);
+    const Inputs inputs = read();
+    EXPECT_FALSE(inputs.parameters.motion_removal);
+    std::vector<int> atoms;
+    inputs.system.for_each_atom([&](const Atom& atom, int i) {
+      if (atom.mass > 0 && atom.frozen == 0) atoms.push_back(i + 1);
+    });
+    return atoms;
+  };
+  EXPECT_EQ(moving("ibelly=1, bellymask='@2-3'", ""), (std::vector{2, 3}));
+  EXPECT_EQ(moving("ibelly=1", "A belly\nATOM 2 4\nEND\nEND\n"), (std::vector{2, 3, 4}));
+  EXPECT_EQ(moving("ibelly=1, ntr=1", "Held\n5.0\nATOM 1 2\nEND\nEND\nA belly\nATOM 2 4\nEND\nEND\n"),
+            (std::vector{2, 3, 4}));
+  EXPECT_EQ(weights(), (std::map<int, float>{{1, 5}, {2, 5}}));
+}
+
 TEST_F(MdinTest, RefusesSomeThingsOnlyInARun) {
   for (const std::string_view settings :
-       {"imin=5", "ntp=1, barostat=2", "ntp=1, csurften=3", "ntp=1, baroscalingdir=3", "ntt=2", "ibelly=1", "nrespa=2",
+       {"imin=5", "ntp=1, barostat=2", "ntp=1, csurften=3", "ntp=1, baroscalingdir=3", "ntt=9", "ibelly=1", "nrespa=2",
         "ntc=1, ntf=2", "ntb=1, ntp=1", "ntb=2", "ntp=3", "ntp=1, baro_stochastic=1", "ntt=1, gamma_ln=1", "dt=0",
         "nstlim=-1", "ntwprt=15"}) {
     purpose = Purpose::kRun;

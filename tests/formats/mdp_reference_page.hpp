@@ -93,6 +93,7 @@ A key is passed over, whatever its value, where other keys leave it without effe
 | a minimiser | `tcoupl`, `pcoupl`, `comm-mode`, `simulated-tempering`, `mts`, `accelerate`, `cos-acceleration`, `deform`, `swapcoords` |
 | `integrator = sd` | `tcoupl` |
 | `nstcomm = 0` | `comm-mode` |
+| leap-frog, or no Nose-Hoover | `nh-chain-length` |
 | only `N` in `freezedim` | `freezegrps` |
 | a cut-off or a reaction field | `ewald-geometry`, `epsilon-surface` |
 

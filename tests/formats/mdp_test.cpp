@@ -209,7 +209,7 @@ TEST_F(MdpFile, RescalesTheCell) {
   EXPECT_EQ(barostat.kind, Barostat::kCellRescaling);
   EXPECT_EQ(barostat.axes, (std::vector<CoupledAxes>{{{1, 1, 0}, 1, 4e-5}, {{0, 0, 1}, 2, 0}}));
   EXPECT_EQ(barostat.time_constant, 5);
-  expect_errors(mdp, {{"semiiso", "aniso", "a.mdp:7: pcoupltype = anisotropic is not supported"},
+  expect_errors(mdp, {{"semiiso", "aniso", "a.mdp:8: ref-p = 1 2 does not suit anisotropic"},
                       {"1 2", "1", "a.mdp:8: ref-p = 1 does not suit semiisotropic"},
                       {"4e-5", "-4e-5", "a.mdp:9: compressibility = -4e-5 0 is out of range"}});
 
@@ -221,6 +221,42 @@ TEST_F(MdpFile, RescalesTheCell) {
   }
   overrides = {"pcoupl=no", "pcoupltype=anisotropic"};
   EXPECT_FALSE(read().parameters.barostat);
+}
+
+TEST_F(MdpFile, CouplesShearAndSurfaceTension) {
+  const auto barostat = [&](std::string_view lines) {
+    return parameters(fmt::format("{}pcoupl = C-rescale\n{}", kCoupling, lines)).barostat.value();
+  };
+  const BarostatParameters free =
+      barostat("pcoupltype = anisotropic\nref-p = 1 2 3 4 5 6\ncompressibility = 7 8 9 1 0 2");
+  EXPECT_EQ(free.axes, (std::vector<CoupledAxes>{{{1, 0, 0}, 1, 7}, {{0, 1, 0}, 2, 8}, {{0, 0, 1}, 3, 9}}));
+  EXPECT_EQ(free.shear_pressure, (Vec3d{6, 5, 4}));
+  EXPECT_EQ(free.shear_compressibility, (Vec3d{2, 0, 1}));
+
+  const BarostatParameters film = barostat("pcoupltype = surface-tension\nref-p = 400 2\ncompressibility = 7 8");
+  EXPECT_EQ(film.axes, (std::vector<CoupledAxes>{{{1, 1, 0}, 2, 7}, {{0, 0, 1}, 2, 8}}));
+  EXPECT_EQ(film.surface_tension, 400);
+  EXPECT_FALSE(film.shears());
+}
+
+TEST_F(MdpFile, OnlyVelocityVerletHasChains) {
+  const auto run = [&](std::string_view lines) {
+    return parameters(fmt::format("tcoupl = nose-hoover\ntc-grps = System\ntau-t = 1\nref-t = 300\n{}", lines));
+  };
+  EXPECT_EQ(run("nh-chain-length = 5").thermostat.value().chain_length, 1);
+  EXPECT_EQ(run("integrator = md-vv").thermostat.value().chain_length, 10);
+  EXPECT_EQ(run("integrator = md-vv-avek").stepping, Stepping::kVerletAveraged);
+  mdp += "nh-chain-length = 21\n";
+  EXPECT_TRUE(contains(error(), "nh-chain-length = 21 is out of range"));
+}
+
+TEST_F(MdpFile, FreezesGroups) {
+  set("freezegrps = System\nfreezedim = Y n y");
+  read().system.for_each_atom(
+      [](const Atom& atom, int /*number*/) { EXPECT_EQ(atom.frozen, atom.mass > 0 ? 0b101 : 0); });
+  expect_rejected({{"freezegrps = System", "a.mdp:2: freezegrps = System needs 3 values in freezedim, not 0"},
+                   {"freezegrps = System\nfreezedim = Y N 1", "a.mdp:3: freezedim = Y N 1 is not valid"},
+                   {"freezegrps = System System\nfreezedim = Y N N N Y N", "a.mdp:2: "}});
 }
 
 TEST_F(MdpFile, CouplesOscillatorsTwentyTimesAPeriod) {
@@ -268,9 +304,9 @@ TEST_F(MdpFile, AcceptsFeaturesThatAreOffAndListsIgnoredKeysOnce) {
 }
 
 TEST_F(MdpFile, RefusesWhatThisVersionLacks) {
-  for (const std::string line : {"integrator = bd", "integrator = md-vv", "tcoupl = andersen", "pcoupl = MTTK",
+  for (const std::string line : {"integrator = bd", "integrator = tpi", "tcoupl = andersen", "pcoupl = MTTK",
                                  "vdwtype = User", "constraints = h-angles", "cutoff-scheme = group", "pbc = xy",
-                                 "nwall = 1", "comm-mode = angular", "freezegrps = Protein", "E-z = 1 1 0",
+                                 "nwall = 1", "comm-mode = Linear-acceleration-correction", "E-z = 1 1 0",
                                  "free-energy = expanded", "colvars-active = true", "epsilon-surface = 1"}) {
     set(line);
     EXPECT_TRUE(contains(error(), "a.mdp:2: " + line + " is not supported by this version"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/portability.hpp"
@@ -7,8 +8,11 @@
 
 namespace tessera {
 
+enum class Kept { kAlways, kUnlessZero };
+
 // State that kernels carry from step to step, with a copy as of the last search for snapshots. T is made of doubles,
-// and its for_each_field calls visit(name, field) for those that must survive a restart.
+// and its for_each_field calls visit(name, field) for those that must survive a restart. With Kept::kUnlessZero as
+// well, a snapshot may lack the field.
 template <class B, class T>
 class CarriedState {
  public:
@@ -24,16 +28,21 @@ class CarriedState {
   }
 
   void save(Stream& stream, Snapshot& snapshot) const {
-    stream.download(copies_.data() + 1, 1).front().for_each_field([&](const char* name, const auto& field) {
-      std::vector<double>& values = snapshot.reals[name];
-      values.resize(sizeof(field) / sizeof(values[0]));
-      std::memcpy(values.data(), &field, sizeof(field));
-    });
+    stream.download(copies_.data() + 1, 1)
+        .front()
+        .for_each_field([&](const char* name, const auto& field, Kept kept = Kept::kAlways) {
+          std::vector<double>& values = snapshot.reals[name];
+          values.resize(sizeof(field) / sizeof(values.front()));
+          std::memcpy(values.data(), &field, sizeof(field));
+          if (kept == Kept::kUnlessZero && std::ranges::count(values, 0.0) == std::ssize(values))
+            snapshot.reals.erase(name);
+        });
   }
 
   void restore(Stream& stream, const Snapshot& snapshot) {
     T state;
-    state.for_each_field([&](const char* name, auto& field) {
+    state.for_each_field([&](const char* name, auto& field, Kept kept = Kept::kAlways) {
+      if (kept == Kept::kUnlessZero && !snapshot.reals.contains(name)) return;
       std::memcpy(static_cast<void*>(&field),
                   snapshot_entry(snapshot.reals, name, sizeof(field) / sizeof(double)).data(), sizeof(field));
     });

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "engine/integration/annealing.hpp"
 #include "engine/integration/carried_state.hpp"
 #include "engine/integration/degrees_of_freedom.hpp"
@@ -17,13 +19,19 @@ struct CouplingQuantities {
   int baths = 0;
   int motion_groups = 0;
   int rotating_groups = 0;
+  bool whole_steps = false;  // temperatures are those of the velocities midway through the kick
+  bool shears = false;
 
   explicit CouplingQuantities(const RunParameters& parameters)
       : temperature_groups(
             parameters.temperature_groups() ? static_cast<int>(parameters.temperature_groups()->names.size()) : 0),
         baths(parameters.thermostat ? static_cast<int>(parameters.thermostat->baths.size()) : 0),
         motion_groups(parameters.motion_removal ? static_cast<int>(parameters.motion_removal->groups.names.size()) : 0),
-        rotating_groups(motion_groups > 0 && parameters.motion_removal->angular ? motion_groups : 0) {}
+        rotating_groups(motion_groups > 0 && parameters.motion_removal->angular ? motion_groups : 0),
+        whole_steps(parameters.stepping == Stepping::kVerlet),
+        shears(parameters.shears()) {
+    if (whole_steps) temperature_groups = std::max(temperature_groups, 1);
+  }
 
   [[nodiscard]] HOST_DEVICE int reported_end() const { return quantity::kGroupKinetic + temperature_groups; }
   [[nodiscard]] HOST_DEVICE int kinetic(int bath) const { return reported_end() + bath; }
@@ -47,12 +55,14 @@ struct CouplingState {
   std::array<double, kMaxAtomGroups> scales{};
   std::array<double, kMaxAtomGroups> frictions{};
   std::array<Vec3d, kMaxAtomGroups> drifts{};
+  std::array<ChainFrictions, kMaxAtomGroups> chains{};
 
   template <class Visit>
   void for_each_field(Visit visit) {
     visit("thermostat_scales", scales);
     visit("thermostat_frictions", frictions);
     visit("centre_of_mass_velocities", drifts);
+    visit("thermostat_chains", chains, Kept::kUnlessZero);
   }
 };
 
@@ -76,9 +86,10 @@ struct CouplingView {
     return kick.draw(mass, {seed, RandomUse::kLangevin, controls->step + work.offset, atom});
   }
 
-  HOST_DEVICE void measure(StepWork work, int atom, Real mass, Vec3<Real> velocity, const ScalarSums& sums,
-                           int work_item) const {
-    if (work.sum_kinetic) sums.add(quantities.kinetic(bath_of_atom[atom]), mass * norm2(velocity) / 2, work_item);
+  HOST_DEVICE void measure(StepWork work, int atom, Real mass, Vec3<Real> before, Vec3<Real> velocity,
+                           const ScalarSums& sums, int work_item) const {
+    const Vec3<Real> thermal = quantities.whole_steps ? Real{0.5} * (before + velocity) : velocity;
+    if (work.sum_kinetic) sums.add(quantities.kinetic(bath_of_atom[atom]), mass * norm2(thermal) / 2, work_item);
     if (!work.sum_momentum) return;
     const int first = quantities.momentum(motion_group_of_atom[atom]);
     UNROLL for (int axis = 0; axis < 3; ++axis) sums.add(first + axis, mass * velocity[axis], work_item);
@@ -134,17 +145,18 @@ class Coupling {
       stream.for_each(quantities.baths, [=] HOST_DEVICE(int i) {
         const double kinetic = totals[quantities.kinetic(i)].value(wide_scale);
         const RandomStream random(seed, RandomUse::kThermostat, controls->step + work.offset, i);
-        state->scales[i] = baths[i].scale(kinetic, controls->temperatures[i], state->frictions[i], random);
+        state->scales[i] =
+            baths[i].scale(kinetic, controls->temperatures[i], state->frictions[i], state->chains[i], random);
       });
     }
     if (work.sum_momentum) {
       sums.reduce(stream, quantities.momentum(0), 3 * quantities.motion_groups);
-      const double* masses = group_masses_.data();
+      const Vec3d* masses = group_masses_.data();
 
       stream.for_each(quantities.motion_groups, [=] HOST_DEVICE(int i) {
         const ScalarTotal* p = totals + quantities.momentum(i);
-        const Vec3d momentum{p[0].value(wide_scale), p[1].value(wide_scale), p[2].value(wide_scale)};
-        state->drifts[i] = (masses[i] > 0 ? 1 / masses[i] : 0) * momentum;
+        for (int axis = 0; axis < 3; ++axis)
+          state->drifts[i][axis] = (masses[i][axis] > 0 ? 1 / masses[i][axis] : 0) * p[axis].value(wide_scale);
       });
     }
   }
@@ -164,14 +176,16 @@ class Coupling {
     heat_baths_ = thermostat.baths;
     std::vector<BathCoupling> baths;
     for (const double degrees : degrees_of_freedom(system, parameters_))
-      baths.push_back({thermostat.kind, degrees, strength(heat_baths_[baths.size()])});
+      baths.push_back({thermostat.kind, degrees, strength(heat_baths_[baths.size()]), thermostat.chain_length});
     baths_ = Buffer<BathCoupling>(baths);
   }
 
   void set_up_motion_groups(const System& system, const AtomGroups& groups) {
-    std::vector<double> masses(groups.names.size());
-    system.for_each_atom([&](const Atom& atom, int i) { masses[groups.of_atom[i]] += atom.mass; });
-    group_masses_ = Buffer<double>(masses);
+    std::vector<Vec3d> masses(groups.names.size());
+    system.for_each_atom([&](const Atom& atom, int i) {
+      masses[groups.of_atom[i]] += without_axes(Vec3d{atom.mass, atom.mass, atom.mass}, atom.frozen);
+    });
+    group_masses_ = Buffer<Vec3d>(masses);
     motion_group_of_atom_ = Buffer<std::uint8_t>(groups.of_atom);
   }
 
@@ -183,7 +197,7 @@ class Coupling {
   std::vector<HeatBath> heat_baths_;
   Buffer<StepControls<Real>> controls_ = Buffer<StepControls<Real>>(1);
   Buffer<BathCoupling> baths_;
-  Buffer<double> group_masses_;
+  Buffer<Vec3d> group_masses_;  // that can move along each axis
   Buffer<std::uint8_t> bath_of_atom_, motion_group_of_atom_;
   CarriedState<B, CouplingState> state_;
 };

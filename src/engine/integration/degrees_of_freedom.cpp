@@ -1,7 +1,9 @@
 #include "engine/integration/degrees_of_freedom.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
+#include <utility>
 
 namespace tessera {
 namespace {
@@ -14,26 +16,39 @@ std::vector<double> sum_by_group(const std::vector<double>& values, const AtomGr
 
 // By group. One atom has no rotation, and two have none about their axis. More atoms do not stay on a line.
 std::vector<double> removed_degrees(const System& system, const MotionRemoval& removal) {
-  std::vector<double> degrees(removal.groups.names.size(), 3);
-  if (!removal.angular) return degrees;
-  std::vector<int> atoms(degrees.size());
-  system.for_each_atom([&](const Atom& atom, int i) { atoms[removal.groups.of_atom[i]] += atom.mass > 0 ? 1 : 0; });
-  std::ranges::transform(atoms, degrees.begin(), [](int count) { return count > 2 ? 6 : count == 2 ? 5 : 3; });
+  std::vector<unsigned> moving_axes(removal.groups.names.size());
+  std::vector<int> atoms(moving_axes.size());
+  system.for_each_atom([&](const Atom& atom, int i) {
+    if (atom.mass == 0) return;
+    moving_axes[removal.groups.of_atom[i]] |= kAllAxes & ~atom.frozen;
+    atoms[removal.groups.of_atom[i]] += atom.frozen == 0 ? 1 : 0;
+  });
+  std::vector<double> degrees;
+  for (std::size_t group = 0; group < atoms.size(); ++group) {
+    const int turns = !removal.angular || atoms[group] < 2 ? 0 : std::min(atoms[group], 3);
+    degrees.push_back(std::popcount(moving_axes[group]) + turns);
+  }
   return degrees;
 }
 
 }  // namespace
 
-// Each constraint takes half a degree from each of its atoms.
+// A constraint takes one degree, in equal shares from those of its atoms that can move.
 std::vector<double> degrees_by_atom(const System& system) {
-  std::vector<double> degrees(system.atom_count(), 3);
+  std::vector<double> degrees(system.atom_count());
+  system.for_each_atom([&](const Atom& atom, int i) { degrees[i] = 3 - std::popcount<unsigned>(atom.frozen); });
   system.for_each_molecule([&](const MoleculeType& type, int first) {
+    const auto constrain = [&](int a, int b) {
+      for (const auto& [atom, other] : {std::pair(a, b), std::pair(b, a)}) {
+        double& left = degrees[first + atom];
+        left -= type.atoms[other].frozen == kAllAxes ? 1 : 0.5;
+        if (type.atoms[atom].frozen != 0) left = std::max(left, 0.0);
+      }
+    };
     for (const VirtualSite& site : type.virtual_sites) degrees[first + site.atom] = 0;
-    for (const auto& constraint : type.constraints) {
-      for (const int atom : constraint.atoms) degrees[first + atom] -= 0.5;
-    }
+    for (const auto& constraint : type.constraints) constrain(constraint.atoms[0], constraint.atoms[1]);
     for (const auto& water : type.rigid_waters) {
-      for (const int atom : water.atoms) degrees[first + atom] -= 1;
+      for (int i = 0; i < 3; ++i) constrain(water.atoms[i], water.atoms[(i + 1) % 3]);
     }
   });
   return degrees;

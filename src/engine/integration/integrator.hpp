@@ -3,12 +3,14 @@
 #include "decomposition/local_terms.hpp"
 #include "engine/forces/free_energy/results.hpp"
 #include "engine/integration/constraint_errors.hpp"
+#include "engine/integration/half_kick.hpp"
 #include "engine/integration/leap_frog.hpp"
 #include "engine/integration/networks/network_update.hpp"
 #include "engine/integration/pressure_coupling.hpp"
 #include "engine/integration/rotation_removal.hpp"
 #include "engine/integration/step_records.hpp"
 #include "engine/local_system.hpp"
+#include "model/snapshot_stretch.hpp"
 
 namespace tessera {
 
@@ -38,8 +40,10 @@ class Integrator {
       pressure_.emplace(job, *barostat, system.uniform_terms(), fragments_.size_in_system(), coupling_.controls(),
                         sums_, system.domain());
     }
-    if (coupling_.view().quantities.rotating_groups > 0)
+    if (coupling_.view().quantities.rotating_groups > 0) {
       rotation_.emplace(job.inputs.system, coupling_.view(), system.domain(), sums_);
+      if (!system.vacuum()) system.declared().needs_whole_molecules = true;
+    }
   }
 
   void search(const Plan& plan, std::int64_t step) {
@@ -58,6 +62,22 @@ class Integrator {
     system_.build_virtual_sites();
   }
 
+  // These two use up the forces.
+  void step_velocities_back() { half_kick(false); }
+
+  // On the root. The atoms keep those that they have.
+  std::vector<Vec3d> whole_step_velocities() {
+    const int slots = system_.domain().atoms().home_slots();
+    kept_velocities_.resize(slots);
+    PaddedVec3<Real>* own = system_.domain().atoms().velocities();
+    PaddedVec3<Real>* kept = kept_velocities_.data();
+    stream_.for_each(slots, [=] HOST_DEVICE(int slot) { kept[slot] = own[slot]; });
+    half_kick(true);
+    std::vector<Vec3d> velocities = system_.gather().velocities();
+    stream_.for_each(slots, [=] HOST_DEVICE(int slot) { own[slot] = kept[slot]; });
+    return velocities;
+  }
+
   void begin_sequence(std::int64_t step, const std::vector<StepWork>& sequence, const Calendar& calendar) {
     if (std::ranges::any_of(sequence, &StepWork::needs_controls))
       coupling_.set_controls(stream_, step, calendar.prune_interval);
@@ -74,11 +94,13 @@ class Integrator {
     std::vector<EnergySample> reports;
     for (StepRecord& record : records_.take(stream_)) {
       Observables observables =
-          system_.observables(record.totals, first_box_.stretched(pressure_ ? record.stretch : fixed_stretch_));
+          system_.observables(record.totals, (pressure_ ? record.stretch : fixed_stretch_).of(first_box_));
       add_constraint_sums(record.totals, observables);
-      add_kinetic_sums(record.totals, coupling_.view().quantities.temperature_groups, observables);
+      const CouplingQuantities quantities = coupling_.view().quantities;
+      add_kinetic_sums(record.totals, quantities.temperature_groups, quantities.whole_steps, observables);
       if (free_energy_) free_energy_->add_slopes_of_update(record.totals, observables);
       observables.strain_per_period = record.strain_per_period;
+      observables.shear_per_period = record.shear_per_period;
       observables.scales = std::move(record.scales);
       observables.frictions = std::move(record.frictions);
       reports.push_back({record.step, std::move(observables)});
@@ -101,9 +123,9 @@ class Integrator {
   }
 
   // What has been done to the box so far. If there is a barostat, this waits for the stream.
-  [[nodiscard]] Vec3d stretch() const { return pressure_ ? pressure_->stretch(stream_) : fixed_stretch_; }
+  [[nodiscard]] Stretch stretch() const { return pressure_ ? pressure_->stretch(stream_) : fixed_stretch_; }
 
-  void set_stretch(Vec3d stretch) {
+  void set_stretch(const Stretch& stretch) {
     fixed_stretch_ = stretch;
     if (pressure_) pressure_->set_stretch(stream_, stretch);
     system_.domain().stretch_box(stream_, stretch);
@@ -116,7 +138,7 @@ class Integrator {
     snapshot.integers[kStartDigestEntry] = {static_cast<std::int64_t>(start_digest_)};
     sums_.save(stream_, snapshot);
     coupling_.state().save(stream_, snapshot);
-    snapshot.reals[BoxState::kStretchEntry] = {fixed_stretch_.x, fixed_stretch_.y, fixed_stretch_.z};
+    store_stretch(fixed_stretch_, "box", snapshot);
     if (pressure_) pressure_->state().save(stream_, snapshot);
   }
 
@@ -124,9 +146,7 @@ class Integrator {
     sums_.restore(stream_, snapshot);
     coupling_.state().restore(stream_, snapshot);
     if (pressure_) pressure_->state().restore(stream_, snapshot);
-    if (!snapshot.reals.contains(BoxState::kStretchEntry)) return;
-    const std::vector<double>& stretch = snapshot_entry(snapshot.reals, BoxState::kStretchEntry, 3);
-    set_stretch({stretch[0], stretch[1], stretch[2]});
+    if (snapshot.reals.contains("box_stretch")) set_stretch(stored_stretch("box", snapshot));
   }
 
  private:
@@ -174,6 +194,12 @@ class Integrator {
                         fragments_.list(), moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), work});
   }
 
+  void half_kick(bool forwards) {
+    stream_.for_each(fragments_.size(), HalfKick<P, typename Fragments::List>{fragments_.list(), moving_atoms(),
+                                                                              system_.forces(), forwards});
+    if (networks_) networks_->half_kick(network_step({}), forwards);
+  }
+
   void restore_fragments(bool slows_fragments) {
     stream_.for_each(fragments_.size(),
                      RestoreFragments<P, typename Fragments::List>{fragments_.list(), moving_atoms(),
@@ -201,12 +227,13 @@ class Integrator {
   SystemSums<B>& sums_;
   Box first_box_;
   double time_step_;
-  Vec3d fixed_stretch_{1, 1, 1};  // without a barostat
+  Stretch fixed_stretch_;  // without a barostat
   std::uint64_t start_digest_;
   Fragments fragments_;
   Coupling<B> coupling_;
   StepRecords<B> records_;
   std::optional<FreeEnergyReader> free_energy_;
+  typename B::template Buffer<PaddedVec3<Real>> kept_velocities_;
   std::optional<NetworkUpdate<B>> networks_;
   std::optional<PressureCoupling<B>> pressure_;
   std::optional<RotationRemoval<B>> rotation_;

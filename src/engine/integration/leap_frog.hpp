@@ -48,16 +48,17 @@ struct LeapFrog {
     }
     if constexpr (kLangevin) thermalise(fragment, kicks, state.x, v, moves);
     atoms.store(slots, fragment.size(), state, v, moves);
-    if constexpr (!kPlain) measure(fragment, slots, v, work_item);
+    if constexpr (!kPlain) measure(fragment, slots, state.v, v, work_item);
     if (!kPlain && work.energies) sum_pressure(fragment, state, v, f, corrections, work_item);
     if (!kPlain && work.reports) sum_kinetic_energy(fragment, slots, state.v, v, work_item);
   }
 
   template <class Fragment, std::size_t N>
-  HOST_DEVICE void measure(const Fragment& fragment, const std::array<int, N>& slots, const Vectors<Real, N>& v,
-                           int work_item) const {
+  HOST_DEVICE void measure(const Fragment& fragment, const std::array<int, N>& slots, const Vectors<Real, N>& before,
+                           const Vectors<Real, N>& v, int work_item) const {
     UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
-      if (i < fragment.size()) coupling.measure(work, atoms.atoms[slots[i]], fragment.masses[i], v[i], sums, work_item);
+      if (i < fragment.size())
+        coupling.measure(work, atoms.atoms[slots[i]], fragment.masses[i], before[i], v[i], sums, work_item);
     }
   }
 
@@ -109,14 +110,20 @@ struct LeapFrog {
     const Vec3<Real> drift_before = mass_weighted_mean(fragment, before.v);
     const Vec3<Real> drift = mass_weighted_mean(fragment, v);
     Vec3<Real> push = total_mass(fragment) / 2 * (scaled(drift_before, drift_before) + scaled(drift, drift));
+    Vec3<Real> shear_push =
+        total_mass(fragment) / 2 * (shear_products(drift_before, drift_before) + shear_products(drift, drift));
     Virial<Real> virial;
     UNROLL for (int i = 0; i < Fragment::kAtoms; ++i) {
       if (i >= fragment.size()) continue;
+      shear_push -= shear_products(before.x[i] - centre, f[i]);
       virial.add(before.x[i], (fragment.masses[i] * square(atoms.inverse_time_step)) * corrections[i]);
       push -= scaled(before.x[i] - centre, f[i]);
     }
     UNROLL for (int axis = 0; axis < 3; ++axis) {
       sums.add(quantity::kFragmentPressureVolume + axis, push[axis] + 2 * virial.diagonal[axis], work_item);
+      if (!coupling.quantities.shears) continue;
+      sums.add(quantity::kFragmentPressureVolume + 3 + axis, shear_push[axis] + 2 * virial.off_diagonal[axis],
+               work_item);
     }
     add_virial(sums, virial, work_item);
   }
@@ -133,9 +140,11 @@ struct LeapFrog {
       const Vec3<Real> v = after[i];
       tensor.diagonal += weight * (scaled(u, u) + scaled(v, v));
       tensor.off_diagonal += weight * Vec3<Real>{u.y * u.z + v.y * v.z, u.z * u.x + v.z * v.x, u.x * u.y + v.x * v.y};
-      if (coupling.quantities.temperature_groups < 2) continue;
-      const int group = coupling.bath_of_atom[atoms.atoms[slots[i]]];
-      sums.add(quantity::kGroupKinetic + group, weight * (norm2(u) + norm2(v)), work_item);
+      const bool has_groups = coupling.quantities.temperature_groups > 1;
+      const bool whole_steps = coupling.quantities.whole_steps;
+      if (!has_groups && !whole_steps) continue;
+      sums.add(quantity::kGroupKinetic + (has_groups ? coupling.bath_of_atom[atoms.atoms[slots[i]]] : 0),
+               weight * (whole_steps ? norm2(u + v) / 2 : norm2(u) + norm2(v)), work_item);
     }
     add_tensor(sums, quantity::kKinetic, tensor, work_item);
   }

@@ -25,6 +25,7 @@ class PressureCoupling {
                uniform_terms.virial_times_volume(),
                static_cast<double>(fragments),
                job.world.is_root(),
+               barostat.shears(),
                controls,
                sums.totals(),
                sums.sums(),
@@ -35,10 +36,10 @@ class PressureCoupling {
   [[nodiscard]] CarriedState<B, BoxState>& state() { return state_; }
 
   // Waits for the stream.
-  [[nodiscard]] Vec3d stretch(Stream& stream) const { return stream.download(state_.live(), 1).front().stretch; }
+  [[nodiscard]] Stretch stretch(Stream& stream) const { return stream.download(state_.live(), 1).front().stretch; }
 
   // The lattice is left to the caller.
-  void set_stretch(Stream& stream, Vec3d stretch) {
+  void set_stretch(Stream& stream, const Stretch& stretch) {
     BoxState* state = state_.live();
     stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { state->stretch = stretch; });
   }

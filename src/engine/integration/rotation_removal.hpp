@@ -88,7 +88,8 @@ class RotationRemoval {
   static std::vector<double> prototype_masses(const System& system) {
     std::vector<double> masses;
     for (const MoleculeType& type : system.molecule_types)
-      std::ranges::transform(type.atoms, std::back_inserter(masses), &Atom::mass);
+      std::ranges::transform(type.atoms, std::back_inserter(masses),
+                             [](const Atom& atom) { return atom.frozen != 0 ? 0 : atom.mass; });
     return masses;
   }
 

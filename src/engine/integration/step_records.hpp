@@ -8,8 +8,9 @@ namespace tessera {
 struct StepRecord {
   std::int64_t step;
   std::vector<double> totals;
-  Vec3d stretch;  // these two only with a barostat
+  Stretch stretch;  // these three only with a barostat
   Vec3d strain_per_period;
+  Vec3d shear_per_period;
   std::vector<double> scales;
   std::vector<double> frictions;
 };
@@ -44,8 +45,10 @@ class StepRecords {
     stream.for_each(1, [=] HOST_DEVICE(int /*item*/) {
       double* rest = values + *count * stride + quantities;
       for (int axis = 0; box != nullptr && axis < 3; ++axis) {
-        rest[axis] = box->stretch[axis];
-        rest[3 + axis] = box->strain_per_period[axis];
+        rest[axis] = box->stretch.factors[axis];
+        rest[3 + axis] = box->stretch.shear[axis];
+        rest[6 + axis] = box->strain_per_period[axis];
+        rest[9 + axis] = box->shear_per_period[axis];
       }
       for (int bath = 0; bath < baths; ++bath) {
         rest[kBoxValues + bath] = has_rescaled ? coupling->scales[bath] : 1;
@@ -67,8 +70,13 @@ class StepRecords {
       const double* box = first + quantities_;
       const double* scales = box + kBoxValues;
       const double* frictions = scales + baths_;
-      records.push_back({step, std::vector<double>(first, box), Vec3d{box[0], box[1], box[2]},
-                         Vec3d{box[3], box[4], box[5]}, std::vector<double>(scales, frictions),
+      const auto vector = [&](int i) { return Vec3d{box[i], box[i + 1], box[i + 2]}; };
+      records.push_back({step,
+                         std::vector<double>(first, box),
+                         {vector(0), vector(3)},
+                         vector(6),
+                         vector(9),
+                         std::vector<double>(scales, frictions),
                          std::vector<double>(frictions, frictions + baths_)});
       first += width();
     }
@@ -77,7 +85,7 @@ class StepRecords {
   }
 
  private:
-  static constexpr int kBoxValues = 6;
+  static constexpr int kBoxValues = 12;
 
   [[nodiscard]] int width() const { return quantities_ + kBoxValues + 2 * baths_; }
 

@@ -39,6 +39,7 @@ class Driver {
     try {
       return take_steps();
     } catch (const BoxTooSmall& error) {
+      writes_whole_steps_ = false;  // they take forces, which this box cannot give
       if (partners_ == nullptr) save_checkpoint(Ending::kNone);
       State state = simulation_.state(true);
       const std::string saved = outputs_ != nullptr ? outputs_->write_last_good(step(), std::move(state)) : "";
@@ -53,6 +54,13 @@ class Driver {
   [[nodiscard]] std::int64_t steps_done() const { return step() - parameters_.first_step; }
 
   [[nodiscard]] bool has_plumed() const { return !parameters_.biases.plumed.empty(); }
+
+  State state_to_write(bool with_velocities = true) {
+    if (!with_velocities || !writes_whole_steps_) return simulation_.state(with_velocities);
+    State state = simulation_.state(false);
+    state.velocities = simulation_.whole_step_velocities();
+    return state;
+  }
 
   void start() {
     run_.watchdog.progress("starting the dynamics");
@@ -69,6 +77,7 @@ class Driver {
   // Makes the snapshot of a run that has come here from its inputs, and whose coupling has done nothing yet.
   void take_over() {
     simulation_.set_state(std::exchange(latest_.taken_over, {}).value_or(State{}), std::nullopt);
+    if (writes_whole_steps_) simulation_.step_velocities_back();
     Snapshot& snapshot = latest_.snapshot.emplace(simulation_.snapshot());
     snapshot.step = latest_.step;
     std::ranges::fill(snapshot.reals["thermostat_scales"], 1);
@@ -163,7 +172,7 @@ class Driver {
 
   // The last step is taken for its energies and forces alone; its move is dropped.
   RunSummary finish(const Progress& progress) {
-    State last = simulation_.state(true);
+    State last = state_to_write();
     simulation_.flush_samples();
     RunSummary summary = summary_of(progress, true);
     if (outputs_ != nullptr) {
@@ -182,7 +191,7 @@ class Driver {
   void measure() {
     const std::int64_t measured = step();
     const Due due = calendar_.due(measured);
-    State state = due.in_all.atoms() ? simulation_.state(due.in_all.velocities) : State{};
+    State state = due.in_all.atoms() ? state_to_write(due.in_all.velocities) : State{};
     // This throws if the step blows up, and so comes before any writing.
     Measurement measurement = simulation_.advance_and_measure(due.in_all.forces);
     if (outputs_ == nullptr) return;
@@ -211,7 +220,7 @@ class Driver {
   void save_checkpoint(Ending ending) {
     simulation_.flush_samples();
     if (ending == Ending::kNone && writes_cpt(run_.inputs) && step() <= calendar_.last_step()) {
-      State state = simulation_.state(true);
+      State state = state_to_write();
       if (outputs_ != nullptr) outputs_->write_cpt(step(), std::move(state));
     }
     take_snapshot(std::min(step(), calendar_.last_step()));
@@ -227,6 +236,7 @@ class Driver {
   RunOutputs* outputs_;
   Partners* partners_;
   ResumePoint& latest_;
+  bool writes_whole_steps_ = parameters_.stepping != Stepping::kLeapFrog;
 };
 
 }  // namespace

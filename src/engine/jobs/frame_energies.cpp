@@ -76,7 +76,7 @@ class FrameEvaluator {
   // Of the root's frame.
   std::optional<Observables> evaluate(const Frame& frame) {
     State state{world_.from_root(frame.box), frame.positions, {}};
-    if (!stretch_between(inputs_.state.box, state.box)) start_from(state);
+    if (!stretch_between(inputs_.state.box, state.box, false)) start_from(state);
     if (!simulation_) make_simulation();
     simulation_->set_state(std::move(state), frame.time);
     std::optional<Measurement> result = simulation_->evaluate({});

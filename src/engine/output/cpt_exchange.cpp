@@ -41,10 +41,10 @@ std::vector<std::string> changes_since(const Checkpoint& checkpoint, const RunRe
 }
 
 // GROMACS keeps the box's shape only to single precision.
-Box stretched_like(const Box& start, const Box& box, const Location& where) {
+Box stretched_like(const Inputs& inputs, const Box& box, const Location& where) {
   constexpr double kRounding = 1e-5;
-  const std::optional<Vec3d> stretch = stretch_between(start, box, kRounding);
-  if (stretch) return start.stretched(*stretch);
+  const std::optional<Stretch> stretch = stretch_between(inputs.state.box, box, inputs.parameters.shears(), kRounding);
+  if (stretch) return stretch->of(inputs.state.box);
   throw InputError(where, "its box is sheared against that of the .tpr; hand it over with gmx grompp -t");
 }
 
@@ -93,7 +93,7 @@ Checkpoint take_over(Cpt cpt, const RunRequest& request, const OutputNames& name
       cpt.outputs, [&](const CptOutput& output) { return output.name.find(number) != std::string::npos; });
   if (!checkpoint.in_parts && !request.outputs.in_parts) checkpoint.outputs = marks_of(cpt, names, where);
   fit_energy_mark(cpt, inputs.parameters, checkpoint.outputs);
-  cpt.state.box = stretched_like(inputs.state.box, cpt.state.box, where);
+  cpt.state.box = stretched_like(inputs, cpt.state.box, where);
   checkpoint.configuration = std::move(cpt.state);
   return checkpoint;
 }

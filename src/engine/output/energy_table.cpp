@@ -50,8 +50,8 @@ EnergyRow Thermodynamics::row(std::int64_t step, const Observables& observables)
     row.temperatures.push_back(degrees > 0 ? 2 * observables.group_kinetic[group] / (kBoltzmann * degrees) : 0);
   }
   if (observables.volume > 0) {
-    row.pressure =
-        2 * (observables.kinetic - observables.virial.trace()) / (3 * observables.volume) * kBarPerEnergyDensity;
+    row.pressure = 2 * (observables.kinetic_tensor.trace() - observables.virial.trace()) / (3 * observables.volume) *
+                   kBarPerEnergyDensity;
   }
   return row;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/stretch.hpp"
 #include "engine/integration/annealing.hpp"
 #include "engine/output/energy_entries.hpp"
 #include "engine/output/terms_present.hpp"
@@ -13,6 +14,7 @@ namespace {
 using Row = const EnergyRow&;
 
 constexpr std::string_view kAxes = "XYZ";
+constexpr std::array kTilts{"YX", "ZX", "ZY"};
 
 double pressure(Row row, int i, int j) { return row.observables.pressure(i, j); }
 
@@ -172,8 +174,12 @@ class EntryList {
   }
 
   void add_box() {
-    for (int axis = 0; axis < 3; ++axis)
-      add(fmt::format("Box-{}", kAxes[axis]), "nm", [axis](Row row) { return row.observables.box_lengths[axis]; });
+    for (int axis = 0; axis < 3; ++axis) {
+      add(fmt::format(fmt::runtime(run_.shears() ? "Box-{0}{0}" : "Box-{0}"), kAxes[axis]), "nm",
+          [axis](Row row) { return row.observables.box_lengths[axis]; });
+    }
+    for (int i = 0; run_.shears() && i < 3; ++i)
+      add(fmt::format("Box-{}", kTilts[i]), "nm", [i](Row row) { return row.observables.box_tilts[i]; });
     add(entry_of("Volume", "nm^3", &EnergyRow::volume, true));
     add(entry_of("Density", "kg/m^3", &EnergyRow::density, true));
     if (!run_.barostat) return;
@@ -203,6 +209,14 @@ class EntryList {
     for (int axis = 0; axis < 3; ++axis) {
       add(fmt::format("Box-Vel-{0}{0}", kAxes[axis]), "nm/ps", [=](Row row) {
         return row.observables.strain_per_period[axis] * row.observables.box_lengths[axis] / period;
+      });
+    }
+    for (int i = 0; barostat.shears() && i < 3; ++i) {
+      add(fmt::format("Box-Vel-{}", kTilts[i]), "nm/ps", [=](Row row) {
+        const Observables& now = row.observables;
+        const Vec3d vector = i == 0 ? Vec3d{now.box_tilts.x, now.box_lengths.y, 0}
+                                    : Vec3d{now.box_tilts.y, now.box_tilts.z, now.box_lengths.z};
+        return Stretch{now.strain_per_period, now.shear_per_period}.of(vector)[i / 2] / period;
       });
     }
   }

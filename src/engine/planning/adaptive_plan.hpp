@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/stretch.hpp"
 #include "engine/sharing.hpp"
 #include "model/snapshot.hpp"
 
@@ -15,23 +16,23 @@ class AdaptivePlan {
   [[nodiscard]] const Plan& current() const { return current_; }
 
   // At a search, given the box's stretch since the start. True if more has changed than the box and the mesh.
-  bool follow(Vec3d stretch);
+  bool follow(Stretch stretch);
 
   // That of the last call.
-  [[nodiscard]] Vec3d stretch() const { return stretch_; }
+  [[nodiscard]] const Stretch& stretch() const { return stretch_; }
 
   void save(Snapshot& snapshot) const;
   void restore(const Snapshot& snapshot);
 
  private:
-  void refit(Vec3d stretch);
+  void refit(const Stretch& stretch);
 
   const World& world_;
   const Inputs& inputs_;
   const Plan& first_;
   Plan current_;
-  Vec3d stretch_{1, 1, 1};
-  Vec3d fitted_stretch_{1, 1, 1};
+  Stretch stretch_;
+  Stretch fitted_stretch_;
 };
 
 }  // namespace tessera

@@ -63,7 +63,7 @@ Calendar make_calendar(const RunParameters& parameters, const ListSchedule& list
           .thermostat_interval = parameters.thermostat && !langevin ? parameters.thermostat->interval : 0,
           .barostat_interval = parameters.barostat ? parameters.barostat->interval : 0,
           .motion_interval = parameters.motion_removal ? parameters.motion_removal->interval : 0,
-          .langevin = langevin,
+          .langevin_interval = langevin ? parameters.thermostat->interval : 0,
           .barostat = parameters.barostat ? std::optional(parameters.barostat->kind) : std::nullopt};
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "formats/amber/belly.hpp"
 #include "formats/amber/exclusions.hpp"
 #include "formats/amber/mdin_ignored.hpp"
 #include "formats/amber/mdin_meaning.hpp"
@@ -89,6 +90,7 @@ Inputs interpret(const Mdin& mdin, Prmtop prmtop, const Restart& restart, const 
     if (mdin.text("plumedfile").empty()) mdin.fail("plumedfile", "names no file; give PLUMED's input");
   });
   mdin.throw_faults();
+  freeze_around_belly(mdin, prmtop, inputs, messages);
 
   system.far_terms_take_nearest_image = inputs.state.box == Box{};  // vacuum keeps all images further off
   if (mdin.integer("iwrap") == 1) inputs.parameters.centre_wrapping = centre_wrapping(prmtop, inputs);

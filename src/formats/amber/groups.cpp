@@ -19,6 +19,8 @@ bool is_keyword(const TextLine& line, std::string_view keyword) {
   return equal_ignoring_case(before('!', line.text), keyword);
 }
 
+bool starts_the_atoms(const TextLine& line) { return is_keyword(line, "FIND") || is_range_line(line); }
+
 bool changes_filters(const TextLine& line) { return is_keyword(line, "FIND") || is_keyword(line, "NFIND"); }
 
 // A group is a title, a weight, perhaps filters between FIND and SEARCH, ranges, and END. Another END ends the list.
@@ -26,13 +28,15 @@ class GroupReader {
  public:
   GroupReader(std::span<const TextLine> lines, const Prmtop& prmtop) : rest_(lines), prmtop_(prmtop) {}
 
-  std::vector<RestraintGroup> read() {
+  std::vector<RestraintGroup> read(bool with_weights) {
     std::vector<RestraintGroup> groups;
     while (!rest_.empty() && !is_keyword(rest_.front(), "END")) {
       start_ = rest_.front().where;
-      const double weight = read_weight();
+      if (!with_weights && !starts_the_atoms(peek())) take();
+      const double weight = with_weights ? read_weight() : 0;
       groups.push_back({weight, read_members(), start_});
     }
+    if (!rest_.empty()) take();
     return groups;
   }
 
@@ -51,7 +55,6 @@ class GroupReader {
 
   // The title may have been blank, so the weight is known by what follows it.
   double read_weight() {
-    const auto starts_the_atoms = [](const TextLine& line) { return is_keyword(line, "FIND") || is_range_line(line); };
     const TextLine* line = &take();
     if (!starts_the_atoms(*line) && !starts_the_atoms(peek())) line = &take();
     const auto weight = parse_fortran_real(before(',', words_of(*line).front()));
@@ -150,7 +153,14 @@ class GroupReader {
 }  // namespace
 
 std::vector<RestraintGroup> read_groups(std::span<const TextLine> lines, const Prmtop& prmtop) {
-  return GroupReader(lines, prmtop).read();
+  return GroupReader(lines, prmtop).read(true);
+}
+
+std::vector<RestraintGroup> read_belly_groups(std::span<const TextLine> lines, const Prmtop& prmtop,
+                                              bool follow_restraints) {
+  GroupReader reader(lines, prmtop);
+  if (follow_restraints) reader.read(true);
+  return reader.read(false);
 }
 
 }  // namespace tessera::amber

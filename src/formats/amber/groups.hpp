@@ -15,7 +15,10 @@ struct RestraintGroup {
   Location where;
 };
 
-// Throws InputError.
+// Both throw InputError.
 std::vector<RestraintGroup> read_groups(std::span<const TextLine> lines, const Prmtop& prmtop);
+// The belly's have no weights. If the restraints have groups too, those come first.
+std::vector<RestraintGroup> read_belly_groups(std::span<const TextLine> lines, const Prmtop& prmtop,
+                                              bool follow_restraints);
 
 }  // namespace tessera::amber

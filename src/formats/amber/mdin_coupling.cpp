@@ -43,8 +43,27 @@ std::vector<CoupledAxes> coupled_axes(const Mdin& mdin) {
   return {set(kAxes[0]), set(kAxes[1]), set(kAxes[2])};
 }
 
+bool has_middle_thermostat(const Mdin& mdin) { return mdin.integer("ischeme") == 1 && mdin.integer("ithermostat") > 0; }
+
 bool has_thermostat(const Mdin& mdin) {
+  if (has_middle_thermostat(mdin)) return mdin.not_negative("therm_par") > 0;
+  if (mdin.integer("ntt") == 2) return mdin.between("vrand", 0, kMaxInterval) > 0;
   return mdin.integer("ntt") == 3 ? mdin.real("gamma_ln") > 0 : mdin.integer("ntt") != 0;
+}
+
+// New random velocities are Langevin's kicks without any memory.
+void set_timing(const Mdin& mdin, ThermostatParameters& thermostat) {
+  double& time_constant = thermostat.baths.front().time_constant;
+  if (!has_middle_thermostat(mdin)) {
+    const std::int64_t ntt = mdin.integer("ntt");
+    if (ntt == 2) thermostat.interval = mdin.between("vrand", 0, kMaxInterval);
+    time_constant = ntt == 2 ? 0 : ntt == 3 ? 1 / mdin.real("gamma_ln") : mdin.positive("tautp");
+  } else if (mdin.integer("ithermostat") == 1) {
+    time_constant = 1 / mdin.real("therm_par");
+  } else {
+    const double steps = 1 / (mdin.real("therm_par") * mdin.positive("dt"));
+    thermostat.interval = static_cast<int>(std::clamp<double>(std::round(steps), 1, kMaxInterval));
+  }
 }
 
 Barostat barostat_kind(const Mdin& mdin, Messages& messages) {
@@ -69,16 +88,21 @@ std::optional<ThermostatParameters> thermostat(const Mdin& mdin, std::size_t ato
   const std::int64_t ntt = mdin.integer("ntt");
   const double friction = mdin.not_negative("gamma_ln");
   if (ntt != 3 && friction > 0) mdin.fail("gamma_ln", "has no effect without ntt = 3; set ntt = 3, or make it 0");
+  if (ntt != 0 && mdin.integer("ischeme") == 1)
+    mdin.fail("ntt", "does not go with ischeme = 1; make it 0, and set ithermostat and therm_par");
+  if (mdin.integer("ischeme") == 0 && mdin.integer("ithermostat") != 0)
+    messages.object(Check::kIgnoredInput, mdin.where("ithermostat"), "ithermostat has no effect without ischeme = 1");
   if (!has_thermostat(mdin)) return std::nullopt;
   if (ntt == 1)
     messages.warn(mdin.where("ntt"), "weak coupling of the temperature gives no correct ensemble; ntt = 3 or 11 does");
 
-  const HeatBath bath{mdin.not_negative("temp0"), ntt == 3 ? 1 / friction : mdin.positive("tautp"), {}};
-  const Thermostat kind = ntt == 1   ? Thermostat::kWeakCoupling
-                          : ntt == 3 ? Thermostat::kLangevin
-                                     : Thermostat::kVelocityRescaling;
-  return ThermostatParameters{
-      .kind = kind, .groups = one_group(atoms), .baths = {bath}, .interval = 1, .seed = seed(mdin)};
+  const Thermostat kind = ntt == 1    ? Thermostat::kWeakCoupling
+                          : ntt == 11 ? Thermostat::kVelocityRescaling
+                                      : Thermostat::kLangevin;
+  ThermostatParameters thermostat{
+      .kind = kind, .groups = one_group(atoms), .baths = {{mdin.not_negative("temp0"), 0, {}}}, .seed = seed(mdin)};
+  set_timing(mdin, thermostat);
+  return thermostat;
 }
 
 std::optional<BarostatParameters> barostat(const Mdin& mdin, const RunParameters& run, Messages& messages) {
@@ -103,10 +127,11 @@ std::optional<BarostatParameters> barostat(const Mdin& mdin, const RunParameters
   return barostat;
 }
 
-// As in sander, friction and restraints each make it needless.
+// As in sander, friction, restraints and frozen atoms each make it needless.
 std::optional<MotionRemoval> motion_removal(const Mdin& mdin, std::size_t atoms) {
   const int interval = mdin.between("nscm", 0, kMaxInterval);
-  if (interval == 0 || mdin.real("gamma_ln") > 0 || mdin.integer("ntr") == 1) return std::nullopt;
+  const bool is_held = mdin.integer("ntr") == 1 || mdin.integer("ibelly") == 1;
+  if (interval == 0 || mdin.real("gamma_ln") > 0 || has_middle_thermostat(mdin) || is_held) return std::nullopt;
   return MotionRemoval{one_group(atoms), interval};
 }
 

@@ -34,6 +34,8 @@ void report_switches(const Mdin& mdin, const RunParameters& run, Messages& messa
     report("ntt", "&wt TEMP0 has no effect without a thermostat");
   if (!mdin.is_given("ntr") && !mdin.text("restraintmask").empty())
     report("ntr", "restraintmask has no effect without ntr = 1");
+  if (mdin.purpose() == Purpose::kRun && !mdin.is_given("ibelly") && !mdin.text("bellymask").empty())
+    report("ibelly", "bellymask has no effect without ibelly = 1");
 }
 
 // Whether the line begins with a number for a key that has another one.
@@ -47,7 +49,10 @@ bool is_lost_setting(const TextLine& line, const Mdin& mdin) {
 
 void report_text(const Mdin& mdin, Messages& messages) {
   std::vector<TextLine> lines = mdin.tail().remarks;
-  if (mdin.integer("ntr") == 0 || !mdin.text("restraintmask").empty())
+  const auto reads_groups = [&](std::string_view key, std::string_view mask) {
+    return mdin.integer(key) == 1 && mdin.text(mask).empty();
+  };
+  if (!reads_groups("ntr", "restraintmask") && !reads_groups("ibelly", "bellymask"))
     lines.insert(lines.end(), mdin.tail().group_lines.begin(), mdin.tail().group_lines.end());
   std::erase_if(lines, [](const TextLine& line) { return equal_ignoring_case(before('!', line.text), "END"); });
   if (lines.empty()) return;

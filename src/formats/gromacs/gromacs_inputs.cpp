@@ -12,6 +12,7 @@
 #include "formats/gromacs/configuration.hpp"
 #include "formats/gromacs/free_energy/start.hpp"
 #include "formats/gromacs/mass_repartition.hpp"
+#include "formats/gromacs/mdp_freezing.hpp"
 #include "formats/gromacs/mdp_meaning.hpp"
 #include "formats/gromacs/pull/mdp_pull.hpp"
 #include "formats/restraint_centres.hpp"
@@ -110,6 +111,7 @@ Inputs read_with(const Mdp& mdp, const InputFiles& files, Messages& messages) {
   inputs.parameters = run_parameters(mdp, inputs.state.box, groups, messages);
   mdp.faults().attempt([&] { add_pull(mdp, topology.system, inputs.state, groups, inputs.parameters, messages); });
   topology.system.position_restraints = position_restraints(files, mdp, topology, inputs, messages);
+  freeze_groups(mdp, groups, topology.system, inputs.state);
   inputs.system = std::move(topology.system);
   return inputs;
 }

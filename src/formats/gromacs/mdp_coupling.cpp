@@ -7,6 +7,8 @@
 #include <limits>
 #include <numeric>
 
+#include "formats/gromacs/mdp_box_directions.hpp"
+#include "formats/gromacs/mdp_inert_keys.hpp"
 #include "formats/soundness/soundness.hpp"
 #include "formats/text.hpp"
 
@@ -125,25 +127,6 @@ std::optional<Thermostat> thermostat_kind(const Mdp& mdp, Messages& messages) {
   return Thermostat::kWeakCoupling;
 }
 
-// In the xy plane and along z. As in grompp, isotropic coupling reads only the first value.
-std::array<double, 2> value_per_direction(const Mdp& mdp, std::string_view name, bool semi_isotropic) {
-  const std::vector<double> values = mdp.reals(name);
-  if (semi_isotropic && values.size() != 2) mdp.fail(name, "does not suit semiisotropic coupling; give xy, then z");
-  if (values.empty()) mdp.fail("pcoupl", fmt::format("needs {}; add it", name));
-  return {values[0], values[semi_isotropic ? 1 : 0]};
-}
-
-std::vector<CoupledAxes> coupled_axes(const Mdp& mdp) {
-  const bool semi_isotropic = mdp.is("pcoupltype", "semiisotropic");
-  const std::array<double, 2> pressure = value_per_direction(mdp, "ref-p", semi_isotropic);
-  const std::array<double, 2> compressibility = value_per_direction(mdp, "compressibility", semi_isotropic);
-  if (const auto [least, most] = std::ranges::minmax(compressibility); least < 0 || most == 0) {
-    mdp.fail("compressibility", "is out of range; make it positive, or 0 for one direction that is to stay");
-  }
-  if (!semi_isotropic) return {{{1, 1, 1}, pressure[0], compressibility[0]}};
-  return {{{1, 1, 0}, pressure[0], compressibility[0]}, {{0, 0, 1}, pressure[1], compressibility[1]}};
-}
-
 bool have_one_temperature(const HeatBath& a, const HeatBath& b) {
   if (a.annealing.empty() && b.annealing.empty()) return a.temperature == b.temperature;
   const auto are_equal = [](TemperaturePoint p, TemperaturePoint q) {
@@ -203,6 +186,8 @@ std::optional<ThermostatParameters> thermostat(const Mdp& mdp, IndexGroups& grou
     thermostat.interval =
         shortened(mdp, "nsttcouple", coupling_interval(mdp, "nsttcouple", longest), longest, messages);
   }
+  if (!is_inert(mdp, "nh-chain-length"))
+    thermostat.chain_length = std::max(1, mdp.integer_between("nh-chain-length", 0, kMaxChainLength));
   thermostat.seed = mdp.seed("ld-seed");
   return thermostat;
 }
@@ -219,7 +204,7 @@ std::optional<BarostatParameters> barostat(const Mdp& mdp, const std::optional<T
     if (barostat.kind == Barostat::kCellRescaling) check_ensemble_temperature(mdp, thermostat, messages);
   }
   barostat.time_constant = mdp.positive("tau-p");
-  barostat.axes = coupled_axes(mdp);
+  set_box_directions(mdp, barostat);
   const int asked =
       coupling_interval(mdp, "nstpcouple", barostat.time_constant / couplings_needed(Barostat::kCellRescaling));
   barostat.interval =
@@ -228,10 +213,12 @@ std::optional<BarostatParameters> barostat(const Mdp& mdp, const std::optional<T
   return barostat;
 }
 
-std::optional<MotionRemoval> motion_removal(const Mdp& mdp, IndexGroups& groups) {
+std::optional<MotionRemoval> motion_removal(const Mdp& mdp, IndexGroups& groups, Messages& messages) {
   if (mdp.is("comm-mode", "None") || mdp.integer("nstcomm") == 0) return std::nullopt;
   const int interval = mdp.integer_between("nstcomm", 0, kMaxInterval);
-  return MotionRemoval{groups.partition(named_groups(mdp, "comm-grps"), Leftovers::kFormRestGroup), interval};
+  const bool angular = mdp.is("comm-mode", "Angular");
+  if (angular) mdp.warn("comm-mode", "suits only molecules that stay together, away from their images", messages);
+  return MotionRemoval{groups.partition(named_groups(mdp, "comm-grps"), Leftovers::kFormRestGroup), interval, angular};
 }
 
 }  // namespace tessera

@@ -16,6 +16,6 @@ std::optional<ThermostatParameters> thermostat(const Mdp& mdp, IndexGroups& grou
 std::optional<BarostatParameters> barostat(const Mdp& mdp, const std::optional<ThermostatParameters>& thermostat,
                                            Messages& messages);
 
-std::optional<MotionRemoval> motion_removal(const Mdp& mdp, IndexGroups& groups);
+std::optional<MotionRemoval> motion_removal(const Mdp& mdp, IndexGroups& groups, Messages& messages);
 
 }  // namespace tessera

@@ -32,6 +32,11 @@ bool has_ewald_sum(const Mdp& mdp) {
                              [&](std::string_view method) { return mdp.is("coulombtype", method); });
 }
 
+Stepping stepping(const Mdp& mdp) {
+  if (mdp.is("integrator", "md-vv")) return Stepping::kVerlet;
+  return mdp.is("integrator", "md-vv-avek") ? Stepping::kVerletAveraged : Stepping::kLeapFrog;
+}
+
 bool is_inert(const Mdp& mdp, std::string_view name) {
   if (minimises(mdp) && lists_word(kKeysOfMotion, name)) return true;
   if (name == "tcoupl") return mdp.is("integrator", "sd");
@@ -40,6 +45,7 @@ bool is_inert(const Mdp& mdp, std::string_view name) {
   if (name == "ewald-geometry" || name == "epsilon-surface") return !has_ewald_sum(mdp);
   if (name == "ewald-rtol-lj" || name == "lj-pme-comb-rule") return !mdp.is("vdwtype", "PME");
   if (name.starts_with("wall-")) return mdp.is("nwall", "0");
+  if (name == "nh-chain-length") return stepping(mdp) == Stepping::kLeapFrog || !mdp.is("tcoupl", "Nose-Hoover");
   return false;
 }
 

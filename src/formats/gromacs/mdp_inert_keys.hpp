@@ -8,6 +8,7 @@ namespace tessera {
 
 bool minimises(const Mdp& mdp);
 bool has_ewald_sum(const Mdp& mdp);
+Stepping stepping(const Mdp& mdp);
 
 // Whether other keys leave this one without effect, so that any value will do.
 bool is_inert(const Mdp& mdp, std::string_view name);

@@ -140,8 +140,9 @@ constexpr std::array kKeysWithEffect{
     with("pull", choose(kForces, "pull-print-com", "no yes", "Adds the centres")),
     with("pull", use(kForces, "pull-*", kText, "", "The keys of each [group and coordinate](pulling.md#gromacs)")),
 
-    choose(kDynamics, "integrator", "md sd steep cg l-bfgs",
-           "`sd` is Langevin dynamics, in place of `tcoupl`. The last three minimise"),
+    choose(kDynamics, "integrator", "md md-vv md-vv-avek sd steep cg l-bfgs",
+           "[Leap-frog or velocity Verlet](physics.md#dynamics). `sd` is Langevin dynamics, in place of `tcoupl`. The "
+           "last three minimise"),
     use(kDynamics, "emtol", kReal, "10", "A minimisation has converged once the largest force is below this"),
     use(kDynamics, "emstep", kReal, "0.01", "Its first move"),
     use(kDynamics, "tinit", kReal, "0", "The time at step 0"),
@@ -151,9 +152,12 @@ constexpr std::array kKeysWithEffect{
     use(kDynamics, "mass-repartition-factor", kReal, "1",
         "Raises light atoms, in water too, to this multiple of the least mass, at the cost of the atom they are on"),
     choose(kDynamics, "continuation", "no yes", "`no` constrains the starting configuration"),
-    choose(kDynamics, "comm-mode", "Linear None"),
+    choose(kDynamics, "comm-mode", "Linear Angular None",
+           "`Angular` stops each group's rotation too, which suits a molecule alone in its box"),
     use(kDynamics, "nstcomm", kInteger, "100", "Steps between removals of centre-of-mass motion"),
     use(kDynamics, "comm-grps", kText, "System", "Atoms in none of these groups form one more"),
+    use(kDynamics, "freezegrps", kText, "", "Groups of [frozen atoms](physics.md#frozen-atoms), without any in common"),
+    use(kDynamics, "freezedim", kText, "", "For each group, `Y` or `N` for x, y and z"),
     choose(kDynamics, "gen-vel", "no yes"),
     use(kDynamics, "gen-temp", kReal, "300", "The temperature of generated velocities"),
     use(kDynamics, "gen-seed", kInteger, "-1", "Their seed; -1 draws one"),
@@ -163,6 +167,8 @@ constexpr std::array kKeysWithEffect{
     use(kDynamics, "nsttcouple", kInteger, "-1",
         "-1: the largest divisor of 100 that couples 5 times within `tau-t`, or for Nose-Hoover 20 times. "
         "Too long a one is shortened, except for V-rescale"),
+    use(kDynamics, "nh-chain-length", kInteger, "10",
+        "Of Nose-Hoover with velocity Verlet, up to 20; with `md` it is 1"),
     use(kDynamics, "tc-grps", kText, "", "Groups that hold each atom once"),
     use(kDynamics, "tau-t", kReals, "",
         "For each group; -1 leaves it uncoupled. With `sd`, the inverse friction; with Nose-Hoover, the period"),
@@ -176,20 +182,24 @@ constexpr std::array kKeysWithEffect{
 
     choose(kDynamics, "pcoupl", "no C-rescale Parrinello-Rahman Berendsen",
            "The temperature is that of the first group. `Berendsen` gets a warning"),
-    with("pcoupl", choose(kDynamics, "pcoupltype", "isotropic semiisotropic")),
+    with("pcoupl", choose(kDynamics, "pcoupltype", "isotropic semiisotropic anisotropic surface-tension")),
     with("pcoupl",
          use(kDynamics, "nstpcouple", kInteger, "-1",
              "-1: the largest divisor of 100 that couples 25 times within `tau-p`. Too long a one is shortened")),
     with("pcoupl",
          use(kDynamics, "tau-p", kReal, "5", "The barostat's time constant; for Parrinello-Rahman, its period")),
-    with("pcoupl", use(kDynamics, "ref-p", kReals, "", "One value, or for `semiisotropic` two: xy, then z")),
-    with("pcoupl", use(kDynamics, "compressibility", kReals, "", "The same, per bar; 0 holds that direction still")),
+    with("pcoupl", use(kDynamics, "ref-p", kReals, "",
+                       "One value. `semiisotropic`: xy, then z. `anisotropic`: xx, yy, zz, xy, xz, yz. "
+                       "`surface-tension`: that of all "
+                       "surfaces together in bar nm, then the pressure along z")),
+    with("pcoupl", use(kDynamics, "compressibility", kReals, "",
+                       "For the same directions, per bar; 0 holds that direction or angle still")),
 
     use(kDynamics, "nstenergy", kInteger, "1000", "Steps between rows of the energy table"),
     use(kDynamics, "nstcalcenergy", kInteger, "100",
         "Steps between the [samples](trajectories.md#averages) that are averaged; at most `nstenergy`. 0: only the "
         "rows"),
-    choose(kDynamics, "print-nose-hoover-chain-variables", "no yes", "Adds its friction to the `.edr` file"),
+    choose(kDynamics, "print-nose-hoover-chain-variables", "no yes", "Adds its first friction to the `.edr` file"),
     use(kDynamics, "nstlog", kInteger, "1000", "Steps between entries in the log"),
     use(kDynamics, "nstxout", kInteger, "0", "Steps between positions in the TRR trajectory, or with `--h5md` in H5MD"),
     use(kDynamics, "nstvout", kInteger, "0", "The same for velocities"),
@@ -219,7 +229,6 @@ constexpr std::array kKeysWithEffect{
 
     refuse(kDynamics, "simulated-tempering", "no"),
     refuse(kDynamics, "mts", "no"),
-    refuse(kDynamics, "freezegrps", ""),
     refuse(kDynamics, "accelerate", "0"),
     refuse(kDynamics, "cos-acceleration", "0"),
     refuse(kDynamics, "deform", "0"),
@@ -235,10 +244,10 @@ constexpr std::string_view kIgnoredKeys =
     "title cpp ns-type optimize-fft rlistlong nstcalclr domain-decomposition andersen-seed nstcheckpoint dihre "
     "dihre-fc dihre-tau nstdihreout "
     // Settings of other integrators, thermostats, barostats and interactions.
-    "bd-fric niter fcstep nstcgsteep nbfgscorr rtpi mts-* nh-chain-length "
+    "bd-fric niter fcstep nstcgsteep nbfgscorr rtpi mts-* "
     "ensemble-temperature-setting ensemble-temperature rcoulomb-switch "
     "table-extension fmm-* gb-* nstgbradii rgbradii sa-algorithm "
-    "sa-surface-tension acc-grps freezedim deform-init-flow E-xt E-yt E-zt "
+    "sa-surface-tension acc-grps deform-init-flow E-xt E-yt E-zt "
     // The first decides whether the topology reader passes over orientation restraints, or refuses them.
     "orire orire-* nstorireout disre-mixed nstdisreout "
     // Settings of biases and QM/MM.

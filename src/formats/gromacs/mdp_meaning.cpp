@@ -174,11 +174,12 @@ void add_start(const Mdp& mdp, RunParameters& run, Messages& messages) {
 }
 
 void add_dynamics(const Mdp& mdp, IndexGroups& groups, RunParameters& run, Messages& messages) {
+  run.stepping = stepping(mdp);
   mdp.faults().attempt(
       [&] { run.first_step = mdp.count("init-step"); }, [&] { run.time_at_step_zero = mdp.real("tinit"); },
       [&] { run.time_step = mdp.positive("dt"); }, [&] { run.thermostat = thermostat(mdp, groups, messages); },
       [&] { run.barostat = barostat(mdp, run.thermostat, messages); },
-      [&] { run.motion_removal = motion_removal(mdp, groups); }, [&] { add_start(mdp, run, messages); });
+      [&] { run.motion_removal = motion_removal(mdp, groups, messages); }, [&] { add_start(mdp, run, messages); });
 }
 
 MinimisationParameters minimisation(const Mdp& mdp) {

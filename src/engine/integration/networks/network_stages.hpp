@@ -35,6 +35,8 @@ enum class NetworkStage {
   kShift,
   // The start: velocities that lead there from another place on them.
   kStepBack,
+  kHalfKickBack,  // these two as in HalfKick
+  kHalfKickForwards,
   kCorrectVelocity,
 };
 
@@ -84,6 +86,12 @@ struct NetworkStages {
       step.atoms.store(std::array{member.slot}, 1, state, One{v}, One{solved_move(member)});
     } else if constexpr (kStage == NetworkStage::kStepBack) {
       ask(-step.atoms.time_step * v);
+    } else if constexpr (kStage == NetworkStage::kHalfKickBack || kStage == NetworkStage::kHalfKickForwards) {
+      const Real time = (kStage == NetworkStage::kHalfKickBack ? -step.atoms.time_step : step.atoms.time_step) / 2;
+      const Vec3<Real> kicked =
+          mad(time * atom.inverse_mass, without_axes(step.forces.take(member.slot), atom.frozen), v);
+      velocity = {kicked};
+      ask(-step.atoms.time_step * kicked);
     } else {
       velocity = {mad(-step.atoms.inverse_time_step, shifts[member.place], v)};
     }
@@ -111,22 +119,18 @@ struct NetworkStages {
   HOST_DEVICE void measure(const NetworkAtom<Real>& atom, SetMember member, const One& after, int work_item) const {
     if (step.work.is_plain()) return;
     const std::array slots{member.slot};
-    const One before{velocities_before[member.place]};
-    step.measure(atom, slots, after, work_item);
-    if (step.work.reports) step.sum_kinetic_energy(atom, slots, before, after, work_item);
+    const FragmentState<P, 1> before{{}, {}, One{velocities_before[member.place]}};
+    step.measure(atom, slots, before.v, after, work_item);
+    if (step.work.energies) step.sum_pressure(atom, before, after, One{}, One{}, work_item);
+    if (step.work.reports) step.sum_kinetic_energy(atom, slots, before.v, after, work_item);
     if (step.work.reports && atom.mass_change != 0)
-      step.sums.add(quantity::kMassSlope, atom.mass_change * (norm2(before[0]) + norm2(after[0])) / 4, work_item);
-    if (!step.work.energies) return;
-    const Vec3<Real> push = atom.masses[0] / 2 * (scaled(before[0], before[0]) + scaled(after[0], after[0]));
-    UNROLL for (int axis = 0; axis < 3; ++axis) {
-      step.sums.add(quantity::kFragmentPressureVolume + axis, push[axis], work_item);
-    }
+      step.sums.add(quantity::kMassSlope, atom.mass_change * (norm2(before.v[0]) + norm2(after[0])) / 4, work_item);
   }
 
   // Along these axes, to where the atom was before the box changed.
   [[nodiscard]] HOST_DEVICE Vec3<Real> way_back(SetMember member, int axes) const {
     const Vec3d position = places[member.slot].cartesian(step.atoms.lattice->box());
-    return without_axes(scaled(position, box->recoil<double>()), ~axes).template as<Real>();
+    return without_axes(box->recoil<double>().of_vector(position), ~axes).template as<Real>();
   }
 };
 

@@ -61,6 +61,12 @@ class NetworkUpdate {
     run<NetworkStage::kCorrectVelocity>(step);
   }
 
+  void half_kick(const Step& step, bool forwards) {
+    forwards ? run<NetworkStage::kHalfKickForwards>(step) : run<NetworkStage::kHalfKickBack>(step);
+    solver_.solve(stream_, step.atoms.lattice, forwards ? ShakeGoal::kTangent : ShakeGoal::kLengths, step.atoms.faults);
+    run<NetworkStage::kCorrectVelocity>(step);
+  }
+
   // After a change of the box, which has strained the constraints and moved the frozen atoms.
   void restore(const Step& step, const BoxState* box) {
     run<NetworkStage::kUndoStrain>(step, box);

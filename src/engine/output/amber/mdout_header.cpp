@@ -113,7 +113,8 @@ std::string group(const Keys& keys, std::string_view title, std::initializer_lis
 
 std::string dynamics_keys(const Keys& keys, const RunParameters& run) {
   std::string text = group(keys, "Molecular dynamics", {"nstlim nscm", "t dt"});
-  const bool is_langevin = run.thermostat && run.thermostat->kind == Thermostat::kLangevin;
+  const bool is_langevin =
+      run.thermostat && run.thermostat->kind == Thermostat::kLangevin && run.thermostat->interval == 1;
   if (is_langevin) text += group(keys, "Langevin dynamics temperature regulation", {"ig", "temp0 tempi gamma_ln"});
   if (run.thermostat && !is_langevin) text += group(keys, "Temperature regulation", {"ntt ig", "temp0 tempi tautp"});
   if (run.barostat) text += group(keys, "Pressure regulation", {"ntp barostat", "pres0 comp taup"});

@@ -39,7 +39,7 @@ std::vector<std::string> disagreements(const ReplicaFacts& own, const ReplicaFac
                                   exchanges ? "exchange" : "keep in step for PLUMED", name, what, value, other));
   }
   if (!found.empty() || !exchanges) return found;
-  if (!stretch_between(first.box, own.box, kBoxRounding))
+  if (!stretch_between(first.box, own.box, false, kBoxRounding))
     found.push_back(fmt::format("it cannot exchange with {}, whose box has another shape", name));
   const bool cancels = own.hidden_weight == first.hidden_weight && own.temperature == first.temperature &&
                        own.pressure == first.pressure && have_same_field(own, first);

@@ -30,8 +30,7 @@ auto parts_of(Whole& walker) {
 
 // Boxes from different files have the same shape only to their rounding.
 void fit_box(const Box& first_box, State& state) {
-  const Box fitted = first_box.stretched(
-      stretch_between(first_box, state.box, std::numeric_limits<double>::infinity()).value_or(Vec3d{1, 1, 1}));
+  const Box fitted = stretch_between(first_box, state.box, false, std::numeric_limits<double>::infinity()).value_or(Stretch{}).of(first_box);
   if (fitted == state.box) return;
   const std::array reciprocals{state.box.reciprocal(0), state.box.reciprocal(1), state.box.reciprocal(2)};
   for (Vec3d& x : state.positions) {

@@ -136,7 +136,11 @@ class SettingsReader {
     real("tau-p");
     for (const std::string_view key : {"ref-p", "compressibility"}) {
       const Words matrix = real_texts(9);
-      set(key, type == "isotropic" ? matrix.front() : matrix.front() + ' ' + matrix.back());
+      if (type == "anisotropic") {
+        set(key, fmt::format("{} {} {} {} {} {}", matrix[0], matrix[4], matrix[8], matrix[1], matrix[2], matrix[5]));
+      } else {
+        set(key, type == "isotropic" ? matrix.front() : matrix.front() + ' ' + matrix.back());
+      }
     }
     choice("refcoord-scaling", "no all com");
     const std::size_t centres = version_ >= kWithRestraintCentres ? in_.count(1) : 1;
@@ -222,14 +226,14 @@ class SettingsReader {
   void read_groups() {
     constexpr std::size_t kMostGroups = 256;
     const std::size_t baths = in_.index(kMostGroups + 1);
-    in_.skip_integers(1);  // nh-chain-length
+    integer("nh-chain-length");
     const std::size_t accelerated = in_.index(kMostGroups + 1);
     const std::size_t frozen = in_.index(kMostGroups + 1);
     const std::size_t energy_groups = in_.index(kMostGroups + 1);
     in_.skip_reals(baths);  // their degrees of freedom
     reals("ref-t", baths);
     reals("tau-t", baths);
-    if (any_set(3 * frozen)) set("freezegrps", "(set)");
+    settings_.frozen_axes = in_.integers(3 * frozen);
     reals("accelerate", 3 * accelerated);
     if (any_set(energy_groups * energy_groups)) set("energygrp-excl", "(set)");
     read_annealing(baths);

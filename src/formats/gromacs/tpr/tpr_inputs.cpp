@@ -7,6 +7,7 @@
 #include "formats/gromacs/configuration.hpp"
 #include "formats/gromacs/free_energy/mdp_free_energy.hpp"
 #include "formats/gromacs/free_energy/start.hpp"
+#include "formats/gromacs/mdp_freezing.hpp"
 #include "formats/gromacs/mdp_meaning.hpp"
 #include "formats/gromacs/pull/mdp_pull.hpp"
 #include "formats/gromacs/tpr/system.hpp"
@@ -23,9 +24,18 @@ constexpr std::string_view kKeysOfGrompp =
 constexpr auto kGroupKeys = std::to_array<std::pair<tpr::GroupKind, std::string_view>>({
     {tpr::kBaths, "tc-grps"},
     {tpr::kEnergies, "energygrps"},
+    {tpr::kFrozen, "freezegrps"},
     {tpr::kMotion, "comm-grps"},
     {tpr::kCompressed, "compressed-x-grps"},
 });
+
+// Of the first groups; the rest is never frozen.
+std::string frozen_axes(const tpr::Settings& settings, std::size_t groups) {
+  std::string line = "freezedim =";
+  for (std::size_t i = 0; i < std::min(3 * groups, settings.frozen_axes.size()); ++i)
+    line += settings.frozen_axes[i] != 0 ? " Y" : " N";
+  return line;
+}
 
 // Adds the groups' names to the settings, and returns their atoms.
 IndexGroups::MembersByKey name_groups(tpr::Contents& contents) {
@@ -37,6 +47,7 @@ IndexGroups::MembersByKey name_groups(tpr::Contents& contents) {
     // grompp gives this name to the atoms that no group has.
     if (!names.empty() && names.back() == "rest" && (kind != tpr::kBaths || names.size() == 1)) names.pop_back();
     if (names.empty()) continue;
+    if (kind == tpr::kFrozen) contents.settings.assignments.push_back(frozen_axes(contents.settings, names.size()));
     if (kind == tpr::kCompressed) names = {fmt::format("{}", fmt::join(names, "+"))};  // it has merged these
     contents.settings.assignments.push_back(fmt::format("{} = {}", key, fmt::join(names, " ")));
     std::vector<std::vector<int>>& members = by_key[std::string(key)];
@@ -115,6 +126,7 @@ Inputs read_tpr(const InputFiles& files, Purpose purpose, Messages& messages) {
     inputs.parameters = run_parameters(mdp, contents.state.box, groups, messages);
     add_pull(mdp, topology.system, contents.state, groups, inputs.parameters, messages);
     topology.system.position_restraints = position_restraints(contents, topology, mdp);
+    freeze_groups(mdp, groups, topology.system, contents.state);
   });
   faults.throw_if_any();
   inputs.system = std::move(topology.system);
