@@ -18,10 +18,10 @@ struct SetMember {
 };
 
 struct SetHosts {
-  const int* ranks;  // by set
+  const int* ranks;  // by set. Null if the first rank has all atoms
   int own_rank;
 
-  [[nodiscard]] HOST_DEVICE bool is_here(int set) const { return ranks[set] == own_rank; }
+  [[nodiscard]] HOST_DEVICE bool is_here(int set) const { return (ranks != nullptr ? ranks[set] : 0) == own_rank; }
 };
 
 // Sets of atoms that must be worked on together, however many domains they span. A set's host is the rank that owns its
@@ -101,7 +101,7 @@ class HostedSets {
 
   [[nodiscard]] Question* questions() { return questions_.data(); }
   [[nodiscard]] Answer* answers() { return answers_.data(); }
-  [[nodiscard]] SetHosts hosts() const { return {hosts_.data(), world_.rank()}; }
+  [[nodiscard]] SetHosts hosts() const { return {is_divided_ ? hosts_.data() : nullptr, world_.rank()}; }
   [[nodiscard]] const int* set_of_place() const { return set_of_place_.data(); }
   [[nodiscard]] int places() const { return atoms_.size(); }
 

@@ -23,14 +23,21 @@ struct TeamShape {
 struct Team {
   std::byte* scratch;  // fast memory of its own
 
-  // Calls body(i) for each i from `first` up to `end`, and returns once all those calls have.
+  // Calls body(i) for each i from `first` up to `end`, and returns once all those calls have. If there are
+  // enough threads, each makes the call of its own number.
   template <class Body>
   HOST_DEVICE void share(int first, int end, Body body) const {
 #ifdef __CUDA_ARCH__
     for (int i = first + static_cast<int>(threadIdx.x); i < end; i += static_cast<int>(blockDim.x)) body(i);
-    __syncthreads();
 #else
     for (int i = first; i < end; ++i) body(i);
+#endif
+    meet();
+  }
+
+  HOST_DEVICE static void meet() {
+#ifdef __CUDA_ARCH__
+    __syncthreads();
 #endif
   }
 

@@ -22,7 +22,7 @@ enum class ShakeGoal {
   kTangent,  // change no length to first order. The moves should be no longer than a bond
 };
 
-// One constraint while it is being solved. In single precision a warp reads these without bank conflicts.
+// One constraint while it is being solved.
 template <class Real>
 struct alignas(16) Rod {
   Vec3<Real> bond;       // after the free moves; before them for kTangent

@@ -68,7 +68,7 @@ class NetworkSolver {
       std::erase_if(all, [&](const Patch& patch) { return (patch.links > kWarp) != of_large_ones; });
       for (const Patch& patch : all) {
         shape.threads = std::max(shape.threads, divide_up(patch.links, kWarp) * kWarp);
-        shape.scratch_bytes = std::max(shape.scratch_bytes, PatchMemory<Real>::bytes(patch));
+        shape.scratch_bytes = std::max(shape.scratch_bytes, SolvePatches<P, Real>::scratch_bytes(patch, B::kOnGpu));
       }
       patches = Buffer<Patch>(all);
     }

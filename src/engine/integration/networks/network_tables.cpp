@@ -27,7 +27,7 @@ struct NetworkPlan {
 
 PatchLink link_of(const NetworkGraph& graph, int constraint) {
   const auto& [atoms, length] = graph.constraints[constraint];
-  return {atoms, atoms, square(length), constraint};
+  return {atoms, atoms, square(length), constraint, 0};
 }
 
 Patch add_patch(const NetworkGraph& graph, int first, int end, const std::vector<int>& chosen, NetworkTables& tables) {
@@ -40,16 +40,17 @@ Patch add_patch(const NetworkGraph& graph, int first, int end, const std::vector
   std::unordered_map<int, int> outer_atoms;
   for (const std::vector<int>& colour : graph.colours(chosen)) {
     tables.colour_starts.push_back(patch.links);
-    ++patch.colours;
     patch.links += static_cast<int>(colour.size());
     for (const int constraint : colour) {
       PatchLink& link = tables.links.emplace_back(link_of(graph, constraint));
+      link.colour = patch.colours;
       if (!is_in_core(link.atoms[0])) link.constraint = PatchLink::kOverlap;
       for (int& atom : link.in_patch) {
         if (!is_in_core(atom) && outer_atoms.try_emplace(atom, patch.atoms).second) ++patch.atoms;
         atom = is_in_core(atom) ? atom - first : outer_atoms.at(atom);
       }
     }
+    ++patch.colours;
   }
   tables.colour_starts.push_back(patch.links);
   return patch;

@@ -15,7 +15,8 @@ struct alignas(16) PatchLink {
   std::array<int, 2> atoms;
   std::array<int, 2> in_patch;  // the same atoms, by the patch's own numbers
   double squared_length;
-  int constraint;           // kOverlap if another patch has it in its core
+  int constraint;  // kOverlap if another patch has it in its core
+  int colour;
   float length_change = 0;  // from state A to state B
 };
 

@@ -1,31 +1,12 @@
 // The loop bodies that work on networks, one patch to a team.
 #pragma once
 
-#include "core/teams.hpp"
 #include "decomposition/hosted_sets.hpp"
 #include "engine/integration/networks/network_tables.hpp"
+#include "engine/integration/networks/patch_rods.hpp"
 #include "model/quantities.hpp"
-#include "physics/network_shake.hpp"
 
 namespace tessera {
-
-// The memory that a patch is solved in.
-template <class Real>
-struct PatchMemory {
-  PaddedVec3<Real>* shifts;
-  Rod<Real>* rods;
-  Real* impulses;
-
-  HOST_DEVICE static PatchMemory in(std::byte* scratch, const Patch& patch) {
-    auto* shifts = reinterpret_cast<PaddedVec3<Real>*>(scratch);
-    auto* rods = reinterpret_cast<Rod<Real>*>(shifts + patch.atoms);
-    return {shifts, rods, reinterpret_cast<Real*>(rods + patch.links)};
-  }
-
-  static std::size_t bytes(const Patch& patch) {
-    return patch.atoms * sizeof(PaddedVec3<Real>) + patch.links * (sizeof(Rod<Real>) + sizeof(Real));
-  }
-};
 
 // What a solution is to add to the system's sums.
 struct ConstraintTally {
@@ -64,15 +45,13 @@ struct NetworkView {
   }
 
   // The constraints of one colour share no atom, so the result does not depend on the order among them.
-  HOST_DEVICE void solve(const Team& team, const Patch& patch, const PatchMemory<Real> memory) const {
+  template <class Rods>
+  HOST_DEVICE void solve(const Team& team, const Patch& patch, PaddedVec3<Real>* working_shifts, Rods rods) const {
     constexpr int kMostSweeps = 5000;
     const PatchLink* own = links + patch.first_link;
-    const int* starts = colour_starts + patch.first_colour;
     team.share(0, std::max(patch.atoms, patch.links), [&](int i) {
-      if (i < patch.atoms) memory.shifts[i] = {};
-      if (i >= patch.links) return;
-      memory.rods[i] = rod(patch, own[i]);
-      memory.impulses[i] = 0;
+      if (i < patch.atoms) working_shifts[i] = {};
+      if (i < patch.links) rods.hold(i, rod(patch, own[i]), own[i].colour);
     });
 
     bool unsettled = true;
@@ -80,19 +59,18 @@ struct NetworkView {
       const Real boost = Rod<Real>::boost(sweep);
       unsettled = false;
       for (int colour = 0; colour < patch.colours; ++colour) {
-        team.share(starts[colour], starts[colour + 1], [&](int i) {
-          const Rod<Real> one = memory.rods[i];
-          unsettled |= one.relax(memory.shifts, memory.impulses[i], goal, boost);
+        rods.visit(team, colour, [&](const Rod<Real>& one, Real& impulse) {
+          unsettled |= one.relax(working_shifts, impulse, goal, boost);
         });
       }
       unsettled = Team::any(unsettled);
     }
 
     team.share(0, std::max(patch.core_size, patch.links), [&](int i) {
-      if (i < patch.core_size) shifts[patch.first_place + patch.core_start + i] = memory.shifts[i];
+      if (i < patch.core_size) shifts[patch.first_place + patch.core_start + i] = working_shifts[i];
       if (i >= patch.links || own[i].constraint == PatchLink::kOverlap) return;
-      impulses[patch.first_constraint + own[i].constraint] = memory.impulses[i];
-      if (unsettled || !std::isfinite(memory.impulses[i])) faults.raise(Fault::kConstraintFailed);
+      impulses[patch.first_constraint + own[i].constraint] = rods.impulse(i);
+      if (unsettled || !std::isfinite(rods.impulse(i))) faults.raise(Fault::kConstraintFailed);
     });
   }
 };
@@ -102,9 +80,23 @@ struct SolvePatches {
   NetworkView<P, Real> view;
   const Patch* patches;
 
+  // On the GPU, the team must have a thread for each link.
   HOST_DEVICE void operator()(const Team& team, int i) const {
     const Patch patch = patches[i];
-    if (view.hosts.is_here(patch.network)) view.solve(team, patch, PatchMemory<Real>::in(team.scratch, patch));
+    if (!view.hosts.is_here(patch.network)) return;
+    auto* shifts = reinterpret_cast<PaddedVec3<Real>*>(team.scratch);
+#ifdef __CUDA_ARCH__
+    view.solve(team, patch, shifts, OwnRod<Real>{});
+#else
+    auto* rods = reinterpret_cast<Rod<Real>*>(shifts + patch.atoms);
+    view.solve(
+        team, patch, shifts,
+        StoredRods<Real>{rods, reinterpret_cast<Real*>(rods + patch.links), view.colour_starts + patch.first_colour});
+#endif
+  }
+
+  static std::size_t scratch_bytes(const Patch& patch, bool on_gpu) {
+    return patch.atoms * sizeof(PaddedVec3<Real>) + (on_gpu ? 0 : patch.links * (sizeof(Rod<Real>) + sizeof(Real)));
   }
 };
 
@@ -129,7 +121,9 @@ struct MendSeams {
       is_torn |= std::abs(rod.error(view.shift(whole, link), view.goal)) > kTolerance * norm2(rod.bond);
     });
     if (!Team::any(is_torn)) return;
-    view.solve(team, whole, {view.shifts + whole.first_place, rods + network.first_rod, impulses + network.first_rod});
+    view.solve(team, whole, view.shifts + whole.first_place,
+               StoredRods<Real>{rods + network.first_rod, impulses + network.first_rod,
+                                view.colour_starts + whole.first_colour});
   }
 };
 

@@ -40,6 +40,8 @@ std::vector<std::string> obstacles_in(const RunParameters& run) {
     found.emplace_back("the Berendsen barostat samples no ensemble; use C-rescale, or barostat=2");
   if (run.free_energy && run.free_energy->rate != 0)
     found.emplace_back("replica exchange needs fixed lambdas; remove delta-lambda");
+  if (run.shears())
+    found.emplace_back("replicas cannot exchange boxes that shear; make the last three compressibilities 0");
   const std::vector<HeatBath>& baths = run.thermostat->baths;
   const auto is_unlike = [&](const HeatBath& bath) {
     return bath.temperature != baths.front().temperature || !(bath.temperature > 0) || bath.time_constant < 0;

@@ -30,7 +30,9 @@ auto parts_of(Whole& walker) {
 
 // Boxes from different files have the same shape only to their rounding.
 void fit_box(const Box& first_box, State& state) {
-  const Box fitted = stretch_between(first_box, state.box, false, std::numeric_limits<double>::infinity()).value_or(Stretch{}).of(first_box);
+  const Box fitted = stretch_between(first_box, state.box, false, std::numeric_limits<double>::infinity())
+                         .value_or(Stretch{})
+                         .of(first_box);
   if (fitted == state.box) return;
   const std::array reciprocals{state.box.reciprocal(0), state.box.reciprocal(1), state.box.reciprocal(2)};
   for (Vec3d& x : state.positions) {
