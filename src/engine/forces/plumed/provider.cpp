@@ -38,7 +38,7 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
       job_.world.broadcast(atoms_);
       stream_.upload(atoms_, numbers_);
       slots_.resize(atoms_.size());
-      found_.resize(atoms_.size() + 1);
+      found_.resize(atoms_.size() + 3);
       forces_.resize(atoms_.size());
     }
     return needs_energy_ = news[0];
@@ -51,8 +51,11 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
   }
 
   void end_on_host(const Request& request) override {
-    std::vector<FoundAtom> own = stream_.download(found_.data(), atoms_.size() + 1);
-    const Box box = job_.inputs.state.box.stretched(own.back().position);
+    std::vector<FoundAtom> own = stream_.download(found_.data(), atoms_.size() + 3);
+    const Vec3d x = own[atoms_.size()].position;
+    const Vec3d y = own[atoms_.size() + 1].position;
+    const Vec3d z = own[atoms_.size() + 2].position;
+    const Box box = Stretch{{x.x, y.y, z.z}, {z.y, z.x, y.x}}.of(job_.inputs.state.box);
     std::erase_if(own, [](const FoundAtom& atom) { return atom.index < 0; });
     const std::vector<FoundAtom> all = job_.world.gather(own);
     const std::optional<Observables> others = needs_energy_ ? std::optional(so_far(request.sums, box)) : std::nullopt;
@@ -99,7 +102,7 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
 
   // The kernels. nvcc allows their lambdas only in a public function.
 
-  // The last item has the box's stretch.
+  // The last three items have what the box's stretch has made of the axes.
   void find_atoms() {
     const Clusters<P> clusters = domain_.atoms().clusters();
     const SlotIndex index = domain_.atoms().index();
@@ -109,9 +112,11 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
     const int* numbers = numbers_.data();
     int* slots = slots_.data();
     FoundAtom* found = found_.data();
-    stream_.for_each(count + 1, [=] HOST_DEVICE(int i) {
-      if (i == count) {
-        found[i] = {Vec3d{1, 1, 1} + clusters.lattice->strain().template as<double>(), -1};
+    stream_.for_each(count + 3, [=] HOST_DEVICE(int i) {
+      if (i >= count) {
+        Vec3<Real> axis;
+        axis[i - count] = 1;
+        found[i] = {axis.as<double>() + clusters.lattice->strain_of(axis).as<double>(), -1};
         return;
       }
       const int slot = slots[i] = has_atoms ? index.find_home(clusters, numbers[i]) : SlotIndex::kAbsent;
@@ -176,7 +181,7 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
   std::vector<int> atoms_;
   Buffer<int> numbers_;
   Buffer<int> slots_;
-  Buffer<FoundAtom> found_ = Buffer<FoundAtom>(1);
+  Buffer<FoundAtom> found_ = Buffer<FoundAtom>(3);
   Buffer<Vec3d> forces_;
   std::chrono::duration<double, std::micro> host_time_{0};
   std::int64_t host_calls_ = 0;
