@@ -92,8 +92,8 @@ class ChannelTransport::BufferedChannel final : public Channel {
   std::uint64_t departure_ = 0;
 };
 
-ChannelTransport::ChannelTransport(const World& world, std::unique_ptr<Network> network, bool on_gpu)
-    : world_(world), network_(std::move(network)), device_(make_device(on_gpu)) {}
+ChannelTransport::ChannelTransport(const World& world, Nodes nodes, std::unique_ptr<Network> network, bool on_gpu)
+    : world_(world), nodes_(std::move(nodes)), network_(std::move(network)), device_(make_device(on_gpu)) {}
 
 // It both sends and waits.
 template <class Operation>
@@ -114,11 +114,6 @@ void ChannelTransport::sum(std::span<std::int32_t> values, void* stream) {
 
 void ChannelTransport::sum(std::span<std::int64_t> values, void* stream) {
   in_order(stream, [&] { network_->sum(values, stream); });
-}
-
-void ChannelTransport::sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) {
-  take(receipt);
-  ChannelTransport::sum(values, stream);
 }
 
 void ChannelTransport::sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) {
@@ -148,8 +143,9 @@ void ChannelTransport::await_departure(std::uint64_t departure, void* stream) {
   device_->follow_milestones(stream);
 }
 
-std::unique_ptr<Transport> make_transport(const World& world, std::unique_ptr<Network> network, bool on_gpu) {
-  return std::make_unique<ChannelTransport>(world, std::move(network), on_gpu);
+std::unique_ptr<Transport> make_transport(const World& world, const Nodes& nodes, std::unique_ptr<Network> network,
+                                          bool on_gpu) {
+  return std::make_unique<ChannelTransport>(world, nodes, std::move(network), on_gpu);
 }
 
 }  // namespace tessera

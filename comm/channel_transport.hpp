@@ -8,15 +8,15 @@ namespace tessera {
 // Puts a network's operations in order across streams, and makes channels over it.
 class ChannelTransport : public Transport {
  public:
-  ChannelTransport(const World& world, std::unique_ptr<Network> network, bool on_gpu);
+  ChannelTransport(const World& world, Nodes nodes, std::unique_ptr<Network> network, bool on_gpu);
 
   void exchange(const Exchange& messages, void* stream) override;
   void sum(std::span<std::int32_t> values, void* stream) override;
   void sum(std::span<std::int64_t> values, void* stream) override;
 
-  void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) override;
   void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override;
 
+  [[nodiscard]] const Nodes& nodes() const override { return nodes_; }
   std::unique_ptr<Channel> make_channel() override;
   // For parcels that all stay within the node. Receiving them sends no others on their way.
   std::unique_ptr<Channel> make_node_channel();
@@ -42,6 +42,7 @@ class ChannelTransport : public Transport {
   virtual std::unique_ptr<Mailbox> make_mailbox() { return nullptr; }
 
   const World& world_;
+  Nodes nodes_;
 
  private:
   class BufferedChannel;

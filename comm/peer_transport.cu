@@ -11,8 +11,7 @@ class PeerTransport final : public ChannelTransport {
  public:
   PeerTransport(const World& world, const Nodes& nodes, std::unique_ptr<Mailboxes> mailboxes,
                 std::unique_ptr<Network> network)
-      : ChannelTransport(world, std::move(network), true),
-        nodes_(nodes),
+      : ChannelTransport(world, nodes, std::move(network), true),
         mailboxes_(std::move(mailboxes)),
         occasional_(make_node_channel()) {
     constexpr std::size_t kFirstRoom = 1 << 16;
@@ -43,9 +42,6 @@ class PeerTransport final : public ChannelTransport {
   void sum(std::span<std::int32_t> values, void* stream) override { add(values, stream, {}); }
   void sum(std::span<std::int64_t> values, void* stream) override { add(values, stream, {}); }
 
-  void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) override {
-    add(values, stream, receipt);
-  }
   void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override {
     add(values, stream, receipt);
   }
@@ -117,8 +113,10 @@ class PeerTransport final : public ChannelTransport {
 
   template <class Int>
   void add(std::span<Int> values, void* stream, Receipt receipt) {
-    if (!sum_ || (nodes_.count() > 1 && values.size_bytes() > sum_->most_bytes()))
-      return receipt ? ChannelTransport::sum_beside(values, stream, receipt) : ChannelTransport::sum(values, stream);
+    if (!sum_ || (nodes_.count() > 1 && values.size_bytes() > sum_->most_bytes())) {
+      if (receipt) take(receipt);
+      return ChannelTransport::sum(values, stream);
+    }
     // The last sum may have been on another stream, and has the same mailboxes.
     sum_order_->follow_milestones(stream);
     const std::size_t round = sum_->most_bytes() / sizeof(Int);
@@ -129,7 +127,6 @@ class PeerTransport final : public ChannelTransport {
     sum_order_->set_milestone(stream);
   }
 
-  Nodes nodes_;
   std::unique_ptr<Mailboxes> mailboxes_;
   std::unique_ptr<Channel> occasional_;
   std::vector<Parcel> room_out_, room_in_;  // for each other rank of the node

@@ -12,8 +12,7 @@ __global__ void signal_kernel(const __grid_constant__ Signals signals) { signal_
 
 void await_on_stream(const Arrivals& arrivals, void* stream) {
   if (arrivals.progress == nullptr) return;
-  await_kernel<<<1, kOneWarp, 0, static_cast<cudaStream_t>(stream)>>>(arrivals);
-  check_launch();
+  launch_early(await_kernel, {1, kOneWarp}, static_cast<cudaStream_t>(stream), arrivals);
 }
 
 void signal_on_stream(const Signals& signals, void* stream) {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "comm/signals.hpp"
-#include "core/cuda_check.hpp"
+#include "core/early_launch.cuh"
 #include "core/math.hpp"
 
 namespace tessera {
@@ -37,6 +37,7 @@ __device__ inline void await_sender(const Arrivals& arrivals, int rank) {
 }
 
 __device__ inline void await_in_block(const Arrivals& arrivals) {
+  await_earlier_kernels();
   if (arrivals.progress == nullptr) return;
   for (int i = static_cast<int>(threadIdx.x); i < arrivals.count; i += static_cast<int>(blockDim.x))
     await_sender(arrivals, arrivals.senders[i]);
@@ -80,8 +81,8 @@ void launch_transfer(int count, const Body& body, Arrivals arrivals, const Signa
   const int blocks = std::min(divide_up(count, kTransferBlockSize), kMostBlocks);
   if (blocks == 0 || blocks > arrivals.most_blocks) await_on_stream(std::exchange(arrivals, {}), stream);
   if (blocks == 0) return signal_on_stream(signals, stream);
-  transfer_kernel<<<blocks, kTransferBlockSize, 0, static_cast<cudaStream_t>(stream)>>>(count, body, arrivals, signals);
-  check_launch();
+  launch_early(transfer_kernel<Body>, {blocks, kTransferBlockSize}, static_cast<cudaStream_t>(stream), count, body,
+               arrivals, signals);
 }
 
 }  // namespace tessera

@@ -52,12 +52,13 @@ enum class GraphEvent {
 // together when the first of them is needed.
 class Transport : public Network {
  public:
+  [[nodiscard]] virtual const Nodes& nodes() const = 0;
+
   // It does not communicate.
   virtual std::unique_ptr<Channel> make_channel() = 0;
 
   // A sum whose first parcels travel with those of a receipt. It ends on no rank before the others of the node have
   // had theirs, and so is its answer.
-  virtual void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) = 0;
   virtual void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) = 0;
 
   // Sends the waiting parcels on their way, as a receipt does. Where other ranks have a receipt, one without must call
@@ -73,7 +74,8 @@ class Transport : public Network {
 class Mailboxes;
 
 // Everything goes through the network.
-std::unique_ptr<Transport> make_transport(const World& world, std::unique_ptr<Network> network, bool on_gpu);
+std::unique_ptr<Transport> make_transport(const World& world, const Nodes& nodes, std::unique_ptr<Network> network,
+                                          bool on_gpu);
 // For GPU memory. Within a node, ranks write into each other's mailboxes.
 std::unique_ptr<Transport> make_peer_transport(const World& world, const Nodes& nodes,
                                                std::unique_ptr<Mailboxes> mailboxes, std::unique_ptr<Network> network);

@@ -67,6 +67,7 @@ __global__ void __launch_bounds__(ForceCache::kBlockSize, 4)
                          const __grid_constant__ ForceSums<SinglePrecision> forces) {
   __shared__ ForceCache::Storage storage;
   const ForceCache cache(storage, forces);
+  await_earlier_kernels();
   const int i = static_cast<int>(blockIdx.x * ForceCache::kBlockSize + threadIdx.x);
   if (i < count) body(i, cache);
   cache.flush();
@@ -75,9 +76,8 @@ __global__ void __launch_bounds__(ForceCache::kBlockSize, 4)
 // Calls body(i, cache), which adds to the cache in place of body.forces.
 template <class Body>
 void for_each_with_force_cache(DeviceStream& stream, int count, const Body& body) {
-  cached_forces_kernel<<<divide_up(count, ForceCache::kBlockSize), ForceCache::kBlockSize, 0, stream.handle()>>>(
-      count, body, body.forces);
-  check_launch();
+  launch_early(cached_forces_kernel<Body>, {divide_up(count, ForceCache::kBlockSize), ForceCache::kBlockSize},
+               stream.handle(), count, body, body.forces);
 }
 
 }  // namespace tessera

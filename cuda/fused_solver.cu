@@ -4,6 +4,7 @@ namespace tessera {
 namespace {
 
 constexpr int kPlaneBlockSize = 256;
+constexpr int kWidePlaneBlockSize = 512;
 constexpr int kColumnsPerBlock = 8;  // 64 bytes of each plane
 constexpr int kColumnBlockSize = 256;
 constexpr std::size_t kSharedBytesLimit = 48 * 1024;
@@ -31,9 +32,11 @@ __device__ void for_each_in_block(int count, Body body) {
   for (int i = static_cast<int>(threadIdx.x); i < count; i += static_cast<int>(blockDim.x)) body(i);
 }
 
-__global__ void __launch_bounds__(kPlaneBlockSize)
+template <int kRadix>
+__global__ void __launch_bounds__(kWidePlaneBlockSize, kRadix > kLargestRadix ? 1 : 2)
     planes_forward_kernel(const __grid_constant__ FusedSolver solver, const TakeCharges<SinglePrecision> charges,
                           ComplexF* spectrum) {
+  await_earlier_kernels();
   const Plane plane(solver);
   const int nz = solver.points.z;
   const int size = solver.points.y * nz / 2;
@@ -47,7 +50,7 @@ __global__ void __launch_bounds__(kPlaneBlockSize)
     ComplexF& value = plane.rows[i + solver.row_length.quotient(i)];
     value = {charges.convert(__float_as_int(value.real)), charges.convert(__float_as_int(value.imaginary))};
   });
-  solver.z.to_frequencies(plane.rows, plane.along_z);
+  solver.z.to_frequencies<kRadix>(plane.rows, plane.along_z);
 
   // The even part of a line's spectrum is the first row's, and the odd part the second's.
   for_each_in_block(size / 2, [&](int i) {
@@ -59,7 +62,7 @@ __global__ void __launch_bounds__(kPlaneBlockSize)
     plane.columns[pair * nz + k] = mad(0.5F, ahead + behind, {});
     plane.columns[pair * nz + nz / 2 + k] = mad(0.5F, times_i(behind - ahead), {});
   });
-  solver.y.to_frequencies(plane.columns, plane.along_y);
+  solver.y.to_frequencies<kRadix>(plane.columns, plane.along_y);
   for_each_in_block(size, [&](int i) {
     spectrum[blockIdx.x * size + i] = plane.columns[i];
     reinterpret_cast<int2*>(sums)[i] = {};
@@ -71,6 +74,7 @@ __global__ void __launch_bounds__(kColumnBlockSize, 4)
     columns_kernel(const __grid_constant__ FusedSolver solver, const __grid_constant__ Function influence,
                    ComplexF* spectrum) {
   __shared__ ComplexF columns[kLargestRadix * kLargestRadix * kColumnsPerBlock];
+  await_earlier_kernels();
   const int plane_size = solver.points.y * solver.points.z / 2;
   const int count = solver.points.x * kColumnsPerBlock;
   const int column = static_cast<int>(blockIdx.x * kColumnsPerBlock + threadIdx.x % kColumnsPerBlock);
@@ -90,13 +94,15 @@ __global__ void __launch_bounds__(kColumnBlockSize, 4)
                     [&](int i) { spectrum[i / kColumnsPerBlock * plane_size + column] = columns[i]; });
 }
 
-__global__ void __launch_bounds__(kPlaneBlockSize)
+template <int kRadix>
+__global__ void __launch_bounds__(kWidePlaneBlockSize, kRadix > kLargestRadix ? 1 : 2)
     planes_backward_kernel(const __grid_constant__ FusedSolver solver, const ComplexF* spectrum, float* potential) {
+  await_earlier_kernels();
   const Plane plane(solver);
   const int nz = solver.points.z;
   const int size = solver.points.y * nz / 2;
   for_each_in_block(size, [&](int i) { plane.columns[i] = spectrum[blockIdx.x * size + i]; });
-  solver.y.from_frequencies(plane.columns, plane.along_y);
+  solver.y.from_frequencies<kRadix>(plane.columns, plane.along_y);
 
   for_each_in_block(size / 2, [&](int i) {
     const int pair = solver.half_row.quotient(i);
@@ -108,7 +114,7 @@ __global__ void __launch_bounds__(kPlaneBlockSize)
     line[solver.z.place_of(k == 0 ? nz / 2 : nz - k)] =
         k == 0 ? ComplexF{} : conjugate(first) + times_i(conjugate(second));
   });
-  solver.z.from_frequencies(plane.rows, plane.along_z);
+  solver.z.from_frequencies<kRadix>(plane.rows, plane.along_z);
 
   float* values = potential + blockIdx.x * 2 * size;
   for_each_in_block(size, [&](int i) {
@@ -118,26 +124,56 @@ __global__ void __launch_bounds__(kPlaneBlockSize)
   });
 }
 
+// Lets the planes' kernels have more shared memory, and returns how much. Beyond that, a plane is too much work for
+// one block.
+std::size_t claim_shared_memory() {
+  constexpr int kMostBytes = 80 * 1024;
+  int device = 0;
+  int bytes = 0;
+  check(cudaGetDevice(&device), "asking for the GPU");
+  check(cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device), "asking for shared memory");
+  bytes = std::min(bytes, kMostBytes);
+  const auto claim = [&](auto... kernels) {
+    (check(cudaFuncSetAttribute(kernels, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+           "asking for shared memory"),
+     ...);
+  };
+  claim(planes_forward_kernel<kLargestRadix>, planes_backward_kernel<kLargestRadix>,
+        planes_forward_kernel<kLargestWideRadix>, planes_backward_kernel<kLargestWideRadix>);
+  return bytes;
+}
+
 }  // namespace
 
-std::optional<FusedSolver> FusedSolver::for_grid(Vec3i points) {
-  const std::optional<LineFft> x = LineFft::of_length(points.x);
-  const std::optional<LineFft> y = LineFft::of_length(points.y);
-  const std::optional<LineFft> z = LineFft::of_length(points.z);
-  if (!x || !y || !z || Plane::bytes(points) > kSharedBytesLimit) return std::nullopt;
-  return FusedSolver{
-      points, *x, *y, *z, SmallDivisor(points.y / 2), SmallDivisor(points.z), SmallDivisor(points.z / 2)};
+std::optional<FusedSolver> FusedSolver::for_grid(Vec3i points, bool is_awaited) {
+  const int radix = is_awaited ? kLargestWideRadix : kLargestRadix;
+  const std::optional<LineFft> x = LineFft::of_length(points.x, kLargestRadix);
+  const std::optional<LineFft> y = LineFft::of_length(points.y, radix);
+  const std::optional<LineFft> z = LineFft::of_length(points.z, radix);
+  if (!x || !y || !z || Plane::bytes(points) > (is_awaited ? claim_shared_memory() : kSharedBytesLimit))
+    return std::nullopt;
+  return FusedSolver{points,
+                     *x,
+                     *y,
+                     *z,
+                     SmallDivisor(points.y / 2),
+                     SmallDivisor(points.z),
+                     SmallDivisor(points.z / 2),
+                     is_awaited ? kWidePlaneBlockSize : kPlaneBlockSize};
 }
 
 template <class Function>
 void FusedSolver::solve(DeviceStream& stream, const TakeCharges<SinglePrecision>& charges, const Function& influence,
                         ComplexF* spectrum) const {
   const int column_blocks = divide_up(points.y * points.z / 2, kColumnsPerBlock);
-  planes_forward_kernel<<<points.x, kPlaneBlockSize, Plane::bytes(points), stream.handle()>>>(*this, charges, spectrum);
-  columns_kernel<<<column_blocks, kColumnBlockSize, 0, stream.handle()>>>(*this, influence, spectrum);
-  planes_backward_kernel<<<points.x, kPlaneBlockSize, Plane::bytes(points), stream.handle()>>>(*this, spectrum,
-                                                                                               charges.charges);
-  check_launch();
+  const LaunchShape planes{points.x, plane_threads, Plane::bytes(points)};
+  const bool is_wide = std::max(y.largest_radix(), z.largest_radix()) > kLargestRadix;
+  launch_early(is_wide ? planes_forward_kernel<kLargestWideRadix> : planes_forward_kernel<kLargestRadix>, planes,
+               stream.handle(), *this, charges, spectrum);
+  launch_early(columns_kernel<Function>, {column_blocks, kColumnBlockSize}, stream.handle(), *this, influence,
+               spectrum);
+  launch_early(is_wide ? planes_backward_kernel<kLargestWideRadix> : planes_backward_kernel<kLargestRadix>, planes,
+               stream.handle(), *this, spectrum, charges.charges);
 }
 
 template void FusedSolver::solve(DeviceStream&, const TakeCharges<SinglePrecision>&, const Influence<SinglePrecision>&,

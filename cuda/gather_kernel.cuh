@@ -11,6 +11,7 @@ __global__ void __launch_bounds__(kGatherAtoms)
     gather_kernel(const Particle<SinglePrecision>* particles, int count, const MeshPatch patch,
                   const float* __restrict__ potential, const Lattice<SinglePrecision>* lattice,
                   ForceSums<SinglePrecision> forces) {
+  await_earlier_kernels();
   const int slot = static_cast<int>(blockIdx.x * kGatherAtoms + threadIdx.x);
   if (slot >= count) return;
   const Particle<SinglePrecision> particle = particles[slot];

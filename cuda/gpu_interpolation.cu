@@ -12,20 +12,18 @@ void GpuInterpolation::spread(DeviceStream& stream, const MeshSetup& setup, cons
     constexpr int kOrder = decltype(order)::value;
     const auto kernel =
         atoms.patch.extent.z < atoms.patch.points.z ? spread_kernel<kOrder, true> : spread_kernel<kOrder, false>;
-    kernel<<<divide_up(atoms.count, kSpreadAtoms), kSpreadAtoms, 0, stream.handle()>>>(
-        atoms.particles, atoms.count, atoms.patch, static_cast<float>(setup.charge_scale<P>()), charges, faults);
+    launch_early(kernel, {divide_up(atoms.count, kSpreadAtoms), kSpreadAtoms}, stream.handle(), atoms.particles,
+                 atoms.count, atoms.patch, static_cast<float>(setup.charge_scale<P>()), charges, faults);
   });
-  check_launch();
 }
 
 void GpuInterpolation::gather(DeviceStream& stream, const MeshSetup& setup, const MeshAtoms<P>& atoms,
                               const float* potential, const Lattice<P>* lattice, const ForceSums<P>& forces) {
   if (atoms.count == 0) return;
   with_spline_order(setup.order, [&](auto order) {
-    gather_kernel<decltype(order)::value><<<divide_up(atoms.count, kGatherAtoms), kGatherAtoms, 0, stream.handle()>>>(
-        atoms.particles, atoms.count, atoms.patch, potential, lattice, forces);
+    launch_early(gather_kernel<decltype(order)::value>, {divide_up(atoms.count, kGatherAtoms), kGatherAtoms},
+                 stream.handle(), atoms.particles, atoms.count, atoms.patch, potential, lattice, forces);
   });
-  check_launch();
 }
 
 }  // namespace tessera

@@ -7,7 +7,7 @@ GpuMesh::GpuMesh(const MeshSetup& setup)
       charge_sums_(setup.size()),
       values_(setup.size()),
       spectrum_(setup.spectrum_size()),
-      fused_(setup.on_own_rank ? std::nullopt : FusedSolver::for_grid(setup.points)) {
+      fused_(setup.on_own_rank ? std::nullopt : FusedSolver::for_grid(setup.points, setup.is_shared)) {
   if (!fused_) fft_.emplace(std::vector{setup.points.x, setup.points.y, setup.points.z}, 1);
 }
 

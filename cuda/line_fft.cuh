@@ -4,6 +4,7 @@
 // of order, which a convolution does not mind; the transform back takes them in that order.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "core/device_backend.cuh"
@@ -86,12 +87,14 @@ __device__ void run_pass(ComplexF* data, Lines lines, FftPass pass) {
   }
 }
 
+// Up to the first, a kernel needs so few registers that it runs well beside others.
 inline constexpr int kLargestRadix = 10;
+inline constexpr int kLargestWideRadix = 16;
 
-template <int R = kLargestRadix>
+template <int R>
 __device__ void run_pass_of_any_radix(ComplexF* data, Lines lines, FftPass pass) {
   if constexpr (R > 2) {
-    if (pass.radix < R) return run_pass_of_any_radix<R - 1>(data, lines, pass);
+    if (pass.radix < R) return run_pass_of_any_radix<R - (R > kLargestRadix ? 2 : 1)>(data, lines, pass);
   }
   run_pass<R>(data, lines, pass);
 }
@@ -99,13 +102,17 @@ __device__ void run_pass_of_any_radix(ComplexF* data, Lines lines, FftPass pass)
 // Both directions have a negative exponent; the caller conjugates in between.
 class LineFft {
  public:
-  // Empty if the length is not the product of two radices.
-  static std::optional<LineFft> of_length(int length) {
-    for (int first = static_cast<int>(std::sqrt(length)); first >= 2; --first) {
-      if (length % first == 0 && length / first <= kLargestRadix) return LineFft(first, length / first);
+  // Empty if the length is not the product of two radices. The wide ones are even.
+  static std::optional<LineFft> of_length(int length, int largest_radix) {
+    for (int first = std::min(static_cast<int>(std::sqrt(length)), kLargestRadix); first >= 2; --first) {
+      const int second = length / first;
+      if (length % first == 0 && second <= largest_radix && (second <= kLargestRadix || second % 2 == 0))
+        return LineFft(first, second);
     }
     return std::nullopt;
   }
+
+  [[nodiscard]] int largest_radix() const { return second_.divisor; }
 
   [[nodiscard]] __device__ int frequency_at(int place) const {
     return second_.quotient(place) + first_.divisor * second_.remainder(place);
@@ -115,12 +122,19 @@ class LineFft {
   }
 
   // These synchronise the block before and after.
-  __device__ void to_frequencies(ComplexF* data, Lines lines) const { transform(data, lines, true); }
-  __device__ void from_frequencies(ComplexF* data, Lines lines) const { transform(data, lines, false); }
+  template <int kRadix = kLargestRadix>
+  __device__ void to_frequencies(ComplexF* data, Lines lines) const {
+    transform<kRadix>(data, lines, true);
+  }
+  template <int kRadix = kLargestRadix>
+  __device__ void from_frequencies(ComplexF* data, Lines lines) const {
+    transform<kRadix>(data, lines, false);
+  }
 
  private:
   LineFft(int first, int second) : first_(first), second_(second) {}
 
+  template <int kRadix>
   __device__ void transform(ComplexF* data, Lines lines, bool wide_first) const {
     const int first = first_.divisor;
     const int second = second_.divisor;
@@ -128,7 +142,7 @@ class LineFft {
     for (int round = 0; round < 2; ++round) {
       __syncthreads();
       const bool wide = (round == 0) == wide_first;
-      run_pass_of_any_radix(
+      run_pass_of_any_radix<kRadix>(
           data, lines,
           wide ? FftPass{first, second, 1, second, round == 0} : FftPass{second, first, second, 1, round == 0});
     }

@@ -114,6 +114,7 @@ template <int kOrder, bool kDividesZ>
 __global__ void __launch_bounds__(kSpreadAtoms)
     spread_kernel(const Particle<SinglePrecision>* particles, int count, const MeshPatch patch, float charge_scale,
                   int* grid, Faults faults) {
+  await_earlier_kernels();
   const int first = static_cast<int>(blockIdx.x) * kSpreadAtoms;
   const int slot = first + static_cast<int>(threadIdx.x);
   const Particle<SinglePrecision> particle = particles[std::min(slot, count - 1)];
@@ -134,22 +135,19 @@ __global__ void __launch_bounds__(kSpreadAtoms)
   // Where the domains divide z, those two ends are far apart, and each gets a tile of its own.
   TileBounds bounds = bounds_of(offset, charge != 0);
   if (bounds.fits<kOrder>()) return add_through_tile(stencil, charge, middle, offset, bounds, points, grid);
-  if constexpr (!kDividesZ) {
-    if (charge != 0) add_directly(stencil, charge, points, grid);
-    return;
-  }
-  const bool is_upper = 2 * offset.z > bounds.low.z + bounds.high.z;
-#pragma unroll 1
-  for (int half = 0; half < 2; ++half) {
-    const float part = is_upper == (half == 1) ? charge : 0;
-    __syncthreads();
-    bounds = bounds_of(offset, part != 0);
-    if (bounds.fits<kOrder>()) {
+  float left = charge;
+  if constexpr (kDividesZ) {
+    const bool is_upper = 2 * offset.z > bounds.low.z + bounds.high.z;
+    UNROLL for (const bool upper : {false, true}) {
+      const float part = is_upper == upper ? charge : 0;
+      __syncthreads();
+      bounds = bounds_of(offset, part != 0);
+      if (!bounds.fits<kOrder>()) continue;
       add_through_tile(stencil, part, middle, offset, bounds, points, grid);
-    } else if (part != 0) {
-      add_directly(stencil, part, points, grid);
+      left -= part;
     }
   }
+  if (left != 0) add_directly(stencil, left, points, grid);
 }
 
 }  // namespace tessera

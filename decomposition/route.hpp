@@ -52,15 +52,23 @@ class Route {
 
   // The loop fills the outbox, and its kernel signals the receivers.
   template <class Body>
-  void send(Stream& stream, int items, Body body) {
+  void send(Stream& stream, int items, const Body& body) {
     launch(stream, items, body, {}, channel_->before_send(stream.handle(), Channel::kWhole));
     channel_->after_send(stream.handle());
   }
 
   // The loop's kernel waits for the parcels. It must follow this rank's own send, even of nothing.
   template <class Body>
-  void receive(Stream& stream, int items, Body body) {
+  void receive(Stream& stream, int items, const Body& body) {
     launch(stream, items, body, channel_->before_receive(stream.handle()), {});
+  }
+
+  // Both in one kernel, which receives here and sends on the other route.
+  template <class Body>
+  void pass_on(Route& onward, Stream& stream, int items, const Body& body) {
+    const Arrivals arrivals = channel_->before_receive(stream.handle());
+    launch(stream, items, body, arrivals, onward.channel_->before_send(stream.handle(), Channel::kWhole));
+    onward.channel_->after_send(stream.handle());
   }
 
   // For parcels that later kernels read where they are.
@@ -88,7 +96,7 @@ class Route {
   }
 
   template <class Body>
-  static void launch(Stream& stream, int items, Body body, [[maybe_unused]] const Arrivals& arrivals,
+  static void launch(Stream& stream, int items, const Body& body, [[maybe_unused]] const Arrivals& arrivals,
                      [[maybe_unused]] const Signals& signals) {
     if constexpr (B::kOnGpu) {
       launch_transfer(items, body, arrivals, signals, stream.handle());

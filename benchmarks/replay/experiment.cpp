@@ -101,9 +101,9 @@ class Experiment {
         auto mailboxes = recording_mailboxes(make_peer_mailboxes(world_, recording_.nodes, true), recording_);
         return make_peer_transport(world, recording_.nodes, std::move(mailboxes), network());
       }
-      if (hardware_.on_gpu()) return make_transport(world, network(), true);
+      if (hardware_.on_gpu()) return make_transport(world, recording_.nodes, network(), true);
     }
-    return make_transport(world, recording_network(make_mpi_network(world_), recording_), false);
+    return make_transport(world, recording_.nodes, recording_network(make_mpi_network(world_), recording_), false);
   }
 
   std::unique_ptr<Transport> replayed_transport(const World& world, Playing& playing) const {
@@ -111,7 +111,7 @@ class Experiment {
       if (has_mailboxes())
         return make_peer_transport(world, recording_.nodes, replayed_mailboxes(playing), replayed_network(playing));
     }
-    return make_transport(world, replayed_network(playing), hardware_.on_gpu());
+    return make_transport(world, recording_.nodes, replayed_network(playing), hardware_.on_gpu());
   }
 
   std::unique_ptr<Simulation> start(const World& world, Transport& transport) {

@@ -99,12 +99,11 @@ class CheckedTransport final : public Transport {
   void sum(std::span<std::int32_t> values, void* stream) override { real_->sum(seen(values), stream); }
   void sum(std::span<std::int64_t> values, void* stream) override { real_->sum(seen(values), stream); }
 
-  void sum_beside(std::span<std::int32_t> values, void* stream, const Receipt& receipt) override {
-    real_->sum_beside(seen(values), stream, receipt);
-  }
   void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override {
     real_->sum_beside(seen(values), stream, receipt);
   }
+
+  [[nodiscard]] const Nodes& nodes() const override { return real_->nodes(); }
 
   std::unique_ptr<Channel> make_channel() override {
     return std::make_unique<CheckedChannel>(real_->make_channel(), referee_, ++channels_);

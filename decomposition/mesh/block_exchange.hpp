@@ -6,26 +6,51 @@
 
 namespace tessera {
 
-// Adds to each rank's block the integer charges that the others have spread on it. A stray travels as its index in the
-// mesh and its charge. Nothing comes back, so the caller must see to it that no rank packs again before all have
-// unpacked.
+// The loop body that adds received runs to a block.
+template <class Int>
+struct AddRuns {
+  const MeshRun<Int>* incoming;
+  PieceRuns runs;
+  MeshPatch block, needed;
+  Int* charges;
+
+  HOST_DEVICE void operator()(int run) const {
+    const MeshRun<Int> packed = incoming[run];
+    const auto add_point = [&](int i, int index) {
+      if (packed.values[i] != 0) atomic_add(charges[index], packed.values[i]);
+    };
+    runs.visit(run, add_point, [&](int /*first*/) {
+      UNROLL for (int i = 0; i < kStraysPerRun; ++i) {
+        Vec3i point = point_at(static_cast<int>(packed.values[2 * i]), block.points);
+        if (needed.holds(point) && block.locate(point, 1)) add_point(2 * i + 1, index_of(point, block.extent));
+      }
+    });
+  }
+};
+
+// Adds to each rank's block the integer charges that the others have spread on it. Nothing comes back, so the caller
+// must see to it that no rank sends again before all of its node have done `receive`.
 template <class B>
 class BlockExchange {
  public:
   using Int = typename B::Precision::Int;
   using Stream = typename B::Stream;
 
-  explicit BlockExchange(Transport& transport) : route_(transport) {}
+  explicit BlockExchange(Transport& transport) : nodes_(transport.nodes()), route_(transport), onward_(transport) {}
 
-  // All ranks call this, and the three stages in order.
+  // All ranks call this, and the four stages in order.
   void plan(Stream& stream, const std::vector<MeshBlock>& blocks, int rank) {
     own_ = blocks[rank];
-    const BlockParcels exports = exports_of(blocks, rank);
-    const BlockParcels imports = imports_of(blocks, rank);
-    route_.plan(stream, exports.parcels, imports.parcels);
-    exports_.plan(stream, exports.pieces);
-    imports_.plan(stream, imports.pieces);
+    const BlockTraffic traffic = block_traffic(blocks, nodes_, rank);
+    route_.plan(stream, traffic.exports.parcels, traffic.imports.parcels);
+    exports_.plan(stream, traffic.exports.pieces);
+    imports_.plan(stream, traffic.imports.pieces);
     strays_.resize(own_.stray_capacity);
+    passes_on_ = traffic.passes_on;
+    if (!passes_on_) return;
+    onward_.plan(stream, traffic.passed_on.parcels, traffic.passed_here.parcels);
+    passed_on_.plan(stream, traffic.passed_on.pieces);
+    passed_here_.plan(stream, traffic.passed_here.pieces);
   }
 
   void list_strays(Stream& stream, const Int* charges, Faults faults) {
@@ -34,7 +59,7 @@ class BlockExchange {
   }
 
   void send(Stream& stream, const Int* charges) {
-    const int* strays = strays_.data();
+    int* strays = strays_.data();
     const MeshPatch block = own_.block;
     const Outbox<MeshRun<Int>> outgoing = route_.outgoing();
     const PieceRuns runs = exports_.runs();
@@ -51,35 +76,38 @@ class BlockExchange {
       });
       outgoing[run] = packed;
     });
+    stream.for_each(own_.stray_capacity, [=] HOST_DEVICE(int i) { strays[i] = 0; });
   }
 
-  // It also clears the list of strays.
   void receive(Stream& stream, Int* charges) {
-    const MeshPatch block = own_.block;
-    const int stray_capacity = own_.stray_capacity;
-    const int received = route_.incoming_size();
-    int* strays = strays_.data();
+    const AddRuns<Int> add{route_.incoming(), imports_.runs(), own_.block, own_.needed, charges};
+    if (!passes_on_) return route_.receive(stream, add.runs.size, add);
+
     const MeshRun<Int>* incoming = route_.incoming();
-    const PieceRuns runs = imports_.runs();
-    route_.receive(stream, std::max(received, stray_capacity), [=] HOST_DEVICE(int run) {
-      if (run < stray_capacity) strays[run] = 0;
-      if (run >= received) return;
-      const MeshRun<Int> packed = incoming[run];
-      const auto add_point = [&](int i, int index) {
-        if (packed.values[i] != 0) atomic_add(charges[index], packed.values[i]);
+    const Outbox<MeshRun<Int>> outgoing = onward_.outgoing();
+    const PieceRuns runs = passed_on_.runs();
+    route_.pass_on(onward_, stream, runs.size + add.runs.size, [=] HOST_DEVICE(int run) {
+      if (run >= runs.size) return add(run - runs.size);
+      MeshRun<Int> packed{};
+      const auto copy_point = [&](int i, int index) {
+        packed.values[i] = incoming[index / kPointsPerRun].values[index % kPointsPerRun];
       };
-      runs.visit(run, add_point, [&](int /*first*/) {
-        UNROLL for (int i = 0; i < kStraysPerRun; ++i) {
-          Vec3i point = point_at(static_cast<int>(packed.values[2 * i]), block.points);
-          if (block.locate(point, 1)) add_point(2 * i + 1, index_of(point, block.extent));
-        }
-      });
+      runs.visit(run, copy_point, [&](int first) { packed = incoming[first / kStraysPerRun]; });
+      outgoing[run] = packed;
     });
   }
 
+  void receive_passed_on(Stream& stream, Int* charges) {
+    if (!passes_on_) return;
+    const AddRuns<Int> add{onward_.incoming(), passed_here_.runs(), own_.block, own_.needed, charges};
+    onward_.receive(stream, add.runs.size, add);
+  }
+
  private:
-  Route<B, MeshRun<Int>> route_;
-  BlockPieces<B> exports_, imports_;
+  const Nodes& nodes_;
+  Route<B, MeshRun<Int>> route_, onward_;
+  BlockPieces<B> exports_, imports_, passed_on_, passed_here_;
+  bool passes_on_ = false;
   MeshBlock own_{};
   typename B::template Buffer<int> strays_;
 };

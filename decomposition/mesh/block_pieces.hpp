@@ -1,6 +1,6 @@
 #pragma once
 
-#include "decomposition/mesh/mesh_blocks.hpp"
+#include "decomposition/mesh/block_traffic.hpp"
 
 namespace tessera {
 
@@ -9,16 +9,18 @@ struct PieceRuns {
   const BlockPiece* pieces;
   const int* starts;
   int count;
+  int size;  // in runs
 
-  // Calls on_point(place in the run, index in the block) for each of a run's points, or on_strays(number of the first).
+  // Calls on_point(place in the run, index in the grid) for each of a run's points, or on_strays(number of the first).
   template <class OnPoint, class OnStrays>
   HOST_DEVICE void visit(int run, OnPoint on_point, OnStrays on_strays) const {
     const int number = lower_bound_index(starts, count, run + 1) - 1;
-    const MeshPatch points = pieces[number].points;
+    const BlockPiece piece = pieces[number];
     const int place = run - starts[number];
-    if (points.size() == 0) return on_strays(place * kStraysPerRun);
+    if (piece.points.size() == 0) return on_strays(piece.first + place * kStraysPerRun);
     UNROLL for (int i = 0; i < kPointsPerRun; ++i) {
-      if (place * kPointsPerRun + i < points.size()) on_point(i, points.index_in_mesh(place * kPointsPerRun + i));
+      const int point = place * kPointsPerRun + i;
+      if (point < piece.points.size()) on_point(i, piece.first + piece.points.index_in_mesh(point));
     }
   }
 };
@@ -32,13 +34,17 @@ class BlockPieces {
     for (const BlockPiece& piece : pieces) starts.push_back(starts.back() + piece.runs);
     stream.upload(pieces, pieces_);
     stream.upload(starts, starts_);
+    size_ = starts.back();
   }
 
-  [[nodiscard]] PieceRuns runs() const { return {pieces_.data(), starts_.data(), static_cast<int>(pieces_.size())}; }
+  [[nodiscard]] PieceRuns runs() const {
+    return {pieces_.data(), starts_.data(), static_cast<int>(pieces_.size()), size_};
+  }
 
  private:
   typename B::template Buffer<BlockPiece> pieces_;
   typename B::template Buffer<int> starts_;
+  int size_ = 0;
 };
 
 }  // namespace tessera

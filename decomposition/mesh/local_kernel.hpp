@@ -71,8 +71,7 @@ class LocalKernel {
   Vec3i sample_points_;
   typename B::template Buffer<Real> samples_, spectrum_;
   typename B::template Buffer<int> changed_;
-  SeparableMap<B, GridChange::kGrows> to_block_;
-  SeparableMap<B, GridChange::kShrinks> to_samples_;
+  SeparableMap<B> to_block_, to_samples_;
 };
 
 }  // namespace tessera

@@ -17,36 +17,7 @@ int stray_capacity(const MeshPatch& core, const MeshPatch& range) {
     if (core.extent[axis] < core.points[axis]) surface += 2 * (core.size() / core.extent[axis]);
   }
   const int capacity = std::min(std::max(surface / kSurfacePerStray, kLeastCapacity), range.size() - core.size());
-  return kStraysPerRun * divide_up(capacity, kStraysPerRun);
-}
-
-// Two patches can meet at both ends of an axis.
-std::vector<MeshPatch> overlaps(const MeshPatch& a, const MeshPatch& b) {
-  std::vector<MeshPatch> found{a};
-  for (int axis = 0; axis < 3; ++axis) {
-    for (MeshPatch part : std::exchange(found, {})) {
-      for (const int boxes : {-1, 0, 1}) {
-        const int start = b.origin[axis] + boxes * a.points[axis];
-        part.origin[axis] = std::max(a.origin[axis], start);
-        part.extent[axis] = std::min(a.origin[axis] + a.extent[axis], start + b.extent[axis]) - part.origin[axis];
-        if (part.extent[axis] > 0) found.push_back(part);
-      }
-    }
-  }
-  return found;
-}
-
-void add_parcel(BlockParcels& list, int peer, const MeshBlock& sender, const MeshBlock& receiver,
-                const MeshPatch& own) {
-  if (overlaps(sender.range, receiver.needed).empty()) return;
-  Parcel& parcel = list.parcels.emplace_back(Parcel{peer, 0});
-  const auto add = [&](const BlockPiece& piece) {
-    list.pieces.push_back(piece);
-    parcel.size += piece.runs;
-  };
-  for (const MeshPatch& part : overlaps(sender.core, receiver.needed))
-    add({{own.extent, corner_within(own, part), part.extent}, divide_up(part.size(), kPointsPerRun)});
-  if (sender.stray_capacity > 0) add({{}, sender.stray_capacity / kStraysPerRun});
+  return kStraysPerRun * std::max(1, divide_up(capacity, kStraysPerRun));
 }
 
 }  // namespace
@@ -80,22 +51,6 @@ Vec3i corner_within(const MeshPatch& outer, const MeshPatch& inner) {
   for (int axis = 0; axis < 3; ++axis)
     corner[axis] = modulo(inner.origin[axis] - outer.origin[axis], outer.points[axis]);
   return corner;
-}
-
-BlockParcels exports_of(const std::vector<MeshBlock>& blocks, int rank) {
-  BlockParcels list;
-  for (int peer = 0; peer < std::ssize(blocks); ++peer) {
-    if (peer != rank) add_parcel(list, peer, blocks[rank], blocks[peer], blocks[rank].block);
-  }
-  return list;
-}
-
-BlockParcels imports_of(const std::vector<MeshBlock>& blocks, int rank) {
-  BlockParcels list;
-  for (int peer = 0; peer < std::ssize(blocks); ++peer) {
-    if (peer != rank) add_parcel(list, peer, blocks[peer], blocks[rank], blocks[rank].block);
-  }
-  return list;
 }
 
 }  // namespace tessera

@@ -1,10 +1,12 @@
-// The geometry of a two-level mesh: each rank's block of the fine mesh, and what the ranks send each other.
+// The geometry of a two-level mesh: each rank's block of the fine mesh.
 #pragma once
 
-#include "comm/transport.hpp"
 #include "decomposition/domain_layout.hpp"
 
 namespace tessera {
+
+// A stray travels as its index in the mesh and its charge.
+inline constexpr int kStraysPerRun = kPointsPerRun / 2;
 
 // All are patches of the fine mesh, and lie within `block`.
 struct MeshBlock {
@@ -18,7 +20,7 @@ struct MeshBlock {
   MeshPatch block;
   // It holds the range, and its place in the block depends on the block's size alone.
   MeshPatch window;
-  int stray_capacity;  // in points, and even
+  int stray_capacity;  // in points, and one or more whole runs
 
   bool operator==(const MeshBlock&) const = default;
 };
@@ -28,22 +30,5 @@ std::vector<MeshBlock> mesh_blocks(const DomainLayout& layout, const MeshSetup& 
 
 // Where a patch starts within another that holds it.
 Vec3i corner_within(const MeshPatch& outer, const MeshPatch& inner);
-
-// A part of a parcel: a box of a core's points, or the sender's list of strays.
-struct BlockPiece {
-  MeshPatch points;  // as a patch of the block of the rank that lists the piece; empty for the strays
-  int runs;
-};
-
-// One rank's parcels in one direction. Their sizes count runs.
-struct BlockParcels {
-  std::vector<Parcel> parcels;
-  std::vector<BlockPiece> pieces;
-};
-
-inline constexpr int kStraysPerRun = kPointsPerRun / 2;
-
-BlockParcels exports_of(const std::vector<MeshBlock>& blocks, int rank);
-BlockParcels imports_of(const std::vector<MeshBlock>& blocks, int rank);
 
 }  // namespace tessera

@@ -1,6 +1,11 @@
 #pragma once
 
+#include "physics/axis_product.hpp"
 #include "physics/mesh_levels.hpp"
+
+#ifdef __CUDACC__
+#include "cuda/axis_product_kernel.cuh"
+#endif
 
 namespace tessera {
 
@@ -21,42 +26,8 @@ struct StoreIn {
   HOST_DEVICE void operator()(Vec3i point, Real value) const { grid[point] = value; }
 };
 
-template <class Real>
-struct alignas(2 * sizeof(Real)) RowEntry {
-  int column;
-  Real weight;
-};
-
-// The loop body that multiplies a grid by a matrix along one axis. An item is a point of the result.
-template <int kAxis, class Real, class Source, class Sink>
-struct AxisPass {
-  const int* row_starts;
-  const RowEntry<Real>* entries;
-  Vec3i extent;
-  Source source;
-  Sink sink;
-  const int* wanted;
-
-  HOST_DEVICE void operator()(int item) const {
-    if (wanted != nullptr && *wanted == 0) return;
-    const Vec3i point = point_at(item, extent);
-    const int end = row_starts[point[kAxis] + 1];
-    Vec3i from = point;
-    Real sum = 0;
-    UNROLL_BY_EIGHT for (int i = row_starts[point[kAxis]]; i < end; ++i) {
-      const RowEntry<Real> entry = entries[i];
-      from[kAxis] = entry.column;
-      sum = mad(entry.weight, static_cast<Real>(source[from]), sum);
-    }
-    sink(point, sum);
-  }
-};
-
-// The pass next to the larger grid is the one along x, in which a warp reads and writes successive words.
-enum class GridChange { kShrinks, kGrows };
-
 // Applies AxisMatrices in three passes. It reads source[point], and hands the results to sink(point, value).
-template <class B, GridChange kChange>
+template <class B>
 class SeparableMap {
  public:
   using Real = typename B::Precision::Real;
@@ -64,24 +35,14 @@ class SeparableMap {
 
   // The launches depend on the matrices' shapes alone.
   void plan(Stream& stream, const AxisMatrices& matrices) {
-    std::vector<int> row_starts{0};
-    std::vector<RowEntry<Real>> entries;
     for (int axis = 0; axis < 3; ++axis) {
-      const SparseMatrix& matrix = matrices[axis];
+      const AxisMatrix& matrix = matrices[axis];
+      stream.upload(std::vector<Real>(matrix.entries.begin(), matrix.entries.end()), matrices_[axis]);
       from_[axis] = matrix.columns;
       to_[axis] = matrix.rows;
-      first_row_[axis] = static_cast<int>(row_starts.size()) - 1;
-      std::vector<std::vector<RowEntry<Real>>> rows(matrix.rows);
-      for (const auto& [row, column, weight] : matrix.entries) rows[row].push_back({column, static_cast<Real>(weight)});
-      for (const std::vector<RowEntry<Real>>& row : rows) {
-        entries.insert(entries.end(), row.begin(), row.end());
-        row_starts.push_back(static_cast<int>(entries.size()));
-      }
     }
-    stream.upload(row_starts, row_starts_);
-    stream.upload(entries, entries_);
-    after_one_.resize(product(extent_after(1)));
-    after_two_.resize(product(extent_after(2)));
+    after_x_.resize(from_.y * from_.z * to_.x);
+    after_y_.resize(from_.z * to_.x * to_.y);
   }
 
   // Given a flag in the backend's memory, the kernels do nothing unless it is set.
@@ -94,38 +55,32 @@ class SeparableMap {
   // The same in two parts.
   template <class Source>
   void begin(Stream& stream, Source source, const int* wanted = nullptr) {
-    const GridView<Real> first{after_one_.data(), extent_after(1)};
-    pass<0>(stream, source, StoreIn<Real>{first}, wanted);
-    pass<1>(stream, first, StoreIn<Real>{{after_two_.data(), extent_after(2)}}, wanted);
+    pass(stream, 0, from_, source, StoreIn<Real>{after_x()}, wanted);
+    pass(stream, 1, after_x().extent, after_x(), StoreIn<Real>{after_y()}, wanted);
   }
 
   template <class Sink>
   void finish(Stream& stream, Sink sink, const int* wanted = nullptr) {
-    pass<2>(stream, GridView<Real>{after_two_.data(), extent_after(2)}, sink, wanted);
+    pass(stream, 2, after_y().extent, after_y(), sink, wanted);
   }
 
  private:
-  static constexpr int axis_of(int pass) { return kChange == GridChange::kShrinks ? pass : 2 - pass; }
+  [[nodiscard]] GridView<Real> after_x() { return {after_x_.data(), {from_.y, from_.z, to_.x}}; }
+  [[nodiscard]] GridView<Real> after_y() { return {after_y_.data(), {from_.z, to_.x, to_.y}}; }
 
-  [[nodiscard]] Vec3i extent_after(int passes) const {
-    Vec3i extent = from_;
-    for (int pass = 0; pass < passes; ++pass) extent[axis_of(pass)] = to_[axis_of(pass)];
-    return extent;
+  template <class Source, class Sink>
+  void pass(Stream& stream, int axis, Vec3i extent, Source source, Sink sink, const int* wanted) {
+    const AxisProduct<Real, Source, Sink> product{matrices_[axis].data(), to_[axis], extent, source, sink, wanted};
+    if constexpr (B::kOnGpu) {
+      multiply_in_tiles(stream, product);
+    } else {
+      stream.for_each(product.lines() * product.rows, product);
+    }
   }
 
-  template <int kPass, class Source, class Sink>
-  void pass(Stream& stream, Source source, Sink sink, const int* wanted) {
-    constexpr int kAxis = axis_of(kPass);
-    const Vec3i extent = extent_after(kPass + 1);
-    stream.for_each(product(extent),
-                    AxisPass<kAxis, Real, Source, Sink>{row_starts_.data() + first_row_[kAxis], entries_.data(), extent,
-                                                        source, sink, wanted});
-  }
-
-  Vec3i from_, to_, first_row_;
-  typename B::template Buffer<int> row_starts_;
-  typename B::template Buffer<RowEntry<Real>> entries_;
-  typename B::template Buffer<Real> after_one_, after_two_;
+  Vec3i from_, to_;
+  std::array<typename B::template Buffer<Real>, 3> matrices_;
+  typename B::template Buffer<Real> after_x_, after_y_;
 };
 
 }  // namespace tessera

@@ -12,7 +12,7 @@ namespace tessera {
 // Each rank gets its neighbours' charges once and solves its own block, while all ranks sum and solve a coarse level.
 //
 //   mesh   | spread > send ............ receive > block solve .........| add > gather
-//   coarse |        > restrict > sum ..........> ... > solve > prolong |
+//   coarse |        > to waves > sum .........> convolve > to the mesh |
 template <class Platform>
 class TwoLevelMesh final : public MeshLayout<Platform> {
  public:
@@ -63,6 +63,8 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
   void lead(Stream& other) override {
     Base::lead(other);
     other.wait_for(beside_);
+    // In this moment the sum's first kernel takes its place. Otherwise it would wait out the first wave of pairs.
+    other.for_each(1, typename Route<B, int>::Nothing{});
   }
 
   // The halo's positions have gone ahead, in the time that the charges took.
@@ -79,9 +81,9 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
     } else {
       receipt();
     }
+    this->timed(Phase::kPmeWait, [&] { exchange_.receive_passed_on(stream, block_->charges().first); });
     this->timed(Phase::kPmeFft, [&] { block_->solve(stream, step.sums, step.faults()); });
-    timed_beside(Phase::kPmeFft,
-                 [&] { coarse_.solve(beside_, this->world_.is_root() ? step.sums : ScalarSums{}, step.faults()); });
+    timed_beside(Phase::kPmeFft, [&] { coarse_.solve(beside_, this->world_.is_root() ? step.sums : ScalarSums{}); });
     stream.wait_for(beside_);
     this->timed(Phase::kPmeFft, [&] { coarse_.add_potential(stream, block_->potential().from(window_corner())); });
     this->gather(this->home_atoms(own().block), block_->potential().first, step.forces);
@@ -108,7 +110,7 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
   Transport& transport_;
   Stream beside_{Stream::Priority::kHighest};
   BlockExchange<B> exchange_;
-  CoarseSolver<Platform> coarse_;
+  CoarseSolver<B> coarse_;
   Vec3i reach_;
   std::vector<MeshBlock> blocks_;  // of all ranks
   std::optional<InfluenceTables<B>> local_influence_;

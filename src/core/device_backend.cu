@@ -27,7 +27,18 @@ bool has_ended(cudaError_t status) {
   return false;
 }
 
+__global__ void sample_kernel() {}
+
 }  // namespace
+
+bool kernels_can_start_early() {
+  static const bool can = [] {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, sample_kernel), "inspecting a kernel");
+    return attributes.ptxVersion >= 90;
+  }();
+  return can;
+}
 
 DeviceStream::DeviceStream(Priority priority) {
   int least = 0;

@@ -7,6 +7,7 @@
 
 #include "core/device_buffer.hpp"
 #include "core/device_stopwatch.hpp"
+#include "core/early_launch.cuh"
 #include "core/math.hpp"
 #include "core/precision.hpp"
 
@@ -16,6 +17,7 @@ inline constexpr int kLoopBlockSize = 128;
 
 template <class Body>
 __global__ void __launch_bounds__(kLoopBlockSize) for_each_kernel(int count, const __grid_constant__ Body body) {
+  await_earlier_kernels();
   const int i = static_cast<int>(blockIdx.x * kLoopBlockSize + threadIdx.x);
   if (i < count) body(i);
 }
@@ -30,10 +32,9 @@ class DeviceStream {
   ~DeviceStream();
 
   template <class Body>
-  void for_each(int count, Body body) {
+  void for_each(int count, const Body& body) {
     if (count == 0) return;
-    for_each_kernel<<<divide_up(count, kLoopBlockSize), kLoopBlockSize, 0, stream_>>>(count, body);
-    check_launch();
+    launch_early(for_each_kernel<Body>, {divide_up(count, kLoopBlockSize), kLoopBlockSize}, stream_, count, body);
   }
 
   template <class T>

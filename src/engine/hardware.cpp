@@ -51,7 +51,7 @@ Hardware::Hardware(const World& world, const HardwareRequest& request, Watchdog*
     if (world.size() > 1) return start_transport(choice);
     // One rank sends nothing, so it does not wait for NCCL to start.
     refuse_if_impossible(choice);
-    return make_transport(world, make_mpi_network(world), false);
+    return make_transport(world, nodes_, make_mpi_network(world), false);
   });
   if (world.size() == 1) chosen_.fallback_reason.clear();
   if (request.checks_ranks) chosen_.transport = make_checked_transport(world, std::move(chosen_.transport));
@@ -134,7 +134,7 @@ std::unique_ptr<Transport> Hardware::make_untested_transport(TransportChoice cho
       }
     }
   }
-  return make_transport(world_, make_network(choice, seconds), on_gpu_);
+  return make_transport(world_, nodes_, make_network(choice, seconds), on_gpu_);
 }
 
 std::unique_ptr<Simulation> Hardware::make_simulation(const Inputs& inputs, const Plan& plan) const {

@@ -61,10 +61,9 @@ struct MeshPatch {
   [[nodiscard]] HOST_DEVICE int index_in_mesh(int index) const { return index_of(point_in_mesh(index), points); }
 };
 
-// The second level of a two-level mesh, which takes the part of 1/r that is smooth even on a coarse grid.
+// The second level of a two-level mesh, which takes the part of 1/r that the longest waves can carry.
 struct CoarseLevel {
-  int ratio = 1;  // of its spacing to the fine one
-  int order = 0;
+  double ratio = 1;  // of the mesh's points to those waves, along each axis
   Splitting splitting;
 };
 
@@ -77,6 +76,7 @@ struct MeshSetup {
   double ewald_beta = 1;  // of the input, for reporting its reciprocal energy. It has no part in the forces
   double largest_charge = 1;
   bool on_own_rank = false;
+  bool is_shared = false;                   // among ranks, whose steps then wait for its solve
   bool box_changes = false;                 // between searches
   std::optional<CoarseLevel> coarse_level;  // where two levels are an option
   // For a mesh of LJ-PME, in place of the splitting. The Coulomb constant is then the factor on its function.

@@ -1,18 +1,17 @@
 #include "physics/mesh_levels.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace tessera {
 namespace {
 
-template <int kOrder = kHighestCoarseOrder>
-std::vector<double> spline_weights(int order, double fraction) {
-  if constexpr (kOrder > kMinPmeOrder) {
-    if (order < kOrder) return spline_weights<kOrder - 1>(order, fraction);
+template <class Entry>
+AxisMatrix matrix_of(int rows, int columns, Entry entry) {
+  AxisMatrix matrix{rows, columns, {}};
+  for (int column = 0; column < columns; ++column) {
+    for (int row = 0; row < rows; ++row) matrix.entries.push_back(entry(row, column));
   }
-  const Spline<double, kOrder> spline(fraction);
-  return {spline.weights.begin(), spline.weights.end()};
+  return matrix;
 }
 
 // Of the local kernel over space.
@@ -34,39 +33,34 @@ double periodic_sinc(int samples, double turns) {
 
 }  // namespace
 
-SparseMatrix SparseMatrix::transposed() const {
-  SparseMatrix result{columns, rows, entries};
-  for (Entry& entry : result.entries) std::swap(entry.row, entry.column);
-  return result;
+AxisMatrix AxisMatrix::transposed() const {
+  return matrix_of(columns, rows, [&](int column, int row) { return entries[column * rows + row]; });
 }
 
 AxisMatrices transposed(const AxisMatrices& matrices) {
   return {matrices[0].transposed(), matrices[1].transposed(), matrices[2].transposed()};
 }
 
-MeshSetup coarse_mesh(const MeshSetup& fine) {
-  const CoarseLevel& level = fine.coarse_level.value();
-  MeshSetup coarse = fine;
-  coarse.coarse_level.reset();
-  coarse.order = level.order;
-  coarse.spacing *= level.ratio;
-  coarse.splitting = level.splitting;
+Vec3i coarse_waves(const MeshSetup& fine) {
+  Vec3i waves;
   for (int axis = 0; axis < 3; ++axis)
-    coarse.points[axis] = next_fft_size(std::max(divide_up(fine.points[axis], level.ratio), 2 * kMinPmeOrder));
-  // A coarse point can then hold all that its fine points can.
-  coarse.largest_charge *= static_cast<double>(fine.size()) / coarse.size();
-  return coarse;
+    waves[axis] = static_cast<int>(std::ceil(fine.points[axis] / fine.coarse_level.value().ratio)) | 1;
+  return waves;
 }
 
 InfluenceSetup coarse_influence(const MeshSetup& fine) {
-  InfluenceSetup influence = influence_of(coarse_mesh(fine));
-  // The charges have been smoothed by the fine mesh's splines too.
+  MeshSetup coarse = fine;
+  coarse.points = coarse_waves(fine);
+  coarse.spacing *= fine.coarse_level.value().ratio;
+  coarse.splitting = fine.coarse_level.value().splitting;
+  InfluenceSetup influence = influence_of(coarse);
+  // Only the fine mesh's splines have smoothed the charges.
   auto deconvolution = influence.tables.begin();
   for (int axis = 0; axis < 3; ++axis) {
-    const int points = influence.points[axis];
-    for (int m = 0; m < points; ++m)
-      *deconvolution++ *=
-          spline_deconvolution(fine.order, static_cast<double>(std::min(m, points - m)) / fine.points[axis]);
+    const int waves = coarse.points[axis];
+    for (int m = 0; m < waves; ++m)
+      *deconvolution++ =
+          spline_deconvolution(fine.order, static_cast<double>(std::min(m, waves - m)) / fine.points[axis]);
   }
   // Ewald's sum has no term at k = 0, but the local kernel does. That matters with a net charge.
   influence.integral = -local_integral(fine);
@@ -76,18 +70,17 @@ InfluenceSetup coarse_influence(const MeshSetup& fine) {
   return influence;
 }
 
-AxisMatrices restriction(const MeshSetup& fine, const MeshPatch& patch) {
-  const MeshSetup coarse = coarse_mesh(fine);
+AxisMatrices wave_analysis(const MeshSetup& fine, const MeshPatch& patch) {
+  const Vec3i waves = coarse_waves(fine);
   AxisMatrices matrices;
   for (int axis = 0; axis < 3; ++axis) {
-    SparseMatrix& matrix = matrices[axis] = {coarse.points[axis], patch.extent[axis], {}};
-    for (int column = 0; column < matrix.columns; ++column) {
-      const std::div_t place = std::div((patch.origin[axis] + column) * matrix.rows, fine.points[axis]);
-      const std::vector<double> weights =
-          spline_weights(coarse.order, static_cast<double>(place.rem) / fine.points[axis]);
-      for (int i = 0; i < coarse.order; ++i)
-        matrix.entries.push_back({(place.quot + i) % matrix.rows, column, weights[i]});
-    }
+    const int points = fine.points[axis];
+    std::vector<double> period(points);
+    for (int i = 0; i < points; ++i) period[i] = std::cos(2 * kPi * i / points) + std::sin(2 * kPi * i / points);
+    matrices[axis] = matrix_of(waves[axis], patch.extent[axis], [&](int row, int column) {
+      const int wave = 2 * row > waves[axis] ? row - waves[axis] : row;
+      return period[modulo(wave * (patch.origin[axis] + column), points)];
+    });
   }
   return matrices;
 }
@@ -124,15 +117,12 @@ InfluenceSetup local_influence(const MeshSetup& fine, Vec3i reach) {
 AxisMatrices spectrum_interpolation(Vec3i points, Vec3i samples, Vec3i block) {
   AxisMatrices matrices;
   for (int axis = 0; axis < 3; ++axis) {
-    SparseMatrix& matrix = matrices[axis] = {half_spectrum(block)[axis], samples[axis], {}};
     // An influence function divides by the volume of the box, where the block's is meant.
     const double scale = static_cast<double>(points[axis]) / block[axis];
-    for (int row = 0; row < matrix.rows; ++row) {
-      for (int column = 0; column < matrix.columns; ++column) {
-        const double turns = static_cast<double>(row) / block[axis] - static_cast<double>(column) / samples[axis];
-        matrix.entries.push_back({row, column, scale * periodic_sinc(samples[axis], turns)});
-      }
-    }
+    matrices[axis] = matrix_of(half_spectrum(block)[axis], samples[axis], [&](int row, int column) {
+      const double turns = static_cast<double>(row) / block[axis] - static_cast<double>(column) / samples[axis];
+      return scale * periodic_sinc(samples[axis], turns);
+    });
   }
   return matrices;
 }

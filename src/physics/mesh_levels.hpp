@@ -1,39 +1,33 @@
 // The two levels of a mesh: the smooth part of 1/r is split once more. What ends at the second radius is the local
-// kernel, on the fine mesh. The rest lives on a coarse mesh. docs/physics.md has the method.
+// kernel, on the fine mesh. The rest is the coarse level: a sum over the mesh's longest waves. docs/physics.md has the
+// method.
 #pragma once
 
 #include "physics/mesh_convolution.hpp"
 
 namespace tessera {
 
-inline constexpr int kHighestCoarseOrder = 12;
-
-// Only the entries that are not zero.
-struct SparseMatrix {
-  struct Entry {
-    int row;
-    int column;
-    double weight;
-  };
-
+struct AxisMatrix {
   int rows = 0;
   int columns = 0;
-  std::vector<Entry> entries;
+  std::vector<double> entries;  // column by column
 
-  [[nodiscard]] SparseMatrix transposed() const;
+  [[nodiscard]] AxisMatrix transposed() const;
 };
 
 // A linear map between two grids that acts on each axis by itself.
-using AxisMatrices = std::array<SparseMatrix, 3>;
+using AxisMatrices = std::array<AxisMatrix, 3>;
 
 AxisMatrices transposed(const AxisMatrices& matrices);
 
 // The following take a mesh that has a coarse level.
 
-MeshSetup coarse_mesh(const MeshSetup& fine);
+// Along each axis. The counts are odd, and the order is a Fourier transform's: 0, 1, ..., -2, -1 waves across the box.
+Vec3i coarse_waves(const MeshSetup& fine);
 InfluenceSetup coarse_influence(const MeshSetup& fine);
-// Spreads the points of a patch on the coarse mesh, as if they were atoms. Its transpose gathers the potential.
-AxisMatrices restriction(const MeshSetup& fine, const MeshPatch& patch);
+// From the points of a patch to the amplitudes of those waves, each a product of cos + sin along the three axes. Its
+// transpose adds the waves up.
+AxisMatrices wave_analysis(const MeshSetup& fine, const MeshPatch& patch);
 
 // How many points the local kernel reaches along each axis.
 Vec3i local_reach(const MeshSetup& fine, const Box& box);

@@ -16,6 +16,10 @@ pytestmark = pytest.mark.parametrize("tessera", [CPU, GPU_PEER], indirect=True)
 ALONE = Layout(exchange="two-level")
 
 
+def layout_on(grid):
+    return Layout(int(np.prod([int(n) for n in grid.split("x")])), grid=grid, exchange="two-level")
+
+
 def water_column(folder, copies=6):
     """Long enough along x that a block is a part of it, and sheared."""
     inputs = write_water(folder, 6)
@@ -41,10 +45,21 @@ def test_any_ranks_compute_what_one_does_and_meet_the_accuracy_asked_for(tessera
         )
     }
     for grid in ("2x1x1", "5x1x1", "3x2x1"):
-        layout = Layout(int(np.prod([int(n) for n in grid.split("x")])), grid=grid, exchange="two-level")
+        layout = layout_on(grid)
         found = deviations(tessera.energy(inputs, layout=layout), alone, ROUNDING if tessera.device == "cpu" else MIXED)
         errors |= {f"{name} on {grid}": error for name, error in found.items()}
     assert_within(errors)
+
+
+@pytest.mark.parametrize(("grid", "sizes"), [("3x2x1", (2, 3)), ("5x1x1", (2,))])
+def test_charges_that_are_passed_on_within_a_node_give_the_same_bits(tessera, grid, sizes):
+    inputs = water_column(tessera.folder)
+    layout = layout_on(grid)
+    options = ["--steps", 12, *settings(nstxout_compressed=6)]
+    one_node = tessera.run(inputs, *options, layout=layout, name="one")
+    for size in sizes:
+        nodes = tessera.run(inputs, *options, "--ranks-per-node", size, layout=layout, name=f"nodes{size}")
+        assert_same_outputs(nodes, one_node)
 
 
 def test_a_run_under_a_barostat_follows_one_rank_and_resumes_with_its_bits(tessera):

@@ -35,7 +35,7 @@ TEST(Layout, PmeGoesWhereItCostsLeast) {
 
 TEST(Layout, BetweenNodesTheMeshHasTwoLevelsUntilMoreNodesDoNotPay) {
   Workload large = water({22, 22, 23});
-  large.mesh->coarse_level = {4, 8, {2.0, {1}}};
+  large.mesh->coarse_level = {4, {2.0, {1}}};
   EXPECT_EQ(choose_layout(large, {.ranks = 8, .pme_rank = {}}).pme, PmePlacement::kSlabOnEveryRank);
   EXPECT_EQ(choose_layout(large, {.ranks = 32, .pme_rank = {}, .nodes = 4}).pme, PmePlacement::kTwoLevels);
   Workload huge = water({44, 44, 46});

@@ -31,8 +31,9 @@ class Doctor {
   void run() {
     report_software();
     report_ranks();
-    test("testing MPI", "MPI on host memory",
-         [&] { check_transport<HostBackend>(world_, *make_transport(world_, make_mpi_network(world_), false)); });
+    test("testing MPI", "MPI on host memory", [&] {
+      check_transport<HostBackend>(world_, *make_transport(world_, Nodes::of(world_), make_mpi_network(world_), false));
+    });
 
     watchdog_.progress("setting up the devices");
     const Hardware hardware(world_, {DeviceChoice::kAuto, TransportChoice::kMpi}, &watchdog_);

@@ -95,9 +95,9 @@ void RunLog::describe_plan(const Plan& plan, const Hardware& hardware) {
                     "is below that of the settings given",
                     mesh->points.x, mesh->points.y, mesh->points.z, mesh->order, mesh->splitting.weights.size() - 1));
     if (plan.pme == PmePlacement::kTwoLevels) {
-      const MeshSetup coarse = coarse_mesh(*mesh);
-      record(fmt::format("Coarse level: {} x {} x {} points, order {}, beyond {:.2f} nm", coarse.points.x,
-                         coarse.points.y, coarse.points.z, coarse.order, coarse.splitting.cutoff));
+      const Vec3i waves = coarse_waves(*mesh);
+      record(fmt::format("Coarse level: {} x {} x {} waves, beyond {:.2f} nm", waves.x, waves.y, waves.z,
+                         mesh->coarse_level.value().splitting.cutoff));
     }
   }
   if (plan.dispersion_mesh) {

@@ -35,8 +35,8 @@ inline double update(double atoms) { return 7e-5 * atoms; }
 inline double interpolation(double atoms, int order) { return 1.8e-6 * std::pow(order, 3) * atoms; }
 // Both ways, with the convolution.
 inline double transform(double points) { return 3e-5 * points; }
-// Restricting a block's points to the coarse level, and prolonging back.
-inline double level_change(double points, int order) { return 2e-6 * order * points; }
+// From a block's points to the coarse level's waves and back, by the multiplications of one way.
+inline double level_change(double products) { return 2e-7 * products; }
 // On both sides of a transfer.
 inline double packing(double bytes) { return 1e-6 * bytes; }
 

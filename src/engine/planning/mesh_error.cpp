@@ -1,5 +1,6 @@
 #include "engine/planning/mesh_error.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "physics/mesh_convolution.hpp"
@@ -16,14 +17,13 @@ constexpr int kFirstCloud = 1;
 
 enum class Deconvolution { kInterpolating, kOptimal };
 
-WaveError wave_error(Vec3d turns, int order, Deconvolution kind) {
+WaveError spline_error(Vec3d turns, int order, Deconvolution kind) {
   constexpr int kAliases = 4;
   double gain = 1;
   double power = 1;
   double deconvolution = 1;
   double aliased_k2 = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    if (turns[axis] >= 0.5) return {1, 0};
     double axis_power = 0;
     double moment = 0;
     double at_nodes = 0;
@@ -43,7 +43,12 @@ WaveError wave_error(Vec3d turns, int order, Deconvolution kind) {
   return {std::max(0.0, 1 - 2 * deconvolution * gain + response * gain), std::max(0.0, response * (power - gain))};
 }
 
-std::vector<WaveError> wave_errors(int order, Deconvolution kind) {
+WaveError wave_error(Vec3d turns, std::optional<int> order, Deconvolution kind) {
+  if (std::max({turns.x, turns.y, turns.z}) >= 0.5) return {1, 0};
+  return order ? spline_error(turns, *order, kind) : WaveError{};
+}
+
+std::vector<WaveError> wave_errors(std::optional<int> order, Deconvolution kind) {
   // A Fibonacci spiral over one octant, out to beyond the corner of the grid's range.
   constexpr int kDirections = 21;
   std::vector<WaveError> errors(kNodesPerTurn * 7 / 8);
@@ -137,7 +142,7 @@ double PotentialError::at(double spacing, const Samples& damping) const {
       .uncorrelated;
 }
 
-SplittingTuner::SplittingTuner(double cutoff, int order, int degree)
+SplittingTuner::SplittingTuner(double cutoff, std::optional<int> order, int degree)
     : cutoff_(cutoff), wave_errors_(wave_errors(order, Deconvolution::kOptimal)) {
   for (int n = kFirstCloud; n <= degree; ++n) {
     std::vector<double>& cloud = clouds_.emplace_back();

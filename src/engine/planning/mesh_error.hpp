@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "model/run_parameters.hpp"
@@ -49,7 +50,8 @@ struct TunedSplitting {
 
 class SplittingTuner {
  public:
-  SplittingTuner(double cutoff, int order, int degree);
+  // Without an order, the waves that the grid resolves are summed exactly.
+  SplittingTuner(double cutoff, std::optional<int> order, int degree);
 
   // The splitting with the least error of one kind at this spacing.
   [[nodiscard]] TunedSplitting tune(double spacing, double MeshError::*kind = &MeshError::polar) const;

@@ -42,16 +42,14 @@ double typical_time(MeshSetup mesh, const Box& box, const CoarseLevel& level) {
 CoarseLevel choose_coarse_level(const MeshSetup& mesh, const Box& box, double allowed_error) {
   CoarseLevel best;
   double least_time = std::numeric_limits<double>::infinity();
-  for (const int order : {kMaxPmeOrder, kHighestCoarseOrder}) {
-    const SplittingTuner tuner(1, order, kHighestSplitDegree);
-    for (const int ratio : {3, 4, 5, 6, 8}) {
-      const CoarseLevel level{ratio, order,
-                              shortest_splitting(tuner, ratio * mesh.spacing, mesh.splitting.cutoff, allowed_error)};
-      const double time = typical_time(mesh, box, level);
-      if (time >= least_time) continue;
-      least_time = time;
-      best = level;
-    }
+  const SplittingTuner tuner(1, std::nullopt, kHighestSplitDegree);
+  for (const double ratio : {2.5, 3.0, 3.5, 4.0, 5.0, 6.0, 8.0}) {
+    const CoarseLevel level{ratio,
+                            shortest_splitting(tuner, ratio * mesh.spacing, mesh.splitting.cutoff, allowed_error)};
+    const double time = typical_time(mesh, box, level);
+    if (time >= least_time) continue;
+    least_time = time;
+    best = level;
   }
   return best;
 }

@@ -92,7 +92,10 @@ void lay_out_ranks(const State& state, const RankLayout& request, Plan& plan) {
   domains.slices = Slices(choice.grid);
   plan.pme = choice.pme;
   plan.forecast = {choice.microseconds, enough_gpus(workload, choice, request), fastest_nodes(workload, request)};
-  if (plan.mesh) plan.mesh->on_own_rank = plan.has_pme_rank();
+  if (plan.mesh) {
+    plan.mesh->on_own_rank = plan.has_pme_rank();
+    plan.mesh->is_shared = request.ranks > 1;
+  }
   if (!plan.mesh && request.pme_rank == true)
     plan.notes.emplace_back("--pme-ranks 1 is taken as 0, since there is no PME");
 }

@@ -11,6 +11,7 @@ namespace {
 using cost::kLeastKernel;
 
 constexpr double kNeighboursOnOtherNodes = 0.5;  // by bytes
+constexpr double kReceiversOnNode = 3;           // of one charge of a two-level mesh
 constexpr double kHaloAtomsShare = 0.3;          // what a halo atom adds to the pair kernels, in home atoms
 constexpr double kCrowding = 1.08;               // the kernels of several streams, against the sum of their times alone
 constexpr double kChainDelay = 1.17;             // a chain of short kernels beside the pairs, against its time alone
@@ -39,6 +40,14 @@ struct Machines {
   [[nodiscard]] double with_neighbours(double bytes) const { return message(bytes, kNeighboursOnOtherNodes, false); }
   [[nodiscard]] double with_all(double bytes) const { return message(bytes, 1 - 1.0 / nodes, true); }
 
+  // What several ranks of a node need crosses the network once, with other bytes, and is passed on within the node.
+  [[nodiscard]] double once_for_each_node(double bytes, double other_bytes) const {
+    if (nodes == 1) return with_neighbours(bytes);
+    const double far = kNeighboursOnOtherNodes * bytes;
+    return 3 * kLeastKernel + cost::packing(bytes) + links.exchange(0, far / kReceiversOnNode + other_bytes, false) +
+           links.direct(far);
+  }
+
   // Two stages within the node, between which its ranks share the bytes that leave it.
   [[nodiscard]] double sum_within_node(double bytes) const {
     return ranks > 1 ? 2 * (kLeastKernel + links.direct(bytes) + cost::packing(bytes)) : 0;
@@ -66,24 +75,25 @@ double solve(double points) { return 4 * kLeastKernel + cost::transform(points);
 
 MeshCost two_level_cost(const Workload& workload, const MeshSetup& mesh, DomainGrid grid, const Machines& machines) {
   const Vec3i reach = local_reach(mesh, workload.box);
-  double core = 1;
+  Vec3d core;
   double block = 1;
   for (int axis = 0; axis < 3; ++axis) {
     const double points = mesh.points[axis];
     const double margins = mesh.order + 2 * kCoreMargin * points / workload.box.height(axis);
-    core *= std::min(points, points / grid.shape[axis] + margins);
+    core[axis] = std::min(points, points / grid.shape[axis] + margins);
     block *= std::min(points, points / grid.shape[axis] + margins + 2 * reach[axis]);
   }
   // A core goes to each of the other blocks that it lies in.
-  const double bytes = 4 * core * (block * grid.size() / mesh.size() - 1);
-  const double coarse = coarse_mesh(mesh).size();
+  const double bytes = 4 * product(core) * (block * grid.size() / mesh.size() - 1);
+  const Vec3d waves = coarse_waves(mesh).as<double>();
+  const double wave_bytes = 8 * product(waves);
   const double own_atoms = cost::interpolation(workload.atoms / grid.size(), mesh.order);
-  const double level_change = cost::level_change(core, mesh.coarse_level.value().order);
-  // The coarse charges are summed within the node, and then cross the network with the fine ones.
-  const double exchange = machines.sum_within_node(4 * coarse) + machines.with_neighbours(bytes);
-  const double both_levels = std::max(solve(block), solve(coarse) + 2 * kLeastKernel);
-  return {own_atoms + cost::transform(block + coarse) + level_change + 2 * cost::packing(bytes),
-          8 * kLeastKernel + own_atoms + level_change + exchange + both_levels};
+  const double level_change = cost::level_change(waves.x * core.z * (core.x * core.y + waves.y * (core.y + waves.z)));
+  // The waves are summed within the node, and then cross the network with the charges.
+  const double wave_share = wave_bytes * (machines.nodes - 1) / machines.ranks;
+  const double exchange = machines.sum_within_node(wave_bytes) + machines.once_for_each_node(bytes, wave_share);
+  return {own_atoms + cost::transform(block) + level_change + 2 * cost::packing(bytes + wave_bytes),
+          5 * kLeastKernel + own_atoms + level_change + exchange + solve(block)};
 }
 
 MeshCost mesh_cost(const Workload& workload, DomainGrid grid, PmePlacement pme, const Machines& machines) {

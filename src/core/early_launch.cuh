@@ -1,0 +1,46 @@
+// From Hopper on, a kernel can be set up while the one before it finishes, and wait for that one's results inside.
+// Small systems and small domains spend their steps in chains of short kernels, where this hides part of each launch.
+// No kernel lets the next one in before it ends: the waiting blocks would take the room of other streams' work.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <array>
+#include <type_traits>
+
+#include "core/cuda_check.hpp"
+
+namespace tessera {
+
+// Before a kernel of `launch_early` touches global memory.
+__device__ inline void await_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+}
+
+struct LaunchShape {
+  int blocks;
+  int threads;
+  std::size_t shared_bytes = 0;
+};
+
+// Whether the current GPU runs this build's kernels with those waits. It may have compiled them from older PTX.
+bool kernels_can_start_early();
+
+// It copies no argument. nvcc copies a lambda through a pointer that only the compile unit that made the lambda has
+// set, and the linker may take this function from another.
+template <class... Parameters>
+void launch_early(void (*kernel)(Parameters...), LaunchShape shape, cudaStream_t stream,
+                  const std::type_identity_t<Parameters>&... arguments) {
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t settings{dim3(shape.blocks), dim3(shape.threads),
+                                    shape.shared_bytes, stream,
+                                    &overlap,           kernels_can_start_early() ? 1U : 0U};
+  std::array addresses{const_cast<void*>(static_cast<const void*>(&arguments))...};
+  check(cudaLaunchKernelExC(&settings, reinterpret_cast<const void*>(kernel), addresses.data()), "launching a kernel");
+}
+
+}  // namespace tessera
