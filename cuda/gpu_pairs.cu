@@ -11,11 +11,16 @@ std::vector<float2> force_coefficients(const LennardJonesTable& lj) {
 }
 
 template <int kDegree, LjKernel kLj, class Table, class Extra = NoExtra>
-void launch(DeviceStream& stream, const PairArguments& arguments) {
+void launch(DeviceStream& stream, const PairArguments& arguments, bool only_virial) {
+  // Only the common forms are worth a third kernel.
+  constexpr bool kIsCommon = kLj != LjKernel::kGeneral && Extra::kKind == PairExtra::kNone;
+  const auto kernel = !arguments.sums ? pair_kernel<kDegree, kLj, Table, Extra, PairSums::kNone>
+                                      : only_virial ? pair_kernel < kDegree,
+             kLj, Table, Extra,
+             kIsCommon ? PairSums::kVirial : PairSums::kAll > : pair_kernel<kDegree, kLj, Table, Extra, PairSums::kAll>;
   const int types = arguments.lj.types;
-  launch_per_cluster(
-      arguments.sums ? pair_kernel<kDegree, kLj, Table, Extra, true> : pair_kernel<kDegree, kLj, Table, Extra, false>,
-      stream, arguments.range.count, Table::shared_bytes(types) + Extra::shared_bytes(types), arguments);
+  launch_per_cluster(kernel, stream, arguments.range.count, Table::shared_bytes(types) + Extra::shared_bytes(types),
+                     arguments);
 }
 
 template <PairExtra kKind>
@@ -54,8 +59,8 @@ GpuPairs::GpuPairs(const PairSetup& setup, const LennardJonesTable& lj)
       launch_(choose_kernel(setup, potential_, lj.types)) {}
 
 void GpuPairs::compute(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range,
-                       const ForceSums<SinglePrecision>& forces, const ScalarSums& sums) {
-  launch_(stream, {clusters, list_.view(), range, potential_.within(list_radius_), lj_, forces, sums});
+                       const ForceSums<SinglePrecision>& forces, const ScalarSums& sums, bool only_virial) {
+  launch_(stream, {clusters, list_.view(), range, potential_.within(list_radius_), lj_, forces, sums}, only_virial);
 }
 
 }  // namespace tessera

@@ -21,7 +21,7 @@ class GpuPairs {
     list_.prune(stream, clusters, range);
   }
   void compute(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range,
-               const ForceSums<SinglePrecision>& forces, const ScalarSums& sums);
+               const ForceSums<SinglePrecision>& forces, const ScalarSums& sums, bool only_virial);
 
   std::int64_t count_pairs(DeviceStream& stream, const GpuClusters& clusters) {
     return list_.count_pairs(stream, clusters.count);
@@ -34,7 +34,7 @@ class GpuPairs {
   DeviceBuffer<float2> lj_pairs_;
   DeviceBuffer<float> extra_;
   LjTableView lj_;
-  void (*launch_)(DeviceStream&, const PairArguments&);
+  void (*launch_)(DeviceStream&, const PairArguments&, bool only_virial);
 };
 
 }  // namespace tessera

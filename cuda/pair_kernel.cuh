@@ -23,6 +23,8 @@ struct PairArguments {
 // The common forms of Lennard-Jones have their own kernels, free of branches.
 enum class LjKernel { kShifted, kForceSwitched, kGeneral };
 
+enum class PairSums { kNone, kVirial, kAll };
+
 // Reads a cluster's list a warp at a time. The entries run two rounds ahead and their atoms one, so that neither load
 // is waited for.
 class NeighbourStream {
@@ -57,7 +59,7 @@ class NeighbourStream {
   Neighbour next_;
 };
 
-template <int kDegree, LjKernel kLj, class Table, class Extra, bool kEnergies>
+template <int kDegree, LjKernel kLj, class Table, class Extra, PairSums kSums>
 class ClusterPairs {
  public:
   __device__ ClusterPairs(const PairArguments& arguments, int cluster, ListLength length)
@@ -123,7 +125,7 @@ class ClusterPairs {
       if (!in_range) scale = 0;
       forces_[i] = mad(scale, d, forces_[i]);
       other_force = mad(-scale, d, other_force);
-      if constexpr (!kEnergies) continue;
+      if constexpr (kSums != PairSums::kAll) continue;
 
       coulomb_energy_ += in_range ? charges * (inverse_r - potential.smooth.potential<kDegree>(r2)) : 0;
       if (i < kLjAtoms) {
@@ -131,8 +133,9 @@ class ClusterPairs {
         lj_energy_ += in_range && !excluded ? mad(lj[i].y, repulsion.energy, 2 * lj[i].x * dispersion.energy) : 0;
         if (kHasExtra) lj_energy_ += in_range ? 12 * extra[i] * extra_term(r2, inverse_r).energy : 0;
       }
-      virial_.add(d, scale * d);
     }
+    // Positions within the cluster's frame are small, so the virial can be summed by atom in place of by pair.
+    if constexpr (kSums != PairSums::kNone) virial_.add(x, other_force);
     if (listed) args_.forces.add(other.image.slot(), other_force);
   }
 
@@ -156,6 +159,11 @@ class ClusterPairs {
   }
 
   __device__ void finish() {
+    if constexpr (kSums != PairSums::kNone) {
+      UNROLL for (int i = 0; i < kClusterSize; ++i) virial_.add(x_[i], forces_[i]);
+      add_virial(args_.sums, virial_, cluster_ * kWarpSize);
+    }
+
     // In each round a lane hands half of its atoms to its partner, which takes 27 shuffles in place of 120.
     UNROLL for (int half = kClusterSize / 2; half > 0; half /= 2) {
       const bool upper = (lane_index() & half) != 0;
@@ -168,11 +176,10 @@ class ClusterPairs {
     UNROLL for (int mask = kClusterSize; mask < kWarpSize; mask *= 2) forces_[0] += from_partner(forces_[0], mask);
     if (lane_index() < kClusterSize) args_.forces.add(frame_.own_slot(), forces_[0]);
 
-    if constexpr (kEnergies) {
+    if constexpr (kSums == PairSums::kAll) {
       const int work_item = cluster_ * kWarpSize;
       args_.sums.add(quantity::energy(EnergyTerm::kCoulomb), coulomb_energy_, work_item);
       args_.sums.add(quantity::energy(EnergyTerm::kLj), lj_energy_ / 12, work_item);
-      add_virial(args_.sums, virial_, work_item);
     }
   }
 
@@ -196,13 +203,13 @@ class ClusterPairs {
   Virial<float> virial_;
 };
 
-template <int kDegree, LjKernel kLj, class Table, class Extra, bool kEnergies>
-__global__ void __launch_bounds__(kWarpSize, resident_warps(kEnergies ? 16 : 20))
+template <int kDegree, LjKernel kLj, class Table, class Extra, PairSums kSums>
+__global__ void __launch_bounds__(kWarpSize, resident_warps(kSums == PairSums::kNone ? 20 : 16))
     pair_kernel(const __grid_constant__ PairArguments arguments) {
   const int cluster = arguments.range.first + warp_in_grid();
   const ListLength length = arguments.list.inner_lengths[cluster];
   if (length.masked + length.plain > 0)
-    ClusterPairs<kDegree, kLj, Table, Extra, kEnergies>(arguments, cluster, length).run();
+    ClusterPairs<kDegree, kLj, Table, Extra, kSums>(arguments, cluster, length).run();
 }
 
 }  // namespace tessera

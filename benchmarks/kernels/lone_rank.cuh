@@ -53,8 +53,8 @@ class LoneRank {
   }
 
   void prune() { pairs_.prune(stream_, atoms_.clusters(), {0, atoms_.clusters().count}); }
-  void pairs_local() { pairs_.compute(stream_, atoms_.clusters(), atoms_.home_clusters(), forces(), {}); }
-  void pairs_nonlocal() { pairs_.compute(stream_, atoms_.clusters(), atoms_.halo_clusters(), forces(), {}); }
+  void pairs_local() { pairs_.compute(stream_, atoms_.clusters(), atoms_.home_clusters(), forces(), {}, false); }
+  void pairs_nonlocal() { pairs_.compute(stream_, atoms_.clusters(), atoms_.halo_clusters(), forces(), {}, false); }
 
   void bonded() {
     for_each_with_force_cache(

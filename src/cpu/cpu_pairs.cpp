@@ -98,8 +98,8 @@ void CpuPairs::prune(HostStream& /*stream*/, const Clusters<P>& clusters, Cluste
 }
 
 void CpuPairs::compute(HostStream& /*stream*/, const Clusters<P>& clusters, ClusterRange range,
-                       const ForceSums<P>& forces, const ScalarSums& sums) const {
-  for_each_cluster(range, [&](int cluster) { compute_cluster(clusters, cluster, forces, sums); });
+                       const ForceSums<P>& forces, const ScalarSums& sums, bool only_virial) const {
+  for_each_cluster(range, [&](int cluster) { compute_cluster(clusters, cluster, forces, sums, only_virial); });
 }
 
 std::int64_t CpuPairs::count_pairs(HostStream& /*stream*/, const Clusters<P>& clusters) const {
@@ -118,7 +118,7 @@ PowerTerm<double> CpuPairs::extra_term(int type, int other_type, double r2, doub
 }
 
 void CpuPairs::compute_cluster(const Clusters<P>& clusters, int cluster, const ForceSums<P>& forces,
-                               const ScalarSums& sums) const {
+                               const ScalarSums& sums, bool only_virial) const {
   const ClusterFrame frame(clusters, cluster);
   const double cutoff2 = potential_.within(radii_.inner).cutoff2;
   std::array<Vec3d, kClusterSize> own_forces{};
@@ -158,9 +158,10 @@ void CpuPairs::compute_cluster(const Clusters<P>& clusters, int cluster, const F
 
   for (int i = 0; i < frame.size; ++i) forces.add(frame.base + i, own_forces[i]);
   if (!sums) return;
+  add_virial(sums, virial, cluster);
+  if (only_virial) return;
   sums.add(quantity::energy(EnergyTerm::kCoulomb), coulomb_energy, cluster);
   sums.add(quantity::energy(EnergyTerm::kLj), lj_energy, cluster);
-  add_virial(sums, virial, cluster);
 }
 
 }  // namespace tessera

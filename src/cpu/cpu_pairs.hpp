@@ -20,7 +20,7 @@ class CpuPairs {
               ListRadii radii);
   void prune(HostStream& stream, const Clusters<P>& clusters, ClusterRange range);
   void compute(HostStream& stream, const Clusters<P>& clusters, ClusterRange range, const ForceSums<P>& forces,
-               const ScalarSums& sums) const;
+               const ScalarSums& sums, bool only_virial) const;
 
   // Those that the pruned list makes the kernel go through, in range or not.
   [[nodiscard]] std::int64_t count_pairs(HostStream& stream, const Clusters<P>& clusters) const;
@@ -34,8 +34,8 @@ class CpuPairs {
 
   void search_cluster(const Clusters<P>& clusters, int cluster, const PrototypeLookup& prototypes, Vec3i reach);
   [[nodiscard]] PowerTerm<double> extra_term(int type, int other_type, double r2, double inverse_r) const;
-  void compute_cluster(const Clusters<P>& clusters, int cluster, const ForceSums<P>& forces,
-                       const ScalarSums& sums) const;
+  void compute_cluster(const Clusters<P>& clusters, int cluster, const ForceSums<P>& forces, const ScalarSums& sums,
+                       bool only_virial) const;
 
   PairPotential<double> potential_;
   LennardJonesTable lj_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/fixed_point.hpp"
 #include "decomposition/domain.hpp"
 
@@ -10,28 +12,35 @@ template <class B>
 class Gather {
  public:
   using P = typename B::Precision;
+  using Stream = typename B::Stream;
+  using Vectors = typename B::template Buffer<Vec3d>;
+  // Fetches vectors that have been set aside on the device, which may meanwhile have been given steps to take. All
+  // ranks call it before they gather anything else.
+  using Fetch = std::function<std::vector<Vec3d>()>;
 
-  Gather(const World& world, typename B::Stream& stream, Domain<B>& domain)
-      : world_(world), stream_(stream), domain_(domain) {}
+  Gather(const World& world, Stream& stream, Domain<B>& domain) : world_(world), stream_(stream), domain_(domain) {}
 
   // Each atom where it has moved to, without wrapping.
-  std::vector<Vec3d> positions(const Box box) {
+  Fetch set_aside_positions(const Box box) {
     const Particle<P>* particles = domain_.atoms().particles();
     const AtomRecord<P>* records = domain_.records().home;
-    return by_atom([=] HOST_DEVICE(int i, int slot) {
+    return by_atom(values_, [=] HOST_DEVICE(int i, int slot) {
       // From the image in the box, so that the rounding is the same before a search and after it.
       const Position<P> position = particles[slot].position;
       return Unwrapped<P>{position, records[i].images}.by_image(wrapped<P>(position)).cartesian(box);
     });
   }
 
-  std::vector<Vec3d> velocities() {
+  Fetch set_aside_velocities() {
     const auto* velocities = domain_.atoms().velocities();
-    return by_atom([=] HOST_DEVICE(int /*i*/, int slot) { return velocities[slot].template as<double>(); });
+    return by_atom(velocities_,
+                   [=] HOST_DEVICE(int /*i*/, int slot) { return velocities[slot].template as<double>(); });
   }
 
+  std::vector<Vec3d> positions(const Box& box) { return set_aside_positions(box)(); }
+  std::vector<Vec3d> velocities() { return set_aside_velocities()(); }
   std::vector<Vec3d> forces(const ForceSums<P> forces) {
-    return by_atom([=] HOST_DEVICE(int /*i*/, int slot) { return forces.read(slot).template as<double>(); });
+    return by_atom(values_, [=] HOST_DEVICE(int /*i*/, int slot) { return forces.read(slot).template as<double>(); })();
   }
 
   // The atoms as of the last search.
@@ -40,15 +49,8 @@ class Gather {
   // `values` has one for each record.
   template <class T>
   std::vector<T> in_input_order(const T* values) {
-    const AtomRecords<P> records = domain_.records();
-    std::vector<T> own = stream_.download(values, records.size());
-    if (world_.size() == 1) return own;
-
-    const std::vector<int> numbers = world_.gather(atom_numbers());
-    const std::vector<T> all = world_.gather(own);
-    std::vector<T> ordered(all.size());
-    for (std::size_t i = 0; i < all.size(); ++i) ordered[numbers[i]] = all[i];
-    return ordered;
+    number_atoms();
+    return fetch(stream_, values, domain_.records().size());
   }
 
   // The reverse, from the root's values.
@@ -57,24 +59,27 @@ class Gather {
     if (world_.size() == 1) return all;
     std::vector<T> by_rank;
     by_rank.reserve(all.size());
-    for (const int atom : world_.gather(atom_numbers())) by_rank.push_back(all[atom]);
+    number_atoms();
+    for (const int atom : numbers_by_rank(stream_)) by_rank.push_back(all[atom]);
     return world_.scatter(std::move(by_rank), world_.from_each(domain_.records().size()));
   }
 
   // The stages of the above. nvcc allows a kernel's lambda only in a public function.
   template <class Value>
-  std::vector<Vec3d> by_atom(Value value) {
-    values_.resize(domain_.records().size());
-    stream_.for_each(domain_.records().size(), Fill<Value>{value, domain_.atoms().slots_of_records(), values_.data()});
-    return in_input_order(values_.data());
+  Fetch by_atom(Vectors& buffer, Value value) {
+    buffer.resize(domain_.records().size());
+    stream_.for_each(domain_.records().size(), Fill<Value>{value, domain_.atoms().slots_of_records(), buffer.data()});
+    number_atoms();
+    aside_.wait_for(stream_);
+    return [this, &buffer] { return fetch(aside_, buffer.data(), buffer.size()); };
   }
 
-  std::vector<int> atom_numbers() {
+  void number_atoms() {
+    if (world_.size() == 1) return;
     const AtomRecords<P> records = domain_.records();
     numbers_.resize(records.size());
     int* numbers = numbers_.data();
     stream_.for_each(records.size(), [=] HOST_DEVICE(int i) { numbers[i] = records[i].atom; });
-    return stream_.download(numbers, records.size());
   }
 
   template <class Value>
@@ -87,10 +92,27 @@ class Gather {
   };
 
  private:
+  std::vector<int> numbers_by_rank(Stream& stream) {
+    return world_.gather(stream.download(numbers_.data(), numbers_.size()));
+  }
+
+  template <class T>
+  std::vector<T> fetch(Stream& stream, const T* values, std::size_t count) {
+    std::vector<T> own = stream.download(values, count);
+    if (world_.size() == 1) return own;
+
+    const std::vector<int> numbers = numbers_by_rank(stream);
+    const std::vector<T> all = world_.gather(own);
+    std::vector<T> ordered(all.size());
+    for (std::size_t i = 0; i < all.size(); ++i) ordered[numbers[i]] = all[i];
+    return ordered;
+  }
+
   const World& world_;
-  typename B::Stream& stream_;
+  Stream& stream_;
+  Stream aside_;
   Domain<B>& domain_;
-  typename B::template Buffer<Vec3d> values_;
+  Vectors values_, velocities_;
   typename B::template Buffer<int> numbers_;
 };
 

@@ -66,8 +66,8 @@ class LocalSimulation final : public Simulation {
     start_if_new();
     Measurement measurement;
     schedule().advance_and_report(
-        [&] {
-          if (with_forces) output([&] { measurement.forces = system().gather().forces(system().forces()); });
+        [&](const ForceSums<P>& forces) {
+          if (with_forces) output([&] { measurement.forces = system().gather().forces(forces); });
         },
         [&] {
           output([&] {
@@ -98,18 +98,19 @@ class LocalSimulation final : public Simulation {
 
   void flush_samples() override { schedule().take_reports(); }
 
-  State state(bool with_velocities) override {
+  std::function<State()> set_aside_state(bool with_velocities) override {
     start_if_new();
     system().check_faults(step());
     // A wider vacuum rounds the positions, and a resumed run knows only the rounded ones.
     if (system().vacuum()) schedule().search_if_due();
     const Stretch stretch = integrator().stretch();
-    State state{stretch.of(job().inputs.state.box), {}, {}};
+    typename Gather<typename Platform::Backend>::Fetch positions;
+    decltype(positions) velocities = [] { return std::vector<Vec3d>(); };
     output([&] {
-      state.positions = system().gather().positions(stretch.of(system().box()));
-      if (with_velocities) state.velocities = system().gather().velocities();
+      positions = system().gather().set_aside_positions(stretch.of(system().box()));
+      if (with_velocities) velocities = system().gather().set_aside_velocities();
     });
-    return state;
+    return [=, box = stretch.of(job().inputs.state.box)] { return State{box, positions(), velocities()}; };
   }
 
   std::vector<Vec3d> whole_step_velocities() override {

@@ -2,6 +2,7 @@
 
 #include "core/force_buffers.hpp"
 #include "engine/forces/force_calculation.hpp"
+#include "engine/forces/slow_forces.hpp"
 #include "engine/forces/uniform_terms.hpp"
 #include "engine/forces/virtual_sites.hpp"
 #include "engine/gather.hpp"
@@ -58,6 +59,7 @@ class LocalSystem {
     timer_.time_occasional(Phase::kSearch, stream_, [&] {
       LocalAtoms<B>& atoms = domain_.atoms();
       force_buffers_.resize(atoms.slots());
+      if (plan.calendar.mesh_interval > 1) slow_forces_.resize(atoms.home_slots());
       fragments.rebuild(stream_, atoms.clusters(), atoms.index());
       virtual_sites_.rebuild(stream_, atoms);
       calculation_.rebuild(plan);
@@ -76,11 +78,24 @@ class LocalSystem {
     calculation_.set_clock({step, time_at_step_zero, job_.inputs.parameters.time_step});
   }
 
-  void compute_forces(const ForceWork& work, bool energies) {
-    const bool only_for_providers = calculation_.begin(work) && !energies;
-    const ScalarSums sums = energies || only_for_providers ? sums_.sums() : ScalarSums{};
-    calculation_.compute(work, forces(), sums, work.reports ? sums_.sums().from(first_reported_) : ScalarSums{});
-    if (work.only.empty()) virtual_sites_.spread(stream_, domain_.atoms(), forces(), sums);
+  // With energies and a slow weight other than 1, the caller must use up the `true_forces` as well.
+  void compute_forces(ForceWork work, bool energies) {
+    const bool for_providers = calculation_.begin(work);
+    const bool only_for_providers = for_providers && !energies;
+    work.only_virial &= !for_providers;
+    const ForceRequest<P> request{work,
+                                  now(),
+                                  forces(),
+                                  true_forces(work.slow_weight),
+                                  energies || for_providers ? sums_.sums() : ScalarSums{},
+                                  work.reports ? sums_.sums().from(first_reported_) : ScalarSums{}};
+    calculation_.compute(request);
+    const bool is_split = work.slow_weight != 1;
+    if (is_split && request.wants_slow_forces())
+      slow_forces_.fold_into(stream_, domain_.atoms().home_slots(), forces(), work.slow_weight, energies);
+    if (work.only.empty())
+      virtual_sites_.spread(stream_, domain_.atoms(), forces(), is_split ? ScalarSums{} : request.sums);
+    if (is_split && energies) virtual_sites_.spread(stream_, domain_.atoms(), request.slow_forces, request.sums);
     if (only_for_providers) sums_.reduce(stream_, 0, quantity::kWithEnergies);
     if (work.reports && reported() > 0) sums_.reduce(stream_, first_reported_, reported());
   }
@@ -137,6 +152,10 @@ class LocalSystem {
   }
 
   [[nodiscard]] ForceSums<P> forces() { return force_buffers_.sums(sums_.wide_scale()); }
+  // Those in which the slow ones count once, after a computation with energies and this weight.
+  [[nodiscard]] ForceSums<P> true_forces(int slow_weight) {
+    return slow_weight == 1 ? forces() : slow_forces_.sums(sums_.wide_scale());
+  }
   [[nodiscard]] typename B::Stream& stream() { return stream_; }
   [[nodiscard]] SystemSums<B>& sums() { return sums_; }
   [[nodiscard]] Domain<B>& domain() { return domain_; }
@@ -172,6 +191,7 @@ class LocalSystem {
   PhaseTimer<B> timer_;
   UniformTerms uniform_terms_;
   ForceBuffers<B> force_buffers_;
+  SlowForces<B> slow_forces_;
   Domain<B> domain_;
   VirtualSites<B> virtual_sites_;
   ForceCalculation<B> calculation_;

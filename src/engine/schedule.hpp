@@ -26,7 +26,7 @@ class Schedule {
       const bool timed = begin_sequence(end, false);
       const auto take_steps = [&] {
         for (const StepWork work : sequence_) {
-          system_.compute_forces({.prunes = work.prune, .advances = true, .reports = work.reports}, work.energies);
+          compute_forces(work);
           integrator_.advance(work);
           if (work.try_volume) integrator_.try_volume(work);
         }
@@ -45,8 +45,8 @@ class Schedule {
   void advance_and_report(ReadForces read_forces, ReadTotals read_totals) {
     begin_sequence(step_ + 1, true);
     const StepWork work = sequence_.front();
-    system_.compute_forces({.prunes = work.prune, .advances = true, .reports = true}, work.energies);
-    read_forces();
+    compute_forces(work);
+    read_forces(system_.true_forces(work.slow_weight));
     integrator_.advance(work);
     read_totals();
     if (work.try_volume) integrator_.try_volume(work);
@@ -110,6 +110,15 @@ class Schedule {
 
  private:
   [[nodiscard]] const Calendar& calendar() const { return plan_.current().calendar; }
+
+  void compute_forces(StepWork work) {
+    system_.compute_forces({.prunes = work.prune,
+                            .advances = true,
+                            .reports = work.reports,
+                            .only_virial = !work.reports,
+                            .slow_weight = work.slow_weight},
+                           work.energies);
+  }
 
   void take_rows() {
     const std::int64_t begin = std::exchange(untaken_rows_, step_);

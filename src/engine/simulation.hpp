@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -56,7 +57,9 @@ class Simulation {
   virtual void flush_samples() = 0;
 
   // The current configuration, on the root. No atom is wrapped into the box.
-  virtual State state(bool with_velocities) = 0;
+  State state(bool with_velocities) { return set_aside_state(with_velocities)(); }
+  // The same in two parts. Between them may come one `advance_to`, which keeps the device busy during the second.
+  virtual std::function<State()> set_aside_state(bool with_velocities) = 0;
   // Those of `state` are half a step behind the positions. These belong to them, and take an evaluation of the forces.
   virtual std::vector<Vec3d> whole_step_velocities() = 0;
   // The state at the latest search, on the root. It is of no use after a blow-up.

@@ -12,6 +12,7 @@ namespace tessera {
 struct StepWork {
   int offset = 0;  // from the first step of its sequence
   bool prune = false;
+  int slow_weight = 1;  // as in ForceWork
   bool energies = false;
   bool reports = false;  // also sums what only the outputs need, and leaves a record of it all
   bool langevin = false;
@@ -26,7 +27,7 @@ struct StepWork {
   bool try_volume = false;     // a Monte Carlo move, after the update
 
   [[nodiscard]] HOST_DEVICE bool is_plain() const {
-    return !(energies || sum_kinetic || rescale || sum_momentum || remove_motion);
+    return !(energies || reports || sum_kinetic || rescale || sum_momentum || remove_motion);
   }
   [[nodiscard]] bool needs_controls() const {
     return langevin || sum_kinetic || scale_box || finish_piston || try_volume;
@@ -40,6 +41,7 @@ struct Calendar {
   std::int64_t first_step = 0;
   int search_interval = 1;  // a multiple of the prune interval
   int prune_interval = 1;
+  int mesh_interval = 1;
   int thermostat_interval = 0;  // 0: never
   int barostat_interval = 0;
   int motion_interval = 0;
@@ -56,6 +58,7 @@ struct Calendar {
     const bool scale_box = !monte_carlo && due(barostat_interval, step);
     const bool finish_piston = barostat == Barostat::kParrinelloRahman && due(barostat_interval, step - 1);
     return {.prune = due(prune_interval, step) || (monte_carlo && due(barostat_interval, step)),
+            .slow_weight = step % mesh_interval == 0 ? mesh_interval : 0,
             .energies = scale_box || finish_piston,
             .langevin = due(langevin_interval, step + 1),
             .sum_kinetic = due(thermostat_interval, step),

@@ -273,6 +273,7 @@ struct RunParameters {
   double time_at_step_zero = 0;
   double time_step = 0.001;
   Stepping stepping = Stepping::kLeapFrog;
+  int mesh_interval = 1;  // with multiple time steps, the meshes give the impulse of this many steps at once
   bool constrain_start = true;
   NonbondedParameters nonbonded;
   std::optional<Walls> walls;

@@ -72,6 +72,7 @@ def test_every_term_in_double_precision(shell, assert_within):
         {"integrator": "steep", "emstep": 0.002, "nsteps": 10, "tinit": 0, "init_step": 0},
         {"freezegrps": "First", "freezedim": "N N Y", "pcoupl": "Berendsen", "pcoupltype": "anisotropic"}
         | {"ref_p": "1 2 3 400 500 600", "compressibility": "1e-5 2e-5 3e-5 4e-5 5e-5 6e-5"},
+        {"mts": "yes", "mts_level2_factor": 5, "nstcalcenergy": 5, "nstenergy": 5, "nstlog": 5},
         {"integrator": "md-vv", "tcoupl": "nose-hoover", "nh_chain_length": 3, "pcoupl": "no"},
     ],
     ids=["annealing", "extended", "minimisation", "frozen and sheared", "chain"],

@@ -256,7 +256,7 @@ TEST_F(MdinTest, FreezesAllButTheBelly) {
 
 TEST_F(MdinTest, RefusesSomeThingsOnlyInARun) {
   for (const std::string_view settings :
-       {"imin=5", "ntp=1, barostat=2", "ntp=1, csurften=3", "ntp=1, baroscalingdir=3", "ntt=9", "ibelly=1", "nrespa=2",
+       {"imin=5", "ntp=1, barostat=2", "ntp=1, csurften=3", "ntp=1, baroscalingdir=3", "ntt=9", "ibelly=1", "nrespa=0",
         "ntc=1, ntf=2", "ntb=1, ntp=1", "ntb=2", "ntp=3", "ntp=1, baro_stochastic=1", "ntt=1, gamma_ln=1", "dt=0",
         "nstlim=-1", "ntwprt=15"}) {
     purpose = Purpose::kRun;

@@ -40,10 +40,10 @@ class ForceCalculation {
   }
 
   // A transport may block the host, so the work that can overlap a transfer is issued before it.
-  void compute(const ForceWork& work, const ForceSums<P>& forces, const ScalarSums& sums, const ScalarSums& reported) {
+  void compute(const ForceRequest<P>& request) {
+    const ForceWork& work = request.work;
     Stream& nonlocal = streams_.nonlocal;
     Halo<B>& halo = domain_.halo();
-    const ForceRequest<P> request{work, now(), forces, sums, reported};
     Particle<P>* particles = domain_.atoms().particles();
     const auto transfer = [&](Phase phase, auto action) {
       if (halo.exists()) timer_.time(phase, nonlocal, action);
@@ -60,8 +60,8 @@ class ForceCalculation {
     enqueue(Stage::kHome, request);
     receive(Phase::kHaloPositions, [&] { halo.receive_positions(nonlocal, particles); });
     enqueue(Stage::kHalo, request);
-    transfer(Phase::kHaloForces, [&] { halo.send_forces(nonlocal, forces); });
-    receive(Phase::kHaloForces, [&] { halo.receive_forces(nonlocal, forces); });
+    transfer(Phase::kHaloForces, [&] { halo.send_forces(nonlocal, request.forces); });
+    receive(Phase::kHaloForces, [&] { halo.receive_forces(nonlocal, request.forces); });
     enqueue(Stage::kLate, request);
 
     transport_.note_join();

@@ -52,8 +52,11 @@ struct ForceRequest {
   const ForceWork& work;
   Moment now;  // for those that have declared that they read the clock
   ForceSums<P> forces;
-  ScalarSums sums;      // null unless energies are wanted
-  ScalarSums reported;  // by the places in the Report; null unless the work reports
+  ForceSums<P> slow_forces;  // for home atoms. They are the same sums unless the work gives them another weight
+  ScalarSums sums;           // null unless energies are wanted
+  ScalarSums reported;       // by the places in the Report; null unless the work reports
+
+  [[nodiscard]] bool wants_slow_forces() const { return work.slow_weight != 0 || sums; }
 };
 
 template <class B>

@@ -4,6 +4,7 @@
 #include "engine/forces/free_energy/results.hpp"
 #include "engine/integration/constraint_errors.hpp"
 #include "engine/integration/half_kick.hpp"
+#include "engine/integration/kept_atoms.hpp"
 #include "engine/integration/leap_frog.hpp"
 #include "engine/integration/networks/network_update.hpp"
 #include "engine/integration/pressure_coupling.hpp"
@@ -51,6 +52,7 @@ class Integrator {
     coupling_.state().keep_for_snapshot(stream_);
     if (pressure_) pressure_->state().keep_for_snapshot(stream_);
     system_.search(plan, step, fragments_);
+    if (plan.calendar.mesh_interval > 1) kept_.make_room(system_.domain().atoms());
     if (networks_) networks_->rebuild();
     if (pressure_) pressure_->rebuild();
     if (rotation_) rotation_->rebuild();
@@ -58,7 +60,7 @@ class Integrator {
 
   void constrain_start() {
     stream_.for_each(fragments_.size(), ConstrainStart<P, typename Fragments::List>{fragments_.list(), moving_atoms()});
-    if (networks_) networks_->constrain_start(network_step({}));
+    if (networks_) networks_->constrain_start(network_step());
     system_.build_virtual_sites();
   }
 
@@ -67,14 +69,11 @@ class Integrator {
 
   // On the root. The atoms keep those that they have.
   std::vector<Vec3d> whole_step_velocities() {
-    const int slots = system_.domain().atoms().home_slots();
-    kept_velocities_.resize(slots);
-    PaddedVec3<Real>* own = system_.domain().atoms().velocities();
-    PaddedVec3<Real>* kept = kept_velocities_.data();
-    stream_.for_each(slots, [=] HOST_DEVICE(int slot) { kept[slot] = own[slot]; });
+    kept_.make_room(system_.domain().atoms());
+    kept_.save(stream_, system_.domain().atoms());
     half_kick(true);
     std::vector<Vec3d> velocities = system_.gather().velocities();
-    stream_.for_each(slots, [=] HOST_DEVICE(int slot) { own[slot] = kept[slot]; });
+    kept_.restore(stream_, system_.domain().atoms());
     return velocities;
   }
 
@@ -152,13 +151,12 @@ class Integrator {
  private:
   void update(StepWork work) {
     if (work.remove_motion && rotation_) rotation_->apply(stream_);
-    if (networks_) {
-      move_fragments(networks_->fork(), work);
-      networks_->advance(network_step(work), system_.now());
-      networks_->join();
-    } else {
-      move_fragments(stream_, work);
+    StepWork in_earnest = work;
+    if (work.energies && work.slow_weight != 1) {
+      rehearse(work);
+      in_earnest.energies = false;
     }
+    move(in_earnest, system_.forces(), work.reports);
     if (work.reports) {
       report(work);
     } else if (work.energies) {
@@ -170,6 +168,21 @@ class Integrator {
     system_.build_virtual_sites();
   }
 
+  // The constraints' forces belong in the pressure as they would be without the slow forces' extra weight. So a step
+  // with the true forces sums them, and is taken back.
+  void rehearse(StepWork work) {
+    kept_.save(stream_, system_.domain().atoms());
+    move({.energies = true}, system_.true_forces(work.slow_weight), work.reports);
+    kept_.restore(stream_, system_.domain().atoms());
+  }
+
+  void move(StepWork work, const ForceSums<P>& forces, bool sums_slopes) {
+    if (!networks_) return move_fragments(stream_, work, forces);
+    move_fragments(networks_->fork(), work, forces);
+    networks_->advance({{}, moving_atoms(), forces, coupling_.view(), sums_.sums(), work}, system_.now(), sums_slopes);
+    networks_->join();
+  }
+
   void report(StepWork work) {
     stream_.for_each(fragments_.size(), ConstraintErrors<P, typename Fragments::List>{
                                             fragments_.list(), system_.domain().atoms().particles(),
@@ -179,36 +192,36 @@ class Integrator {
                     work.rescale);
   }
 
-  void move_fragments(typename B::Stream& stream, StepWork work) {
+  void move_fragments(typename B::Stream& stream, StepWork work, const ForceSums<P>& forces) {
     if (work.langevin) {
-      work.is_plain() ? leap_frog<true, true>(stream, work) : leap_frog<true, false>(stream, work);
+      work.is_plain() ? leap_frog<true, true>(stream, work, forces) : leap_frog<true, false>(stream, work, forces);
     } else {
-      work.is_plain() ? leap_frog<false, true>(stream, work) : leap_frog<false, false>(stream, work);
+      work.is_plain() ? leap_frog<false, true>(stream, work, forces) : leap_frog<false, false>(stream, work, forces);
     }
   }
 
   template <bool kLangevin, bool kPlain>
-  void leap_frog(typename B::Stream& stream, StepWork work) {
+  void leap_frog(typename B::Stream& stream, StepWork work, const ForceSums<P>& forces) {
     stream.for_each(fragments_.size(),
-                    LeapFrog<P, typename Fragments::List, kLangevin, kPlain>{
-                        fragments_.list(), moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), work});
+                    LeapFrog<P, typename Fragments::List, kLangevin, kPlain>{fragments_.list(), moving_atoms(), forces,
+                                                                             coupling_.view(), sums_.sums(), work});
   }
 
   void half_kick(bool forwards) {
     stream_.for_each(fragments_.size(), HalfKick<P, typename Fragments::List>{fragments_.list(), moving_atoms(),
                                                                               system_.forces(), forwards});
-    if (networks_) networks_->half_kick(network_step({}), forwards);
+    if (networks_) networks_->half_kick(network_step(), forwards);
   }
 
   void restore_fragments(bool slows_fragments) {
     stream_.for_each(fragments_.size(),
                      RestoreFragments<P, typename Fragments::List>{fragments_.list(), moving_atoms(),
                                                                    pressure_->state().live(), slows_fragments});
-    if (networks_) networks_->restore(network_step({}), pressure_->state().live());
+    if (networks_) networks_->restore(network_step(), pressure_->state().live());
   }
 
-  typename NetworkUpdate<B>::Step network_step(StepWork work) {
-    return {{}, moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), work};
+  typename NetworkUpdate<B>::Step network_step() {
+    return {{}, moving_atoms(), system_.forces(), coupling_.view(), sums_.sums(), {}};
   }
 
   MovingAtoms<P> moving_atoms() {
@@ -233,7 +246,7 @@ class Integrator {
   Coupling<B> coupling_;
   StepRecords<B> records_;
   std::optional<FreeEnergyReader> free_energy_;
-  typename B::template Buffer<PaddedVec3<Real>> kept_velocities_;
+  KeptAtoms<B> kept_;
   std::optional<NetworkUpdate<B>> networks_;
   std::optional<PressureCoupling<B>> pressure_;
   std::optional<RotationRemoval<B>> rotation_;

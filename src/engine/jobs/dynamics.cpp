@@ -137,15 +137,27 @@ class Driver {
   // At least one step, and none from `end` on.
   void advance(std::int64_t end) {
     run_.watchdog.progress("taking steps", step());
-    if (calendar_.due(step()).any()) {
+    const Due due = calendar_.due(step());
+    const std::int64_t next = std::min({calendar_.next_due(step()), next_multiple(step(), stride_), end});
+    if (!due.any()) {
+      simulation_.advance_to(next);
+    } else if (due.needs_forces() || (due.in_all.velocities && writes_whole_steps_)) {
       measure();
     } else {
-      simulation_.advance_to(std::min({calendar_.next_due(step()), next_multiple(step(), stride_), end}));
+      write_frame_while_advancing(due, next);
     }
     if (!simulation_.is_ended_by_a_force() || step() == calendar_.last_step()) return;
     if (partners_ != nullptr) throw SharedError("PLUMED cannot end a run that exchanges replicas; remove COMMITTOR");
     calendar_.end_at(step());
     if (outputs_ != nullptr) outputs_->log().announce(fmt::format("PLUMED ends the run at step {}", step()));
+  }
+
+  void write_frame_while_advancing(const Due& due, std::int64_t end) {
+    const EnergyRow row{step(), {}};
+    const std::function<State()> fetch = simulation_.set_aside_state(due.in_all.velocities);
+    simulation_.advance_to(end);
+    State state = fetch();
+    if (outputs_ != nullptr) outputs_->write_step(due, row, std::move(state), {});
   }
 
   // PLUMED writes its grids and states during a step, and they must be those of the snapshot, which is of a search.

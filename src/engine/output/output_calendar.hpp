@@ -12,6 +12,8 @@ struct Due {
   bool configuration = false;
 
   [[nodiscard]] bool any() const { return log || in_all.any(); }
+  // Whether the state before the step is not enough.
+  [[nodiscard]] bool needs_forces() const { return log || in_all.row || in_all.forces; }
 };
 
 // The steps at which a run writes something.

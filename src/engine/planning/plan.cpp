@@ -57,9 +57,12 @@ void plan_extra_pair_term(const Inputs& inputs, const Box& cell, Plan& plan) {
 
 Calendar make_calendar(const RunParameters& parameters, const ListSchedule& list) {
   const bool langevin = parameters.thermostat && parameters.thermostat->kind == Thermostat::kLangevin;
+  const NonbondedParameters& nonbonded = parameters.nonbonded;
+  const bool has_mesh = nonbonded.electrostatics == Electrostatics::kPme || nonbonded.long_dispersion;
   return {.first_step = parameters.first_step,
           .search_interval = list.search_interval,
           .prune_interval = list.prune_interval,
+          .mesh_interval = has_mesh ? parameters.mesh_interval : 1,
           .thermostat_interval = parameters.thermostat && !langevin ? parameters.thermostat->interval : 0,
           .barostat_interval = parameters.barostat ? parameters.barostat->interval : 0,
           .motion_interval = parameters.motion_removal ? parameters.motion_removal->interval : 0,

@@ -79,6 +79,8 @@ constexpr MdinKey kRows[] = {
     use(kCntrl, kDynamics, "numexchg", kInteger, "0",
         "if positive, attempts at [replica exchange](sets.md#amber), each followed by `nstlim` steps"),
     use(kCntrl, kDynamics, "dt", kReal, "0.001", "time step in ps"),
+    use(kCntrl, kDynamics, "nrespa", kInteger, "1",
+        "the steps in an [outer step](physics.md#multiple-time-steps) of the mesh, 1 to 100"),
     use(kCntrl, kDynamics, "t", kReal, "0.0", "starting time in ps, unless `irest=1`"),
     use(kCntrl, kDynamics, "tempi", kReal, "0.0", "temperature of the velocities drawn with `ntx=1`"),
     use(kCntrl, kDynamics, "ig", kInteger, "-1", "random seed; -1 draws one"),
@@ -137,7 +139,6 @@ constexpr MdinKey kRows[] = {
     refuse(kEwald, kForces, "use_pme eedmeth frameon", "1", "other electrostatics or extra-point models"),
     refuse(kEwald, kForces, "ew_type", "0", "plain Ewald sums"),
     refuse(kCntrl, kDynamics, "isgld mcwat", "0", "self-guiding and water moves"),
-    refuse(kCntrl, kDynamics, "nrespa", "1", "multiple time steps"),
 
     ignore(kCntrl, "tol jfastw", "constraints are solved to the precision of the arithmetic"),
     ignore(kCntrl, "watnam owtnm hwtnm1 hwtnm2", "water is known by its triangle of bonds, whatever its names"),

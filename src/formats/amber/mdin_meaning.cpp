@@ -127,6 +127,7 @@ void add_dynamics(const Mdin& mdin, std::size_t atoms, double restart_time, RunP
     run.steps = attempts * run.exchange->interval;
   }
   run.time_step = mdin.positive("dt");
+  run.mesh_interval = mdin.between("nrespa", 1, 100);
   run.time_at_step_zero = continues(mdin) ? restart_time : mdin.real("t");
   run.constrain_start = !continues(mdin);
   if (!reads_velocities(mdin) && mdin.not_negative("tempi") > 0) {

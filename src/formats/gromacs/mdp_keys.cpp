@@ -147,6 +147,9 @@ constexpr std::array kKeysWithEffect{
     use(kDynamics, "emstep", kReal, "0.01", "Its first move"),
     use(kDynamics, "tinit", kReal, "0", "The time at step 0"),
     use(kDynamics, "dt", kReal, "0.001", "The time step"),
+    choose(kDynamics, "mts", "no yes",
+           "[Multiple time steps](physics.md#multiple-time-steps). Only the mesh is on the outer step"),
+    with("mts", use(kDynamics, "mts-level2-factor", kInteger, "2", "The steps in an outer step, 1 to 100")),
     use(kDynamics, "nsteps", kInteger, "0", "-1 means no end"),
     use(kDynamics, "init-step", kInteger, "0", "The number of the first step"),
     use(kDynamics, "mass-repartition-factor", kReal, "1",
@@ -228,7 +231,6 @@ constexpr std::array kKeysWithEffect{
     refuse(kForces, "nnpot-active", "no"),
 
     refuse(kDynamics, "simulated-tempering", "no"),
-    refuse(kDynamics, "mts", "no"),
     refuse(kDynamics, "accelerate", "0"),
     refuse(kDynamics, "cos-acceleration", "0"),
     refuse(kDynamics, "deform", "0"),
@@ -244,7 +246,7 @@ constexpr std::string_view kIgnoredKeys =
     "title cpp ns-type optimize-fft rlistlong nstcalclr domain-decomposition andersen-seed nstcheckpoint dihre "
     "dihre-fc dihre-tau nstdihreout "
     // Settings of other integrators, thermostats, barostats and interactions.
-    "bd-fric niter fcstep nstcgsteep nbfgscorr rtpi mts-* "
+    "bd-fric niter fcstep nstcgsteep nbfgscorr rtpi mts-levels mts-level2-forces "
     "ensemble-temperature-setting ensemble-temperature rcoulomb-switch "
     "table-extension fmm-* gb-* nstgbradii rgbradii sa-algorithm "
     "sa-surface-tension acc-grps deform-init-flow E-xt E-yt E-zt "

@@ -173,12 +173,18 @@ void add_start(const Mdp& mdp, RunParameters& run, Messages& messages) {
   }
 }
 
+int mesh_interval(const Mdp& mdp) {
+  if (!mdp.is("mts", "yes")) return 1;
+  if (stepping(mdp) != Stepping::kLeapFrog) mdp.fail("mts", "needs integrator = md or sd");
+  return mdp.integer_between("mts-level2-factor", 1, 100);
+}
+
 void add_dynamics(const Mdp& mdp, IndexGroups& groups, RunParameters& run, Messages& messages) {
   run.stepping = stepping(mdp);
   mdp.faults().attempt(
       [&] { run.first_step = mdp.count("init-step"); }, [&] { run.time_at_step_zero = mdp.real("tinit"); },
       [&] { run.time_step = mdp.positive("dt"); }, [&] { run.thermostat = thermostat(mdp, groups, messages); },
-      [&] { run.barostat = barostat(mdp, run.thermostat, messages); },
+      [&] { run.mesh_interval = mesh_interval(mdp); }, [&] { run.barostat = barostat(mdp, run.thermostat, messages); },
       [&] { run.motion_removal = motion_removal(mdp, groups, messages); }, [&] { add_start(mdp, run, messages); });
 }
 

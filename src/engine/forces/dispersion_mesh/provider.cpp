@@ -34,8 +34,9 @@ class DispersionMeshProvider final : public ForceProvider<ThisBackend> {
   }
 
   void enqueue(Stage stage, const Request& request) override {
+    if (!request.wants_slow_forces()) return;
     if (stage == Stage::kEarly) weigh_atoms();
-    const Layout::Step step{request.forces, request.sums};
+    const Layout::Step step{request.slow_forces, request.sums};
     for (const auto& layout : layouts_) {
       if (stage == Stage::kEarly) layout->begin(step);
       if (stage == Stage::kHalo) layout->solve(step);

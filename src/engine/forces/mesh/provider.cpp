@@ -28,7 +28,8 @@ class MeshProvider final : public ForceProvider<ThisBackend> {
   }
 
   void enqueue(Stage stage, const Request& request) override {
-    const Layout::Step step{request.forces, request.sums};
+    if (!request.wants_slow_forces()) return;
+    const Layout::Step step{request.slow_forces, request.sums};
     if (stage == Stage::kEarly) layout_->begin(step);
     // Beside the pair kernel a short one takes several times as long. The pairs can fill the time in transit instead.
     if (stage == Stage::kEarly && job_.world.size() > 1 && !job_.plan.has_pme_rank()) layout_->lead(streams_.local);

@@ -43,7 +43,9 @@ class PairProvider final : public ForceProvider<ThisBackend> {
     if (range.count == 0) return;
     const Clusters<P> clusters = domain_.atoms().clusters();
     if (request.work.prunes) timer_.time(Phase::kSearch, stream, [&] { pairs_.prune(stream, clusters, range); });
-    timer_.time(phase, stream, [&] { pairs_.compute(stream, clusters, range, request.forces, request.sums); });
+    timer_.time(phase, stream, [&] {
+      pairs_.compute(stream, clusters, range, request.forces, request.sums, request.work.only_virial);
+    });
   }
 
   PairKernels pairs_;

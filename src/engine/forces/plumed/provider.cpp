@@ -77,6 +77,7 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
 
     if (others && result.scale != 1) {
       scale_forces(request.forces, static_cast<Real>(result.scale - 1));
+      if (request.work.slow_weight != 1) scale_forces(request.slow_forces, static_cast<Real>(result.scale - 1));
       result.virial.diagonal += (result.scale - 1) * others->virial.diagonal;
       result.virial.off_diagonal += (result.scale - 1) * others->virial.off_diagonal;
     }

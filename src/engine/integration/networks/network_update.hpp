@@ -36,7 +36,7 @@ class NetworkUpdate {
   }
   void join() { stream_.wait_for(beside_); }
 
-  void advance(const Step& step, Moment next) {
+  void advance(const Step& step, Moment next, bool sums_slopes) {
     const StepWork work = step.work;
     if (moving_ends_) moving_ends_->set(stream_, next, atoms_.data(), solver_.links());
     run<NetworkStage::kKick>(step);
@@ -44,7 +44,7 @@ class NetworkUpdate {
                  .virial = work.energies ? quantity::kVirial : ConstraintTally::kNoVirial,
                  .force_per_impulse = square(step.atoms.inverse_time_step),
                  .errors = work.reports && !work.langevin,
-                 .slope = work.reports});
+                 .slope = sums_slopes});
     if (work.langevin) {
       run<NetworkStage::kThermalise>(step);
       solve(step, {.sums = step.sums, .errors = work.reports});

@@ -72,7 +72,9 @@ class SettingsReader {
     in_.skip_integers(1);  // simulation-part
     if (in_.packed_flag()) {
       set("mts", "yes");
-      in_.skip_integers(2 * in_.count(1));
+      if (in_.count(1) != 2) in_.refuse("mts-levels other than 2");
+      in_.skip_integers(3);  // the first level's forces and factor, and the second's forces
+      integer("mts-level2-factor");
     }
     if (version_ >= kWithMassRepartition) in_.skip_reals(1);
     if (version_ < kWithEnsembleTemperature) return;
