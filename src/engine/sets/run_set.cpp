@@ -42,9 +42,10 @@ void set_up(Members& members) {
   constexpr int kSmall = 8000;
   const bool are_many = std::ranges::count_if(members.own(), has_work) >= kMany;
   members.all_pass([&](Member& member) {
-    std::optional<OneStream> one_stream;
-    if (are_many && member.run->prepared().inputs.system.atom_count() < kSmall) one_stream.emplace();
-    if (has_work(member)) member.run->set_up();
+    if (!has_work(member)) return;
+    const bool is_small = member.run->prepared().inputs.system.atom_count() < kSmall;
+    const auto one_stream = are_many && is_small ? std::make_unique<OneStream>() : nullptr;
+    member.run->set_up();
   });
 }
 

@@ -1,6 +1,6 @@
 #include "engine/sets/exchange/replica_facts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
