@@ -21,19 +21,23 @@ class Gather {
   Gather(const World& world, Stream& stream, Domain<B>& domain) : world_(world), stream_(stream), domain_(domain) {}
 
   // Each atom where it has moved to, without wrapping.
-  Fetch set_aside_positions(const Box box) {
+  Fetch set_aside_positions(const Box& box) { return put_positions(box, values_); }
+  Fetch set_aside_velocities() { return put_velocities(velocities_); }
+
+  // The same in the caller's buffers, in the order of the records.
+  Fetch put_positions(const Box box, Vectors& buffer) {
     const Particle<P>* particles = domain_.atoms().particles();
     const AtomRecord<P>* records = domain_.records().home;
-    return by_atom(values_, [=] HOST_DEVICE(int i, int slot) {
+    return by_atom(buffer, [=] HOST_DEVICE(int i, int slot) {
       // From the image in the box, so that the rounding is the same before a search and after it.
       const Position<P> position = particles[slot].position;
       return Unwrapped<P>{position, records[i].images}.by_image(wrapped<P>(position)).cartesian(box);
     });
   }
 
-  Fetch set_aside_velocities() {
+  Fetch put_velocities(Vectors& buffer) {
     const auto* velocities = domain_.atoms().velocities();
-    return by_atom(velocities_,
+    return by_atom(buffer,
                    [=] HOST_DEVICE(int /*i*/, int slot) { return velocities[slot].template as<double>(); });
   }
 

@@ -8,9 +8,9 @@
 #include "engine/job.hpp"
 #include "engine/minimisation/landscape.hpp"
 #include "engine/observables.hpp"
-#include "engine/pending_coupling.hpp"
 #include "engine/profile.hpp"
 #include "engine/sampling.hpp"
+#include "engine/walker.hpp"
 #include "model/snapshot.hpp"
 
 namespace tessera {
@@ -32,12 +32,14 @@ class Simulation {
  public:
   virtual ~Simulation() = default;
 
-  // Before any other call, one of these three may choose another start.
+  // Before any other call, one of these four may choose another start.
 
   // Puts the configuration on its constraints, if the parameters ask for that.
   virtual void start_dynamics() = 0;
   // On the same layout and device, the steps that follow have the same bits as those that followed the snapshot.
   virtual void resume(const Snapshot& snapshot) = 0;
+  // From the root's state, as another program has left it before this step. The coupling has done nothing yet.
+  virtual void take_over(State state, std::int64_t step) = 0;
   // For a minimiser, which then makes all the moves. It refers to the simulation.
   virtual std::unique_ptr<Landscape> landscape(const std::optional<Snapshot>& start) = 0;
 
@@ -64,6 +66,10 @@ class Simulation {
   virtual std::vector<Vec3d> whole_step_velocities() = 0;
   // The state at the latest search, on the root. It is of no use after a blow-up.
   virtual Snapshot snapshot() = 0;
+  // The same for a snapshot that is rarely needed. It can be fetched until the next such call, after a blow-up too.
+  virtual std::function<Snapshot()> set_aside_snapshot() = 0;
+  // The current configuration, for `take_in`. It can stay on the device if both simulations have just this rank.
+  virtual Walker walker(bool may_stay_on_device) = 0;
   // What the forces carry from step to step, as of now.
   virtual NamedValues states_of_forces() = 0;
   // For a force that writes files of its own: a checkpoint will hold the state before this step.
@@ -78,12 +84,8 @@ class Simulation {
   // From the root's arguments. The box must be one that `stretch_between` can make of the inputs'. Without velocities,
   // the atoms keep theirs. A time replaces that of the current step.
   virtual void set_state(State state, std::optional<double> time) = 0;
-  // After `set_state`, if its velocities belong to its positions.
-  virtual void step_velocities_back() = 0;
-  // To move with the velocities, between simulations whose coupling has the same groups and intervals. All ranks give
-  // the same, and `set_state` must follow.
-  virtual PendingCoupling pending_coupling() = 0;
-  virtual void set_pending_coupling(const PendingCoupling& pending) = 0;
+  // From the root's walker, with its velocities multiplied. Its box need only nearly be a stretch of the inputs'.
+  virtual void take_in(Walker walker, double velocity_factor) = 0;
   // For the same atoms and starting box. Both must outlive the simulation, or the next such call.
   virtual void set_parameters(const Inputs& inputs, const Plan& plan) = 0;
 

@@ -38,6 +38,9 @@ class Driver {
     simulation_.set_sampling(std::move(sampling));
     try {
       return take_steps();
+    } catch (const BlowUp&) {
+      if (fetch_latest_swap_) latest_.snapshot = fetch_latest_swap_();
+      throw;
     } catch (const BoxTooSmall& error) {
       writes_whole_steps_ = false;  // they take forces, which this box cannot give
       if (partners_ == nullptr) save_checkpoint(Ending::kNone);
@@ -64,7 +67,7 @@ class Driver {
 
   void start() {
     run_.watchdog.progress("starting the dynamics");
-    if (run_.world.from_root(latest_.taken_over.has_value())) take_over();
+    if (run_.world.from_root(latest_.taken_over.has_value())) return take_over();
     if (!latest_.snapshot) return simulation_.start_dynamics();
     simulation_.resume(*latest_.snapshot);
     if (!run_.world.is_root()) latest_.snapshot.reset();
@@ -74,14 +77,9 @@ class Driver {
     }
   }
 
-  // Makes the snapshot of a run that has come here from its inputs, and whose coupling has done nothing yet.
   void take_over() {
-    simulation_.set_state(std::exchange(latest_.taken_over, {}).value_or(State{}), std::nullopt);
-    if (writes_whole_steps_) simulation_.step_velocities_back();
-    Snapshot& snapshot = latest_.snapshot.emplace(simulation_.snapshot());
-    snapshot.step = latest_.step;
-    std::ranges::fill(snapshot.reals["thermostat_scales"], 1);
-    latest_.share(run_.world);
+    simulation_.take_over(std::exchange(latest_.taken_over, {}).value_or(State{}), latest_.step);
+    take_snapshot(step());
   }
 
   RunSummary take_steps() {
@@ -120,8 +118,11 @@ class Driver {
     return orders;
   }
 
+  // Only a blow-up has a use for the snapshot: the steps that led to it cannot be repeated from before the swap.
   void exchange() {
-    if (partners_ != nullptr && partners_->exchange(run_, simulation_)) take_snapshot(step());
+    if (partners_ == nullptr || !partners_->exchange(run_, simulation_)) return;
+    latest_ = {step(), std::nullopt};
+    fetch_latest_swap_ = simulation_.set_aside_snapshot();
   }
 
   RunSummary summary_of(const Progress& progress, bool finished) {
@@ -225,6 +226,7 @@ class Driver {
     run_.watchdog.progress("gathering the state", written_before);
     const double began = seconds_running();
     latest_ = {written_before, simulation_.snapshot()};
+    fetch_latest_swap_ = nullptr;
     if (partners_ != nullptr) partners_->save(*latest_.snapshot);
     run_.supervisor.took_snapshot(seconds_running() - began);
   }
@@ -248,6 +250,7 @@ class Driver {
   RunOutputs* outputs_;
   Partners* partners_;
   ResumePoint& latest_;
+  std::function<Snapshot()> fetch_latest_swap_;  // if that came after the latest snapshot
   bool writes_whole_steps_ = parameters_.stepping != Stepping::kLeapFrog;
 };
 

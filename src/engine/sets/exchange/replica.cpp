@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -30,11 +31,11 @@ double kinetic_temperature(const RunContext& run, Simulation& simulation) {
 
 }  // namespace
 
-Replica::Replica(Member& member, const Ladder& ladder, Meeting& meeting, const Postbox& postbox)
+Replica::Replica(Member& member, const Ladder& ladder, Meeting& meeting, Courier& courier)
     : member_(member),
       ladder_(ladder),
       meeting_(meeting),
-      postbox_(postbox),
+      courier_(courier),
       rung_(static_cast<int>(std::ranges::find(ladder.rungs, member.index, &Rung::member) - ladder.rungs.begin())),
       history_(ladder) {
   const std::optional<Snapshot>& snapshot = member.run->prepared().start.snapshot;
@@ -67,7 +68,7 @@ std::int64_t Replica::next_meeting(std::int64_t step) const {
 Supervisor::Orders Replica::meet(const RunContext& run, Simulation& simulation, Supervisor::Orders own) {
   if (!ladder_.has_plumed) return confer(run, simulation, own);
   // PLUMED can repeat no step, so a checkpoint needs a search at its own. And it must hear of one a step ahead.
-  Walker::of(simulation).enter(run.world, simulation);
+  simulation.take_in(simulation.walker(false), 1);
   const Supervisor::Orders next = confer(run, simulation, own);
   if (next.stop || next.checkpoint) simulation.announce_checkpoint(next_meeting(simulation.step()));
   return std::exchange(announced_, next);
@@ -115,18 +116,18 @@ bool Replica::exchange(const RunContext& run, Simulation& simulation) {
   if (run.outputs != nullptr) write(*run.outputs, attempt);
 
   const Attempt::Part& own = attempt.parts[rung_];
-  if (displaced && !own.is_accepted) std::move(*displaced).enter(run.world, simulation);
+  if (displaced && !own.is_accepted) simulation.take_in(std::move(*displaced), 1);
   if (!displaced && own.is_accepted) swap_with(own.partner.value_or(rung_), run, simulation);
   return displaced || own.is_accepted;
 }
 
 Walker Replica::swap_with(int partner, const RunContext& run, Simulation& simulation) const {
-  Walker own = Walker::of(simulation);
-  Walker guest;
-  if (run.world.is_root())
-    guest = own.trade(postbox_, ladder_.rungs[rung_], ladder_.rungs[partner], run.inputs.state.box);
-  std::move(guest).enter(run.world, simulation);
-  return own;
+  const Rung& own = ladder_.rungs[rung_];
+  const Rung& other = ladder_.rungs[partner];
+  Walker displaced = simulation.walker(courier_.share_device(member_, other));
+  simulation.take_in(run.world.is_root() ? courier_.trade(displaced, own, other) : Walker{},
+                     std::sqrt(own.temperature / other.temperature));
+  return displaced;
 }
 
 std::optional<Walker> Replica::try_partners_walker(const RunContext& run, Simulation& simulation) {

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "engine/jobs/partners.hpp"
+#include "engine/sets/exchange/courier.hpp"
 #include "engine/sets/exchange/meeting.hpp"
 #include "engine/sets/exchange/walk_history.hpp"
-#include "engine/sets/exchange/walker.hpp"
 
 namespace tessera {
 
@@ -14,7 +14,7 @@ namespace tessera {
 class Replica final : public Partners {
  public:
   // Once the member's outputs are open.
-  Replica(Member& member, const Ladder& ladder, Meeting& meeting, const Postbox& postbox);
+  Replica(Member& member, const Ladder& ladder, Meeting& meeting, Courier& courier);
 
   [[nodiscard]] std::int64_t next_meeting(std::int64_t step) const override;
   Supervisor::Orders meet(const RunContext& run, Simulation& simulation, Supervisor::Orders own) override;
@@ -37,7 +37,7 @@ class Replica final : public Partners {
   Member& member_;
   const Ladder& ladder_;
   Meeting& meeting_;
-  const Postbox& postbox_;
+  Courier& courier_;
   int rung_;
   WalkHistory history_;
   Supervisor::Orders announced_;  // for the next meeting

@@ -27,7 +27,7 @@ class SetExchange {
   Members& members_;
   Ladder ladder_;
   Meeting meeting_;
-  Postbox postbox_;
+  Courier courier_;
   std::map<int, Replica> replicas_;
 };
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
 #include "model/run_parameters.hpp"
+#include "model/state.hpp"
 
 namespace tessera {
 
@@ -10,6 +12,13 @@ namespace tessera {
 struct PendingCoupling {
   std::array<double, kMaxAtomGroups> scales{};
   std::array<Vec3d, kMaxAtomGroups> drifts{};
+};
+
+// What passes between simulations whose coupling has the same groups and intervals. Only a root's has the contents.
+struct Walker {
+  State state;
+  PendingCoupling pending;
+  std::shared_ptr<const void> on_device{};  // if set, it has the atoms, and `state` only the box
 };
 
 }  // namespace tessera
