@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from amber_files import SAMPLE
+from gromacs_files import read_gro, write_gro
 from gromacs_tools import Shell
 from harness import cpu_only
 from long_runs import BAD_INPUT, FAILURE, HERE, assert_same_outputs, with_disk_fault
@@ -23,6 +24,9 @@ HAMILTONIANS = {
     name: {"epsilon_r": 1 + 0.001 * i, "nsttcouple": 1, "nstcomm": 1, "ref_p": 1 + i} for i, name in enumerate("abc")
 }
 EVERY_FIVE = ["--replex", 5]
+HARDLY_COUPLED = {"tcoupl": "nose-hoover", "tau_t": 1e4, "nsttcouple": 1, "pcoupl": "no"}
+NO_FRAME_KEYS = dict.fromkeys(["nstxout", "nstvout", "nstfout", "nstxout_compressed"], 0)
+FROZEN = {"freezegrps": "Ice", "freezedim": "Y Y Y"}
 
 
 def assert_same_sets(members, other):
@@ -58,13 +62,25 @@ def test_the_bits_depend_neither_on_the_ranks_nor_on_a_restart(tessera, states):
     assert "had finished" in whole.run(*EVERY_FIVE).stdout
 
 
-@pytest.mark.parametrize("ranks", [1, 3])
-def test_swaps_between_equal_states_leave_each_walker_its_path(tessera, ranks):
-    """Nose-Hoover's thermostat with a long period hardly acts, and the removal of drift goes with the atoms."""
-    keys = {"tcoupl": "nose-hoover", "tau_t": 1e4, "nsttcouple": 1, "nstcomm": 1, "pcoupl": "no", "nstenergy": 1}
+def index_with_ice(folder):
+    """Two oxygens, whose molecules become networks of constraints if they are frozen."""
+    index = folder / "index.ndx"
+    index.write_text(f"[ System ]\n{' '.join(map(str, range(1, 376)))}\n[ Ice ]\n1 31\n")
+    return ["-n", index]
+
+
+@pytest.mark.parametrize(
+    ("ranks", "methods"),
+    [(1, {}), (3, {}), (1, FROZEN | {"integrator": "md-vv", "vdwtype": "PME"}), (3, FROZEN | {"mts": "yes"})],
+    ids=["plain", "decomposed", "frozen-verlet-ljpme", "decomposed-frozen-mts"],
+)
+def test_swaps_between_equal_states_leave_each_walker_its_path(tessera, ranks, methods):
+    """The removal of drift goes with the atoms."""
+    keys = HARDLY_COUPLED | {"nstcomm": 1, "nstenergy": 1} | methods
     swapped, plain = (Set.write(tessera, place, {"a": keys, "b": keys}) for place in ("swapped", "plain"))
-    swapped.run("--replex", 4, "--steps", 19, "--check-ranks", ranks=ranks)
-    plain.run("--steps", 19)
+    options = [*index_with_ice(tessera.folder), "--steps", 19]
+    swapped.run(*options, "--replex", 4, "--check-ranks", ranks=ranks)
+    plain.run(*options)
     _, walkers = swapped.walkers()
     assert walkers[:, 0].tolist() == [0, 1, 0, 1, 0]
     for column in ("potential", "kinetic"):
@@ -122,6 +138,25 @@ def test_a_blow_up_ends_the_set(tessera, outside_mps, ranks):
     assert "error: the set has ended, since" in members["c"].text("log")
 
 
+def test_a_blow_up_after_a_swap_is_traced_with_the_walker_that_came(tessera, outside_mps):
+    keys = HARDLY_COUPLED | {"electric_field_x": "1e6 0 0.016 0.0002", "nstenergy": 0} | NO_FRAME_KEYS
+    swapped, plain = (Set.write(tessera, place, {"a": keys, "b": keys}) for place in ("swapped", "plain"))
+    assert "a: the system blew up at step 8" in swapped.attempt(*EVERY_FIVE).stderr
+    plain.attempt()
+    found, own, guest = (read_gro(run.file("last-good.gro")).velocities for run in (swapped["a"], *plain))
+    assert found == pytest.approx(guest, abs=2e-3)
+    assert found != pytest.approx(own, abs=0.1)
+
+
+@cpu_only
+def test_frozen_atoms_in_other_places_get_a_warning(tessera):
+    members = Set.write(tessera, "set", dict.fromkeys("abc", FROZEN))
+    start = read_gro(members.root / "c/conf.gro")
+    write_gro(members.root / "c/conf.gro", replace(start, positions=start.positions + 0.1))
+    members.run(*index_with_ice(tessera.folder), *EVERY_FIVE, "--steps", 0)
+    assert ["frozen atoms are not where" in run.text("log") for run in members] == [False, False, True]
+
+
 @cpu_only
 def test_inputs_that_cannot_exchange_are_refused_by_folder(tessera):
     causes = {
@@ -134,10 +169,13 @@ def test_inputs_that_cannot_exchange_are_refused_by_folder(tessera):
         "weak-box": ({"pcoupl": "berendsen"}, "the Berendsen barostat samples no ensemble"),
         "nvt": ({"pcoupl": "no"}, "the use of a barostat"),
         "field": ({"electric_field_x": "0.1 0 0 0"}, "with an electric field"),
+        "frozen": (FROZEN, "the frozen atoms"),
+        "langevin": ({"integrator": "sd", "tcoupl": "no"}, "the use of Langevin dynamics"),
+        "outer-step": ({"mts": "yes"}, "cannot exchange within an outer time step"),
     }
     members = Set.write(tessera, "set", {"good": {}, **{name: keys for name, (keys, _) in causes.items()}})
     before = members.files()
-    result = members.attempt(*EVERY_FIVE, ranks=2)
+    result = members.attempt(*index_with_ice(tessera.folder), *EVERY_FIVE, ranks=2)
     assert result.returncode == BAD_INPUT
     for name, (_, cause) in causes.items():
         assert re.search(rf"^\S+/{name}: .*{re.escape(cause)}", result.stderr, re.MULTILINE), result.stderr

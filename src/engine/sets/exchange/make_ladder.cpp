@@ -72,6 +72,21 @@ void warn_of_fixed_boxes(Members& members, const std::vector<ReplicaFacts>& all)
   }
 }
 
+void warn_of_frozen_atoms(Members& members, const std::vector<ReplicaFacts>& all) {
+  constexpr double kRounding = 2e-3;
+  const Box& box = all[0].box;
+  const auto coincide = [&](Vec3d a, Vec3d b) {
+    return norm(box == Box{} ? a - b : box.nearest_image(a - b)) < kRounding;
+  };
+  for (Member& member : members.own()) {
+    if (std::ranges::equal(all[member.index].frozen_coordinates, all[0].frozen_coordinates, coincide)) continue;
+    member.run->prepared().inputs.warnings.push_back(
+        fmt::format("its frozen atoms are not where those of {} are. They go with the other atoms, so each state "
+                    "samples all these places",
+                    members.name(0)));
+  }
+}
+
 // About a second's worth. A meeting changes no bit of a run.
 std::int64_t steps_between_meetings(double atoms_on_rank, bool on_gpu) {
   const double unit = on_gpu ? 200 : 10;
@@ -93,6 +108,7 @@ Ladder make_ladder(Members& members, const std::optional<ExchangeRequest>& reque
   const std::vector<ReplicaFacts> all = members.from_each([](Member& one) { return facts_of(one.run->prepared()); });
   refuse_obstacles(members, all, request.has_value());
   if (request) warn_of_fixed_boxes(members, all);
+  if (request) warn_of_frozen_atoms(members, all);
 
   Ladder ladder;
   for (int i = 0; i < members.size(); ++i) {

@@ -40,6 +40,10 @@ std::vector<std::string> obstacles_in(const RunParameters& run) {
     found.emplace_back("the Berendsen barostat samples no ensemble; use C-rescale, or barostat=2");
   if (run.free_energy && run.free_energy->rate != 0)
     found.emplace_back("replica exchange needs fixed lambdas; remove delta-lambda");
+  if (run.exchange && run.exchange->interval % run.mesh_interval != 0) {
+    found.push_back(fmt::format(
+        "replicas cannot exchange within an outer time step; make the interval a multiple of {}", run.mesh_interval));
+  }
   if (run.shears())
     found.emplace_back("replicas cannot exchange boxes that shear; make the last three compressibilities 0");
   const std::vector<HeatBath>& baths = run.thermostat->baths;
@@ -63,6 +67,21 @@ std::string digest_of_masses(const System& system) {
   return fmt::format("checksum {:08x}", static_cast<std::uint32_t>(digest));
 }
 
+std::string digest_of_frozen_axes(const System& system) {
+  std::uint64_t digest = 0;
+  system.for_each_atom([&](const Atom& atom, int /*number*/) { digest = hash_with(digest, atom.frozen); });
+  return fmt::format("checksum {:08x}", static_cast<std::uint32_t>(digest));
+}
+
+std::vector<Vec3d> frozen_coordinates(const Inputs& inputs) {
+  std::vector<Vec3d> coordinates;
+  inputs.system.for_each_atom([&](const Atom& atom, int number) {
+    const Vec3d position = inputs.state.positions[number];
+    if (atom.frozen != 0) coordinates.push_back(position - without_axes(position, atom.frozen));
+  });
+  return coordinates;
+}
+
 NamedTexts what_must_agree(const Inputs& inputs, const NamedTexts& fingerprint) {
   const RunParameters& run = inputs.parameters;
   // Without exchange, only PLUMED ties the simulations together.
@@ -71,17 +90,21 @@ NamedTexts what_must_agree(const Inputs& inputs, const NamedTexts& fingerprint) 
             {"the number of steps", run.steps ? fmt::to_string(*run.steps) : "no end"}};
   }
   const auto interval = [](const auto& coupling) { return coupling ? fmt::to_string(coupling->interval) : "none"; };
+  const bool is_langevin = run.thermostat && run.thermostat->kind == Thermostat::kLangevin;
   return {{"the number of atoms", fmt::to_string(inputs.system.atom_count())},
           {part::kConstraints, "checksum " + fingerprint.at(part::kConstraints)},
           {part::kCoupledGroups, "checksum " + fingerprint.at(part::kCoupledGroups)},
           {"the atoms' masses", digest_of_masses(inputs.system)},
+          {"the frozen atoms", digest_of_frozen_axes(inputs.system)},
           {"the time step", fmt::format("{:.7g}", run.time_step)},
+          {"the steps in an outer time step", fmt::to_string(run.mesh_interval)},
           {"the first step", fmt::to_string(run.first_step)},
           {"the number of steps", run.steps ? fmt::to_string(*run.steps) : "no end"},
           {"the interval of the exchanges", interval(run.exchange)},
           {"the use of numexchg", run.exchange && run.exchange->from_first_step ? "yes" : "no"},
           {"the interval of the thermostat", interval(run.thermostat)},
           {"the interval of the removal of motion", interval(run.motion_removal)},
+          {"the use of Langevin dynamics", is_langevin ? "yes" : "no"},
           {"the use of PLUMED", run.biases.plumed.empty() ? "no" : "yes"},
           {"the use of a barostat", run.barostat ? "yes" : "no"},
           {"the use of a periodic box", inputs.state.box == Box{} ? "no" : "yes"}};
@@ -97,9 +120,19 @@ std::string hidden_weight_in(const RunParameters& run) {
   return stress.empty() ? "" : fmt::format("a surface tension or uneven pressure ({})", trim(stress));
 }
 
+// The echo has these keys without dashes, after a line that only lists them.
 bool is_of_window(std::string_view entry) {
-  return entry.starts_with(part::setting("pull-coord")) &&
-         lists_word("init start rate k", entry.substr(entry.rfind('-') + 1));
+  return entry == part::setting("pull-*") ||
+         (entry.starts_with(part::setting("pullcoord")) &&
+          lists_word("init start rate k kb", entry.substr(entry.find_last_of("0123456789") + 1)));
+}
+
+void leave_out_windows(Pull pull, NamedTexts& fingerprint) {
+  std::erase_if(fingerprint, [](const auto& entry) { return is_of_window(entry.first); });
+  for (PullCoordinate& coordinate : pull.coordinates) coordinate.well = coordinate.last_well = {};
+  Inputs without_wells;
+  without_wells.parameters.biases.pull = std::move(pull);
+  fingerprint[part::kPulling] = fingerprint_of(without_wells).at(part::kPulling);
 }
 
 void add_hamiltonian(const Inputs& inputs, NamedTexts fingerprint, ReplicaFacts& facts) {
@@ -113,7 +146,7 @@ void add_hamiltonian(const Inputs& inputs, NamedTexts fingerprint, ReplicaFacts&
 
   if (const std::optional<Pull>& pull = run.biases.pull) {
     const bool is_movable = has_movable_windows(run);
-    if (is_movable) std::erase_if(fingerprint, [](const auto& entry) { return is_of_window(entry.first); });
+    if (is_movable) leave_out_windows(*pull, fingerprint);
     facts.windows = pull->coordinates;
     // The keys do not show a reference that has been taken from the starting coordinates.
     std::string& wells = (is_movable ? facts.movable : fingerprint)["the wells"];
@@ -152,6 +185,7 @@ ReplicaFacts facts_of(const Preparation& run) {
   if (parameters.barostat && !parameters.barostat->axes.empty())
     facts.pressure = parameters.barostat->axes.front().pressure;
   facts.has_barostat = parameters.barostat.has_value();
+  facts.frozen_coordinates = frozen_coordinates(run.inputs);
   facts.box = run.inputs.state.box;
   facts.atoms = run.inputs.system.atom_count();
   return facts;

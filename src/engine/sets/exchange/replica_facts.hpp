@@ -23,6 +23,7 @@ struct ReplicaFacts {
   double temperature = 0;
   double pressure = 0;
   bool has_barostat = false;
+  std::vector<Vec3d> frozen_coordinates;  // of the atoms that have any; the others are 0
   Box box;
   int atoms = 0;
 };
