@@ -48,14 +48,14 @@ struct WholeSystem {
 
 }  // namespace
 
-std::vector<double> pull_values(const Pull& pull, const State& state, std::int64_t step, double time,
-                                const Location& where) {
-  const Box box = state.box == Box{} ? Box{{Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}} : state.box.reduced();
+std::vector<double> pull_values(const Pull& pull, const Box& cell, const std::vector<Vec3d>& positions,
+                                std::int64_t step, double time, const Location& where) {
+  const Box box = cell == Box{} ? Box{{Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}} : cell.reduced();
   const Lattice<P> lattice(box);
   const PullTables tables(pull);
   std::vector<Unwrapped<P>> places;
   places.reserve(tables.atoms.size());
-  for (const int atom : tables.atoms) places.push_back(Unwrapped<P>::at(box, state.positions[atom]));
+  for (const int atom : tables.atoms) places.push_back(Unwrapped<P>::at(box, positions[atom]));
 
   std::vector<Vec3d> references(tables.centres.size());
   PullCalculation<SerialBackend> calculation(pull, tables, &lattice, references.data());

@@ -107,6 +107,54 @@ def test_text_and_tpr_give_what_gromacs_does(tessera, any_gmx, box, coordinates,
     assert shell.energies("ours", "COM-Pull") == pytest.approx(shell.energies("theirs", "COM-Pull"), rel=1e-5)
 
 
+WALLS = {"pbc": "xy", "nwall": 2, "wall-atomtype": "X X", "wall-density": "1 1", "wall-r-linpot": 0.1}
+SHEAR = {"pcoupl": "Parrinello-Rahman", "pcoupltype": "anisotropic", "ref-p": "1 1 1 0 0 0", "tau-p": 1}
+SHEAR |= {"compressibility": "0 0 0 1e-5 0 0"}
+
+
+@needs_gromacs
+def test_between_walls_a_group_is_pulled_from_a_frozen_one_as_in_gromacs(tessera):
+    """They are more than half the box apart, where z has no images."""
+    random = np.random.default_rng(1)
+    positions = np.repeat([[0.2, 2, 0.6], [3.8, 2, 5.2]], 8, axis=0) + random.uniform(-0.3, 0.3, (16, 3))
+    keys = WALLS | {"freezegrps": "G1", "freezedim": "Y Y Y", "nsteps": 20, "pull-nstxout": 4, "pull-nstfout": 4}
+    keys |= pull_keys(LUMPS[:2], [SPRING | {"dim": "N N Y", "rate": 2}, SPRING | {"dim": "Y Y N"}])
+    inputs = write_gas(tessera.folder, positions, np.diag([4, 4, 6]), keys, LUMPS[:2], random.normal(0, 0.4, (16, 3)))
+    shell = Shell(tessera.folder, tessera.binary, "gmx_d")
+    shell.grompp(inputs, "theirs")
+    shell.gmx("mdrun -deffnm theirs -nt 1")
+    run = tessera.run(inputs)
+    for suffix, limit in zip(FILES, (2e-5, 1e-2), strict=True):
+        assert read_xvg(run.file(suffix)) == pytest.approx(read_xvg(tessera.folder / f"theirs_{suffix}"), abs=limit)
+
+
+@needs_gromacs
+def test_steering_with_velocity_verlet_goes_on_from_a_cpt(binary, tmp_path):
+    coordinates = [SPRING | {"rate": 4, "k": 5000}]
+    keys = {"integrator": "md-vv", "nsteps": 40, "pull_nstxout": 10}
+    shell = Shell(tmp_path, binary)
+    shell.grompp(lumps_and_layer(tmp_path, DODECAHEDRON, coordinates, **keys), "md")
+    shell.tessera("mdrun -s md -deffnm whole")
+    shell.tessera("mdrun -s md -deffnm half -nsteps 20")
+    shell.on_ranks(2, "mdrun -s md -deffnm rest -cpi half -noappend -nb cpu")
+    rest = read_xvg(next(tmp_path.glob("rest*pullx*.xvg")))
+    assert rest == pytest.approx(read_xvg(tmp_path / "whole_pullx.xvg")[2:], abs=1e-5)
+
+
+@cpu_only
+@pytest.mark.parametrize(
+    ("coordinate", "keys", "advice"),
+    [
+        (IN_LAYERS[1], WALLS, "cannot go across walls or with shear"),
+        (IN_LAYERS[1], SHEAR, "cannot go across walls or with shear"),
+        (IN_ANY_BOX[-1], SHEAR, "needs a box that does not shear"),
+    ],
+)
+def test_pulling_that_needs_a_fixed_period_is_refused_without_one(tessera, coordinate, keys, advice):
+    inputs = lumps_and_layer(tessera.folder, HEXAGONAL, [coordinate], **keys)
+    assert advice in tessera.attempt("run", inputs, *same_run(tessera)).stderr
+
+
 @cpu_only
 @pytest.mark.parametrize("coordinate", [RELATIVE, IN_LAYERS[1]], ids=["relative direction", "cosine"])
 def test_the_force_is_the_gradient_of_the_energy(tessera, coordinate):

@@ -43,7 +43,7 @@ PullGroup read_group(const Mdp& mdp, int number, const std::vector<double>& mass
 }
 
 // Such a centre is known along one axis, which only one box vector may cross.
-void choose_cosine_axes(const Mdp& mdp, const Box& box, Pull& pull) {
+void choose_cosine_axes(const Mdp& mdp, const Box& box, const RunParameters& run, Pull& pull) {
   std::vector<Vec3d> axes(pull.groups.size());
   for (const PullCoordinate& coordinate : pull.coordinates) {
     for (int end = 0; end < 2 * vectors_of(coordinate.geometry); ++end) {
@@ -54,11 +54,13 @@ void choose_cosine_axes(const Mdp& mdp, const Box& box, Pull& pull) {
     if (pull.groups[number].centring != Centring::kCosine) continue;
     const Vec3d used = axes[number];
     const int axis = pull.groups[number].anchor = used.x > 0 ? 0 : used.y > 0 ? 1 : 2;
+    const NumberedKeys keys(mdp, "group", number + 1);
+    if (used[axis] != 0 && (run.shears() || (run.walls && axis == 2)))
+      keys.fail("pbcatom", "asks for cosine weighting, which cannot go across walls or with shear; name an atom");
     if (norm2(used) == square(used[axis]) &&
         (used[axis] == 0 || std::ranges::count_if(box.vectors, [&](Vec3d v) { return v[axis] != 0; }) == 1))
       continue;
-    NumberedKeys(mdp, "group", number + 1)
-        .fail("pbcatom", "asks for cosine weighting, which needs one Y in dim, on an axis that is not skewed");
+    keys.fail("pbcatom", "asks for cosine weighting, which needs one Y in dim, on an axis that is not skewed");
   }
 }
 
@@ -72,6 +74,8 @@ void check_against_run(const Mdp& mdp, const Pull& pull, const RunParameters& ru
     if (coordinate.geometry == PullGeometry::kPeriodicDirection && run.barostat &&
         std::ranges::any_of(run.barostat->axes, moves_along))
       keys.fail("geometry", "needs a box that is fixed along its vector; set that compressibility to 0");
+    if (coordinate.geometry == PullGeometry::kPeriodicDirection && run.shears())
+      keys.fail("geometry", "needs a box that does not shear; make the last three compressibilities 0");
     if (coordinate.groups[0] == PullCoordinate::kOrigin && run.motion_removal) {
       mdp.warn(keys.key("groups"), "pulls from a fixed point, which comm-mode works against; set that to None",
                messages);
@@ -90,7 +94,8 @@ void apply_start(const Mdp& mdp, const State& start, const RunParameters& run, P
     coordinate.last_well = coordinate.well;
   }
   const auto values_of = [&](const Pull& one) {
-    return pull_values(one, start, run.first_step, run.time_at(run.first_step), mdp.where("pull"));
+    return pull_values(one, run.periodic_cell(start.box), start.positions, run.first_step, run.time_at(run.first_step),
+                       mdp.where("pull"));
   };
   const std::vector<double> values = values_of(unmoved);
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -129,7 +134,7 @@ void add_pull(const Mdp& mdp, const System& system, const State& start, IndexGro
   for (int number = 1; number <= group_count; ++number) pull.groups.push_back(read_group(mdp, number, masses, groups));
   for (int number = 1; number <= coordinate_count; ++number)
     pull.coordinates.push_back(read_coordinate(mdp, number, pull, messages));
-  choose_cosine_axes(mdp, start.box, pull);
+  choose_cosine_axes(mdp, start.box, run, pull);
   check_against_run(mdp, pull, run, messages);
   apply_start(mdp, start, run, pull);
   run.biases.pull = std::move(pull);
