@@ -46,6 +46,12 @@ class Engine:
         conserved = {float(row["time"]): float(row["conserved"] or "nan") for row in rows}
         return Run(device, summary["atoms"], summary["ns_per_day"], summary["gpu_bytes"], conserved)
 
+    def set_speed(self, inputs: Inputs, steps: int, *options: object) -> float:
+        """Of all simulations together, in ns/day."""
+        command = [*self.run_command(inputs, steps, Path("timed")), *map(str, options)]
+        output = subprocess.check_output(command, cwd=self.scratch, text=True)
+        return float(output.partition("\nIn all: ")[2].split()[0])
+
     def device_for(self, inputs: Inputs) -> str:
         """`gpu` or `cpu`, whichever a run takes."""
         prefix = self.scratch / "probe"
