@@ -37,8 +37,7 @@ class Gather {
 
   Fetch put_velocities(Vectors& buffer) {
     const auto* velocities = domain_.atoms().velocities();
-    return by_atom(buffer,
-                   [=] HOST_DEVICE(int /*i*/, int slot) { return velocities[slot].template as<double>(); });
+    return by_atom(buffer, [=] HOST_DEVICE(int /*i*/, int slot) { return velocities[slot].template as<double>(); });
   }
 
   std::vector<Vec3d> positions(const Box& box) { return set_aside_positions(box)(); }
