@@ -181,11 +181,7 @@ class Coupling {
   }
 
   void set_up_motion_groups(const System& system, const AtomGroups& groups) {
-    std::vector<Vec3d> masses(groups.names.size());
-    system.for_each_atom([&](const Atom& atom, int i) {
-      masses[groups.of_atom[i]] += without_axes(Vec3d{atom.mass, atom.mass, atom.mass}, atom.frozen);
-    });
-    group_masses_ = Buffer<Vec3d>(masses);
+    group_masses_ = Buffer<Vec3d>(drifting_masses(system, parameters_));
     motion_group_of_atom_ = Buffer<std::uint8_t>(groups.of_atom);
   }
 
@@ -197,7 +193,7 @@ class Coupling {
   std::vector<HeatBath> heat_baths_;
   Buffer<StepControls<Real>> controls_ = Buffer<StepControls<Real>>(1);
   Buffer<BathCoupling> baths_;
-  Buffer<Vec3d> group_masses_;  // that can move along each axis
+  Buffer<Vec3d> group_masses_;  // that drift along each axis
   Buffer<std::uint8_t> bath_of_atom_, motion_group_of_atom_;
   CarriedState<B, CouplingState> state_;
 };

@@ -15,18 +15,17 @@ std::vector<double> sum_by_group(const std::vector<double>& values, const AtomGr
 }
 
 // By group. One atom has no rotation, and two have none about their axis. More atoms do not stay on a line.
-std::vector<double> removed_degrees(const System& system, const MotionRemoval& removal) {
-  std::vector<unsigned> moving_axes(removal.groups.names.size());
-  std::vector<int> atoms(moving_axes.size());
+std::vector<double> removed_degrees(const System& system, const RunParameters& parameters) {
+  const MotionRemoval& removal = parameters.motion_removal.value();
+  const std::vector<Vec3d> masses = drifting_masses(system, parameters);
+  std::vector<int> atoms(masses.size());
   system.for_each_atom([&](const Atom& atom, int i) {
-    if (atom.mass == 0) return;
-    moving_axes[removal.groups.of_atom[i]] |= kAllAxes & ~atom.frozen;
-    atoms[removal.groups.of_atom[i]] += atom.frozen == 0 ? 1 : 0;
+    if (atom.mass > 0 && atom.frozen == 0) ++atoms[removal.groups.of_atom[i]];
   });
   std::vector<double> degrees;
   for (std::size_t group = 0; group < atoms.size(); ++group) {
-    const int turns = !removal.angular || atoms[group] < 2 ? 0 : std::min(atoms[group], 3);
-    degrees.push_back(std::popcount(moving_axes[group]) + turns);
+    double& removed = degrees.emplace_back(!removal.angular || atoms[group] < 2 ? 0 : std::min(atoms[group], 3));
+    for (int axis = 0; axis < 3; ++axis) removed += masses[group][axis] > 0 ? 1 : 0;
   }
   return degrees;
 }
@@ -54,12 +53,21 @@ std::vector<double> degrees_by_atom(const System& system) {
   return degrees;
 }
 
+std::vector<Vec3d> drifting_masses(const System& system, const RunParameters& parameters) {
+  const AtomGroups& groups = parameters.motion_removal.value().groups;
+  const Vec3d axes{1, 1, parameters.walls ? 0.0 : 1.0};
+  std::vector<Vec3d> masses(groups.names.size());
+  system.for_each_atom(
+      [&](const Atom& atom, int i) { masses[groups.of_atom[i]] += atom.mass * without_axes(axes, atom.frozen); });
+  return masses;
+}
+
 std::vector<double> degrees_of_freedom(const System& system, const RunParameters& parameters) {
   std::vector<double> degrees = degrees_by_atom(system);
   if (parameters.motion_removal) {
     const AtomGroups& groups = parameters.motion_removal->groups;
     const std::vector<double> totals = sum_by_group(degrees, groups);
-    const std::vector<double> removed = removed_degrees(system, *parameters.motion_removal);
+    const std::vector<double> removed = removed_degrees(system, parameters);
     for (std::size_t atom = 0; atom < degrees.size(); ++atom) {
       degrees[atom] *= std::max(0.0, 1 - removed[groups.of_atom[atom]] / totals[groups.of_atom[atom]]);
     }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "formats/gromacs/mdp_inert_keys.hpp"
+
 namespace tessera {
 namespace {
 
@@ -38,6 +40,9 @@ void set_box_directions(const Mdp& mdp, BarostatParameters& barostat) {
     directions = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     barostat.shear_pressure = {pressure[5], pressure[4], pressure[3]};
     barostat.shear_compressibility = {compressibility[5], compressibility[4], compressibility[3]};
+    const bool is_slab = mdp.is("pbc", "xy") || (has_ewald_sum(mdp) && mdp.is("ewald-geometry", "3dc"));
+    if (is_slab && (compressibility[4] > 0 || compressibility[5] > 0))
+      mdp.fail("compressibility", "would tilt the box, which walls and 3dc do not allow; make xz and yz 0");
   } else if (mdp.is("pcoupltype", "surface-tension")) {
     barostat.surface_tension = pressure[0];
     pressure[0] = pressure[1];
