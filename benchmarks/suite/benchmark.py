@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import accuracy, biases
-from .cases import Case, microseconds_per_step
+from .cases import Case
 from .engine import Engine
 from .gromacs import Gromacs
 from .lj_types import split_types
@@ -18,6 +18,9 @@ from .systems import Systems
 
 OVERHEAD_CASE = Case("apoa1")
 PULL_CASE = Case("dhfr")
+MUTANT_CASE = Case("dhfr-mutant", "free-energy")
+METHOD_CASES = (Case("dhfr", "all-bonds"), MUTANT_CASE)
+MANY_STATES = 40
 SPLIT_CASES = (Case("apoa1"), Case("apoa1x12"))
 LJ_TYPE_COUNTS = (64, 1000)
 SCALE_CASES = (Case("apoa1x12"), Case("apoa1x120"))
@@ -47,7 +50,7 @@ class Benchmark:
             atoms=run.atoms,
             steps=self._steps(case),
             ns_per_day=run.ns_per_day,
-            us_per_step=microseconds_per_step(run.ns_per_day),
+            us_per_step=case.microseconds_per_step(run.ns_per_day),
             gpu_bytes_per_atom=run.gpu_bytes / run.atoms,
         )
         if case == Case("dhfr"):
@@ -113,6 +116,17 @@ class Benchmark:
         }
         if os.environ.get("PLUMED_KERNEL"):
             runs["plumed"] = (OVERHEAD_CASE, biases.plumed_options(self.engine.scratch))
+        self._time_options(runs)
+
+    def methods(self) -> None:
+        # A state lies at 0.5, as in the parameter file, so the trajectory is the same.
+        lambdas = " ".join(str(state / MANY_STATES) for state in range(MANY_STATES))
+        states = ["--set", f"fep-lambdas={lambdas}", "--set", f"init-lambda-state={MANY_STATES // 2}"]
+        self._time_options(
+            {"lj-pme": (OVERHEAD_CASE, ["--set", "vdwtype=PME"]), f"{MANY_STATES} states": (MUTANT_CASE, states)}
+        )
+
+    def _time_options(self, runs: dict[str, tuple[Case, list[str]]]) -> None:
         for name, (case, words) in runs.items():
             speed = self.engine.run(self.systems.inputs(case), self._steps(case), *words).ns_per_day
             self.results.add("overheads", name, ns_per_day=speed, relative_cost=self._speed_of(case) / speed)
@@ -147,5 +161,5 @@ class Benchmark:
                 ns_per_day=run.ns_per_day,
             )
             if run.ns_per_day > 0:  # the progress line rounds a CPU's speed to 0.0
-                costs.append(microseconds_per_step(run.ns_per_day) / run.atoms)
+                costs.append(case.microseconds_per_step(run.ns_per_day) / run.atoms)
                 self.results.add("scale", case.system, relative_cost_per_atom=costs[-1] / costs[0])

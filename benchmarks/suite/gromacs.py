@@ -54,8 +54,8 @@ class Gromacs:
 
     def speed(self, inputs: Inputs, steps: int) -> float:
         """In ns/day, over the second half of the run."""
-        # The warning that is let pass is for the standard systems' net charge.
-        self._call("grompp", "-p", inputs.topology, "-c", inputs.coordinates, "-f", inputs.parameters, "-maxwarn", 1)
+        # The warnings that are let pass are for the standard systems' net charge, in either state.
+        self._call("grompp", "-p", inputs.topology, "-c", inputs.coordinates, "-f", inputs.parameters, "-maxwarn", 2)
         timing = ["-nsteps", steps, "-maxh", MOST_HOURS, "-resethway", "-notunepme", "-noconfout"]
         output = self._call("mdrun", *timing, *self._layout(), launcher=self._launcher)
         return float(output.rpartition("Performance:")[2].split()[0])

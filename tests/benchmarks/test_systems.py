@@ -8,6 +8,7 @@ import pytest
 from gromacs_files import read_gro
 from harness import Inputs, Tessera, settings
 from suite.cases import Case
+from suite.mutant import mutated
 from suite.systems import PARAMETERS, PEPTIDE, Systems
 from suite.tiling import Cell, counts_near, multiply, read_cell
 
@@ -58,6 +59,12 @@ def test_a_standard_system_keeps_its_velocities_and_takes_its_own_parameters(tmp
     assert inputs.coordinates.read_text().splitlines()[1:4] == ["2", atom, atom.replace("-0.100", " 1.900")]
     assert inputs.parameters == tmp_path / "npt.mdp"
     assert Systems(tmp_path, standard=tmp_path).inputs(Case("peptide-4k")).parameters == PARAMETERS / "bench.mdp"
+
+
+def test_the_mutant_loses_only_its_side_chain():
+    atoms = ["1 C 22 TRP CA 1 0.1 12", "2 C 22 TRP CB 2 0.2 12 ; qtot 0.3", "3 C 23 TRP CB 3 0.3 12"]
+    lines = mutated("\n".join(["[ atomtypes ]", "[ atoms ]", *atoms])).splitlines()
+    assert lines[1:] == ["GONE 0 1 0 A 0 0", "[ atoms ]", atoms[0], "2 C 22 TRP CB 2 0.2 12 GONE 0 12", atoms[2]]
 
 
 def test_a_box_that_cannot_be_tiled_is_refused():
