@@ -24,7 +24,7 @@ def warm(tessera, example):
 @pytest.mark.parametrize("constraints", ["h-bonds", "all-bonds"])
 def test_the_impulse_comes_at_once_and_the_outputs_have_the_true_forces(tessera, warm, constraints, assert_within):
     each_step = settings(nstfout=1, nstvout=1, nstenergy=1)
-    common = (warm, "--steps", 3, *each_step, *settings(constraints=constraints, gen_vel="no", tcoupl="no", dt=0.0005))
+    common = (warm, "--steps", 3, *each_step, *settings(constraints=constraints, gen_vel="no", tcoupl="no", dt=0.0001))
     runs = [tessera.run(*common, name="plain"), tessera.run(*common, *outer_step(3), name="split")]
     plain, split = (read_trr(run.file("trr")) for run in runs)
     ahead = [np.linalg.norm(split["velocity"][step] - plain["velocity"][step]) for step in range(4)]

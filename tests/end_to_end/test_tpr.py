@@ -75,7 +75,7 @@ def test_every_term_in_double_precision(shell, assert_within):
         {"mts": "yes", "mts_level2_factor": 5, "nstcalcenergy": 5, "nstenergy": 5, "nstlog": 5},
         {"integrator": "md-vv", "tcoupl": "nose-hoover", "nh_chain_length": 3, "pcoupl": "no"},
     ],
-    ids=["annealing", "extended", "minimisation", "frozen and sheared", "chain"],
+    ids=["annealing", "extended", "minimisation", "frozen and sheared", "mts", "chain"],
 )
 def test_the_run_is_the_same(changes, shell):
     tpr = replace(shell, program="gmx_d").grompp(EVERY_TERM, **changes)

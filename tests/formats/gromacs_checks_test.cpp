@@ -194,10 +194,10 @@ TEST_F(GromacsChecks, GivesAllFaultsOfTheParametersAtOnce) {
 
 TEST_F(GromacsChecks, GivesEachKindOfFaultInTheMoleculesOnce) {
   mdp += "awh = yes\n";
-  add_terms("1 2 3 4 10\n2 3 4 5 10\n2 3 4 5 11\n[ bonds ]\n1 5 1");
+  add_terms("1 2 3 4 8\n2 3 4 5 8\n2 3 4 5 12\n[ bonds ]\n1 5 1");
   insert_before("; more molecules", "[ polarization ]\n1 1 1 0.1");
   top += "Peptide 1\nLipid 1\n";
-  expect_faults({"a.mdp:2: awh", "a.top:38: function 10", "a.top:40: function 11", "a.top:42: [ bondtypes ] has no",
+  expect_faults({"a.mdp:2: awh", "a.top:38: function 8", "a.top:40: function 12", "a.top:42: [ bondtypes ] has no",
                  "[ polarization ] is not", "is named 'Lipid'"});
 }
 

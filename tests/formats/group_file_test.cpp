@@ -35,7 +35,7 @@ TEST_F(GroupFile, IsReadAsUsersSaveIt) {
 TEST_F(GroupFile, NamesTheLineOfAMistake) {
   using namespace std::string_view_literals;
   expect_errors(text, {{"run.in'", "run.in", "groups:3: this quote is not closed"},
-                       {"-O", "-\0"sv, "groups:3: this is not text"}});
+                       {"-O", "-\0"sv, "groups:3: this is not plain text"}});
 }
 
 TEST_F(GroupFile, GivesBackAnyWordsThatWereQuoted) {

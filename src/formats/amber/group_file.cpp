@@ -10,7 +10,6 @@ namespace tessera::amber {
 namespace {
 
 std::vector<std::string> words_of(const LineReader& reader) {
-  if (reader.line().find('\0') != std::string_view::npos) reader.fail("this is not text; give a line of options");
   std::vector<std::string> words;
   for (std::string_view rest = trim(reader.line()); !rest.empty() && rest.front() != '#'; rest = trim(rest)) {
     const bool is_quoted = rest.front() == '"' || rest.front() == '\'';
