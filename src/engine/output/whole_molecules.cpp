@@ -121,19 +121,26 @@ void WholeMolecules::apply(State& state) const {
   const bool has_walls = !system_.wall_types.empty();
   constexpr double kOutOfReach = 4;
   const Box reduced = state.box.stretched({1, 1, has_walls ? kOutOfReach : 1}).reduced();
-  const auto wrapped = [&](Vec3d at) {
+  const auto corner_of = [&](Vec3d at) {
     const Vec3d corner = wraps_first_atoms_ ? cell_corner(state.box, at) : Vec3d{};
-    return at - Vec3d{corner.x, corner.y, has_walls ? 0 : corner.z};
+    return Vec3d{corner.x, corner.y, has_walls ? 0 : corner.z};
   };
+  // Few bonds are longer, and only they can have a nearer image.
+  const double whole2 = square(reduced.least_height() / 2);
   std::vector<Vec3d> given;
   system_.for_each_molecule([&](const MoleculeType& type, int first) {
     const Pieces& pieces = pieces_[&type - system_.molecule_types.data()];
     const std::span<Vec3d> x(state.positions.data() + first, type.atoms.size());
     if (!pieces.closures.empty()) given.assign(x.begin(), x.end());
-    x[0] = wrapped(x[0]);
-    for (const auto [atom, beside] : pieces.order) x[atom] = x[beside] + reduced.nearest_image(x[atom] - x[beside]);
+    const Vec3d corner = corner_of(x[0]);
+    x[0] -= corner;
+    for (const auto [atom, beside] : pieces.order) {
+      if (pieces.of_atom[atom] == 0) x[atom] -= corner;
+      const Vec3d bond = x[atom] - x[beside];
+      if (norm2(bond) >= whole2) x[atom] = x[beside] + reduced.nearest_image(bond);
+    }
     if (is_periodic(pieces, reduced, x)) {
-      std::ranges::transform(given, x.begin(), wrapped);
+      std::ranges::transform(given, x.begin(), [&](Vec3d at) { return at - corner_of(at); });
       return;
     }
     // Where restraints tell images apart, as AMBER's do, a piece keeps the image that it was given.
