@@ -20,11 +20,11 @@ std::unique_ptr<TransferDevice> make_device([[maybe_unused]] bool on_gpu) {
 // A parcel is written into its receiver's mailbox if that is in reach, and otherwise into a buffer for the network.
 class ChannelTransport::BufferedChannel final : public Channel {
  public:
-  BufferedChannel(ChannelTransport& transport, bool uses_network)
+  BufferedChannel(ChannelTransport& transport, bool leaves_node)
       : transport_(transport),
         device_(*transport.device_),
         mailbox_(transport.make_mailbox()),
-        uses_network_(uses_network) {}
+        uses_network_(leaves_node || !mailbox_) {}
 
   const Addresses& connect(const std::vector<Parcel>& sends, const std::vector<Parcel>& receives) override {
     const bool is_new = std::exchange(parcels_, std::pair(sends, receives)) != std::pair(sends, receives);
@@ -117,7 +117,7 @@ void ChannelTransport::sum(std::span<std::int64_t> values, void* stream) {
 }
 
 void ChannelTransport::sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) {
-  take(receipt);
+  precede_waits(receipt());
   ChannelTransport::sum(values, stream);
 }
 

@@ -18,15 +18,14 @@ class ChannelTransport : public Transport {
 
   [[nodiscard]] const Nodes& nodes() const override { return nodes_; }
   std::unique_ptr<Channel> make_channel() override;
-  // For parcels that all stay within the node. Receiving them sends no others on their way.
-  std::unique_ptr<Channel> make_node_channel();
+  std::unique_ptr<Channel> make_node_channel() override;
 
   // The stream has written these for the network. Returns the number of the departure that will take them.
   std::uint64_t book(const Exchange& messages, void* stream);
   // What follows on the stream comes after that departure, and after all that has been sent.
   void await_departure(std::uint64_t departure, void* stream);
-  // Later waits come after the receipt.
-  void take(const Receipt& receipt) { device_->set_milestone(receipt()); }
+  // Later waits come after all that this stream has been given.
+  void precede_waits(void* stream) { device_->set_milestone(stream); }
 
   void depart(void* stream) override;
   void note_join() override { device_->forget_milestones(); }

@@ -120,7 +120,7 @@ class NodeSum {
     Total<Word> total{static_cast<const Word*>(terms_.incoming), mates_, totals_.outgoing.data(), mates_, nullptr};
     Arrivals arrivals;
     if (counterparts_.empty()) {
-      if (receipt) transport_.take(receipt);
+      if (receipt) transport_.precede_waits(receipt());
       arrivals = terms_.channel->before_receive(stream);
     } else {
       auto* by_node = reinterpret_cast<Word*>(by_node_.data());
@@ -145,7 +145,11 @@ class NodeSum {
       messages.receive(counterparts_[i], by_node + (i + 1) * kPlace<Word>, share);
     }
     const std::uint64_t departure = transport_.book(messages, stream);
-    if (receipt) transport_.take(receipt);
+    void* receiver = receipt ? receipt() : nullptr;
+    transport_.await_departure(departure, stream);
+    if (!receipt) return;
+    // The network need not wait for the receipt, but the totals must.
+    transport_.precede_waits(receiver);
     transport_.await_departure(departure, stream);
   }
 

@@ -114,7 +114,7 @@ class PeerTransport final : public ChannelTransport {
   template <class Int>
   void add(std::span<Int> values, void* stream, Receipt receipt) {
     if (!sum_ || (nodes_.count() > 1 && values.size_bytes() > sum_->most_bytes())) {
-      if (receipt) take(receipt);
+      if (receipt) precede_waits(receipt());
       return ChannelTransport::sum(values, stream);
     }
     // The last sum may have been on another stream, and has the same mailboxes.

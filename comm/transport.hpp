@@ -56,9 +56,12 @@ class Transport : public Network {
 
   // It does not communicate.
   virtual std::unique_ptr<Channel> make_channel() = 0;
+  // The same, for parcels that all stay within the node. If they need no network, receiving them sends no others on
+  // their way.
+  virtual std::unique_ptr<Channel> make_node_channel() = 0;
 
-  // A sum whose first parcels travel with those of a receipt. It ends on no rank before the others of the node have
-  // had theirs, and so is its answer.
+  // A sum that overlaps a receipt. It ends on no rank before the others of the node have had theirs, and so is its
+  // answer.
   virtual void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) = 0;
 
   // Sends the waiting parcels on their way, as a receipt does. Where other ranks have a receipt, one without must call

@@ -19,8 +19,8 @@ void launch(DeviceStream& stream, const PairArguments& arguments, bool only_viri
              kLj, Table, Extra,
              kIsCommon ? PairSums::kVirial : PairSums::kAll > : pair_kernel<kDegree, kLj, Table, Extra, PairSums::kAll>;
   const int types = arguments.lj.types;
-  launch_per_cluster(kernel, stream, arguments.range.count, Table::shared_bytes(types) + Extra::shared_bytes(types),
-                     arguments);
+  launch_per_cluster(kernel, stream, dim3(arguments.range.count, arguments.warps_per_cluster),
+                     Table::shared_bytes(types) + Extra::shared_bytes(types), arguments);
 }
 
 template <PairExtra kKind>
@@ -49,18 +49,29 @@ auto choose_kernel(const PairSetup& setup, const PairPotential<float>& potential
   return launch<kHighestSplitDegree, LjKernel::kGeneral, CachedLj>;
 }
 
+// It sets the order of the sums, so it goes by the system's size alone.
+int warps_per_cluster(int atoms) {
+  if (getenv("X_SHARES")) return atoi(getenv("X_SHARES"));
+  constexpr int kAtomsThatFillGpu = 16000;
+  constexpr int kMost = 4;
+  return std::clamp(kAtomsThatFillGpu / std::max(atoms, 1), 1, kMost);
+}
+
 }  // namespace
 
-GpuPairs::GpuPairs(const PairSetup& setup, const LennardJonesTable& lj)
-    : potential_(setup),
-      lj_pairs_(force_coefficients(lj)),
+GpuPairs::GpuPairs(const PairSetup& setup, const System& system)
+    : warps_per_cluster_(warps_per_cluster(system.atom_count())),
+      potential_(setup),
+      lj_pairs_(force_coefficients(system.lj)),
       extra_(std::vector<float>(setup.extra_coefficients.begin(), setup.extra_coefficients.end())),
-      lj_{lj_pairs_.data(), lj.types, inert_type(lj), extra_.data()},
-      launch_(choose_kernel(setup, potential_, lj.types)) {}
+      lj_{lj_pairs_.data(), system.lj.types, inert_type(system.lj), extra_.data()},
+      launch_(choose_kernel(setup, potential_, system.lj.types)) {}
 
 void GpuPairs::compute(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range,
                        const ForceSums<SinglePrecision>& forces, const ScalarSums& sums, bool only_virial) {
-  launch_(stream, {clusters, list_.view(), range, potential_.within(list_radius_), lj_, forces, sums}, only_virial);
+  launch_(stream,
+          {clusters, list_.view(), range, warps_per_cluster_, potential_.within(list_radius_), lj_, forces, sums},
+          only_virial);
 }
 
 }  // namespace tessera

@@ -10,7 +10,7 @@ struct PairArguments;
 
 class GpuPairs {
  public:
-  GpuPairs(const PairSetup& setup, const LennardJonesTable& lj);
+  GpuPairs(const PairSetup& setup, const System& system);
 
   void search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes, const Box& box,
               ListRadii radii) {
@@ -28,6 +28,7 @@ class GpuPairs {
   }
 
  private:
+  int warps_per_cluster_;
   PairList list_;
   double list_radius_ = 0;
   PairPotential<float> potential_;

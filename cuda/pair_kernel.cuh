@@ -2,6 +2,7 @@
 // That atom's force is then complete within the lane, and the cluster's forces meet across lanes only at the end.
 #pragma once
 
+#include <cfloat>
 #include <utility>
 
 #include "cuda/extra_tables.cuh"
@@ -14,6 +15,7 @@ struct PairArguments {
   GpuClusters clusters;
   PairListView list;
   ClusterRange range;
+  int warps_per_cluster;
   PairPotential<float> potential;
   LjTableView lj;
   ForceSums<SinglePrecision> forces;
@@ -25,6 +27,20 @@ enum class LjKernel { kShifted, kForceSwitched, kGeneral };
 
 enum class PairSums { kNone, kVirial, kAll };
 
+// The rounds of a cluster's list that one warp takes. In a small system several share the list, or most of the GPU
+// would idle while each warp works through a whole one.
+struct ListShare {
+  int begin;
+  int end;
+
+  __device__ explicit ListShare(int length) : begin(0), end(length) {
+    if (gridDim.y == 1) return;
+    const int size = divide_up(length, static_cast<int>(gridDim.y) * kWarpSize) * kWarpSize;
+    begin = static_cast<int>(blockIdx.y) * size;
+    end = std::min(begin + size, length);
+  }
+};
+
 // Reads a cluster's list a warp at a time. The entries run two rounds ahead and their atoms one, so that neither load
 // is waited for.
 class NeighbourStream {
@@ -35,10 +51,10 @@ class NeighbourStream {
     int lj_type;
   };
 
-  __device__ NeighbourStream(const GpuClusters& clusters, const SlotImage* list, int length)
-      : clusters_(clusters), list_(list), last_(length - 1) {
-    image_ = entry(0);
-    next_ = fetch(std::exchange(image_, entry(kWarpSize)));
+  __device__ NeighbourStream(const GpuClusters& clusters, const SlotImage* list, ListShare share)
+      : clusters_(clusters), list_(list), last_(share.end - 1) {
+    image_ = entry(share.begin);
+    next_ = fetch(std::exchange(image_, entry(share.begin + kWarpSize)));
   }
 
   // The entries from `first` on. Lanes past the end repeat the last.
@@ -62,11 +78,12 @@ class NeighbourStream {
 template <int kDegree, LjKernel kLj, class Table, class Extra, PairSums kSums>
 class ClusterPairs {
  public:
-  __device__ ClusterPairs(const PairArguments& arguments, int cluster, ListLength length)
+  __device__ ClusterPairs(const PairArguments& arguments, int cluster, int masked, ListShare share)
       : args_(arguments),
         cluster_(cluster),
-        length_(length),
-        neighbours_(arguments.clusters, arguments.list.inner_of(cluster), length.masked + length.plain),
+        masked_(std::min(masked, share.end)),
+        share_(share),
+        neighbours_(arguments.clusters, arguments.list.inner_of(cluster), share),
         frame_(arguments.clusters, cluster),
         own_type_(arguments.clusters.lj_types[frame_.own_slot()]),
         table_(arguments.lj, own_type_),
@@ -81,10 +98,10 @@ class ClusterPairs {
 
   __device__ void run() {
     const PairMask* masks = args_.list.inner_masks + args_.list.first_mask(cluster_);
-    const int total = length_.masked + length_.plain;
-    int done = 0;
-    for (; done < length_.masked; done += kWarpSize) {
-      const PairMask mask = done + lane_index() < length_.masked ? masks[done + lane_index()] : PairMask{};
+    const int total = share_.end;
+    int done = share_.begin;
+    for (; done < masked_; done += kWarpSize) {
+      const PairMask mask = done + lane_index() < masked_ ? masks[done + lane_index()] : PairMask{};
       add_atom<kClusterSize, true>(neighbours_.take(done), done + lane_index() < total, mask);
     }
     // Atoms with Lennard-Jones come first, and a cluster of water rarely has more than four.
@@ -130,7 +147,9 @@ class ClusterPairs {
       coulomb_energy_ += in_range ? charges * (inverse_r - potential.smooth.potential<kDegree>(r2)) : 0;
       if (i < kLjAtoms) {
         const auto [dispersion, repulsion] = lj_terms(r2, inverse_r);
-        lj_energy_ += in_range && !excluded ? mad(lj[i].y, repulsion.energy, 2 * lj[i].x * dispersion.energy) : 0;
+        // Atoms without Lennard-Jones may come so close that the twelfth power overflows.
+        const float twelfth = fminf(repulsion.energy, FLT_MAX);
+        lj_energy_ += in_range && !excluded ? mad(lj[i].y, twelfth, 2 * lj[i].x * dispersion.energy) : 0;
         if (kHasExtra) lj_energy_ += in_range ? 12 * extra[i] * extra_term(r2, inverse_r).energy : 0;
       }
     }
@@ -189,7 +208,8 @@ class ClusterPairs {
 
   const PairArguments& args_;
   int cluster_;
-  ListLength length_;
+  int masked_;
+  ListShare share_;
   NeighbourStream neighbours_;
   ClusterFrame frame_;
   int own_type_;
@@ -208,8 +228,9 @@ __global__ void __launch_bounds__(kWarpSize, resident_warps(kSums == PairSums::k
     pair_kernel(const __grid_constant__ PairArguments arguments) {
   const int cluster = arguments.range.first + warp_in_grid();
   const ListLength length = arguments.list.inner_lengths[cluster];
-  if (length.masked + length.plain > 0)
-    ClusterPairs<kDegree, kLj, Table, Extra, kSums>(arguments, cluster, length).run();
+  const ListShare share(length.masked + length.plain);
+  if (share.begin < share.end)
+    ClusterPairs<kDegree, kLj, Table, Extra, kSums>(arguments, cluster, length.masked, share).run();
 }
 
 }  // namespace tessera

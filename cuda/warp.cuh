@@ -69,10 +69,11 @@ class ClusterFrame {
   Lattice<SinglePrecision> lattice_;
 };
 
+// The second dimension counts the warps for each cluster.
 template <class... Parameters, class... Arguments>
-void launch_per_cluster(void (*kernel)(Parameters...), DeviceStream& stream, int clusters, std::size_t shared_bytes,
+void launch_per_cluster(void (*kernel)(Parameters...), DeviceStream& stream, dim3 clusters, std::size_t shared_bytes,
                         const Arguments&... arguments) {
-  if (clusters == 0) return;
+  if (clusters.x == 0) return;
   kernel<<<clusters, kWarpSize, shared_bytes, stream.handle()>>>(arguments...);
   check_launch();
 }

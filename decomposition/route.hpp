@@ -30,7 +30,8 @@ class Route {
  public:
   using Stream = typename B::Stream;
 
-  explicit Route(Transport& transport) : channel_(transport.make_channel()) {}
+  explicit Route(Transport& transport) : Route(transport.make_channel()) {}
+  explicit Route(std::unique_ptr<Channel> channel) : channel_(std::move(channel)) {}
 
   // All ranks call this. Sizes count elements. It outdates the graphs if any rank's have changed.
   void plan(Stream& stream, std::vector<Parcel> sends, std::vector<Parcel> receives) {

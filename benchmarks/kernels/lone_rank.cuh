@@ -31,7 +31,7 @@ class LoneRank {
         sites_(tables_),
         lattice_(std::vector{Lattice<P>(plan.domains.box)}),
         atoms_(lattice_.data(), plan.domains.atom_count),
-        pairs_(plan.pairs, inputs.system.lj),
+        pairs_(plan.pairs, inputs.system),
         bonded_(context_),
         fragments_(context_),
         mesh_(mesh_setup_),

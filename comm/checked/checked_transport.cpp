@@ -109,6 +109,10 @@ class CheckedTransport final : public Transport {
     return std::make_unique<CheckedChannel>(real_->make_channel(), referee_, ++channels_);
   }
 
+  std::unique_ptr<Channel> make_node_channel() override {
+    return std::make_unique<CheckedChannel>(real_->make_node_channel(), referee_, ++channels_);
+  }
+
   void depart(void* stream) override { real_->depart(stream); }
   void note_join() override { real_->note_join(); }
 

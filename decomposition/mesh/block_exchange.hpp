@@ -36,7 +36,8 @@ class BlockExchange {
   using Int = typename B::Precision::Int;
   using Stream = typename B::Stream;
 
-  explicit BlockExchange(Transport& transport) : nodes_(transport.nodes()), route_(transport), onward_(transport) {}
+  explicit BlockExchange(Transport& transport)
+      : nodes_(transport.nodes()), route_(transport), onward_(transport.make_node_channel()) {}
 
   // All ranks call this, and the four stages in order.
   void plan(Stream& stream, const std::vector<MeshBlock>& blocks, int rank) {

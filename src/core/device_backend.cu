@@ -1,11 +1,14 @@
 #include "core/device_backend.cuh"
 
 #include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <thread>
 
-#include "core/one_stream.hpp"
+#include "core/background_work.hpp"
+#include "core/few_streams.hpp"
 #include "core/turns.hpp"
 
 namespace tessera {
@@ -27,6 +30,15 @@ bool has_ended(cudaError_t status) {
   return false;
 }
 
+// Waking takes some tens of microseconds, which the short waits of a search cannot spare.
+void leave_core_to_background(cudaStream_t stream) {
+  using namespace std::chrono_literals;
+  const auto long_from = std::chrono::steady_clock::now() + 200us;
+  while (BackgroundWork::is_going_on() && !has_ended(cudaStreamQuery(stream))) {
+    if (std::chrono::steady_clock::now() > long_from) std::this_thread::sleep_for(100us);
+  }
+}
+
 __global__ void sample_kernel() {}
 
 }  // namespace
@@ -46,7 +58,8 @@ DeviceStream::DeviceStream(Priority priority) {
   check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "asking for stream priorities");
   // Lower numbers go first.
   const int level = std::max(least - static_cast<int>(priority), greatest);
-  std::shared_ptr<void>& owner = OneStream::current() != nullptr ? *OneStream::current() : owner_;
+  const bool is_merged = FewStreams::current() != nullptr && priority != Priority::kHighest;
+  std::shared_ptr<void>& owner = is_merged ? *FewStreams::current() : owner_;
   if (!owner) {
     check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
     owner = std::shared_ptr<CUstream_st>(stream_, cudaStreamDestroy);
@@ -85,6 +98,7 @@ void DeviceStream::wait_for(DeviceStream& other) {
 
 void DeviceStream::synchronize() {
   if (turns::share_device()) turns::wait_until([this] { return has_ended(cudaStreamQuery(stream_)); });
+  leave_core_to_background(stream_);
   check(cudaStreamSynchronize(stream_), "running kernels");
 }
 
@@ -111,7 +125,7 @@ void DeviceStream::read_back(void* to, const void* from, std::size_t bytes) {
     pinned_ = std::shared_ptr<void>(memory, cudaFreeHost);
     pinned_bytes_ = std::max(bytes, kLeastPinned);
   }
-  if (!is_pinned && turns::share_device()) synchronize();
+  if (!is_pinned && (turns::share_device() || BackgroundWork::is_going_on())) synchronize();
   if (bytes > 0)
     check(cudaMemcpyAsync(is_pinned ? pinned_.get() : to, from, bytes, cudaMemcpyDeviceToHost, stream_),
           "reading back");

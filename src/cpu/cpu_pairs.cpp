@@ -40,8 +40,8 @@ void for_each_cluster(ClusterRange range, Body body) {
 
 }  // namespace
 
-CpuPairs::CpuPairs(const PairSetup& setup, LennardJonesTable lj)
-    : potential_(setup), lj_(std::move(lj)), extra_(setup.extra), extra_coefficients_(setup.extra_coefficients) {}
+CpuPairs::CpuPairs(const PairSetup& setup, const System& system)
+    : potential_(setup), lj_(system.lj), extra_(setup.extra), extra_coefficients_(setup.extra_coefficients) {}
 
 void CpuPairs::search(HostStream& /*stream*/, const Clusters<P>& clusters, const PrototypeLookup& prototypes,
                       const Box& box, ListRadii radii) {

@@ -14,7 +14,7 @@ class CpuPairs {
  public:
   using P = DoublePrecision;
 
-  CpuPairs(const PairSetup& setup, LennardJonesTable lj);
+  CpuPairs(const PairSetup& setup, const System& system);
 
   void search(HostStream& stream, const Clusters<P>& clusters, const PrototypeLookup& prototypes, const Box& box,
               ListRadii radii);

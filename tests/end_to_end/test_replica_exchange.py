@@ -169,13 +169,13 @@ def test_inputs_that_cannot_exchange_are_refused_by_folder(tessera):
         "weak-box": ({"pcoupl": "berendsen"}, "the Berendsen barostat samples no ensemble"),
         "nvt": ({"pcoupl": "no"}, "the use of a barostat"),
         "field": ({"electric_field_x": "0.1 0 0 0"}, "with an electric field"),
-        "frozen": (FROZEN, "the frozen atoms"),
+        "frozen": ({"freezegrps": "System", "freezedim": "N N Y"}, "the frozen atoms"),
         "langevin": ({"integrator": "sd", "tcoupl": "no"}, "the use of Langevin dynamics"),
         "outer-step": ({"mts": "yes"}, "cannot exchange within an outer time step"),
     }
     members = Set.write(tessera, "set", {"good": {}, **{name: keys for name, (keys, _) in causes.items()}})
     before = members.files()
-    result = members.attempt(*index_with_ice(tessera.folder), *EVERY_FIVE, ranks=2)
+    result = members.attempt(*EVERY_FIVE, ranks=2)
     assert result.returncode == BAD_INPUT
     for name, (_, cause) in causes.items():
         assert re.search(rf"^\S+/{name}: .*{re.escape(cause)}", result.stderr, re.MULTILINE), result.stderr

@@ -202,9 +202,25 @@ class Integrator {
 
   template <bool kLangevin, bool kPlain>
   void leap_frog(typename B::Stream& stream, StepWork work, const ForceSums<P>& forces) {
-    stream.for_each(fragments_.size(),
-                    LeapFrog<P, typename Fragments::List, kLangevin, kPlain>{fragments_.list(), moving_atoms(), forces,
-                                                                             coupling_.view(), sums_.sums(), work});
+    const auto launch = [&]<class List>(int count, const List& list) {
+      stream.for_each(count, LeapFrog<P, List, kLangevin, kPlain>{list, moving_atoms(), forces, coupling_.view(),
+                                                                  sums_.sums(), work});
+    };
+    // Water alone needs half the registers. That is worth a launch once the GPU cannot hold all threads at a time.
+    constexpr int kManyWaters = 60000;
+    const typename Fragments::List all = fragments_.list();
+    if constexpr (kPlain && B::kOnGpu) {
+      if (const TermList<RigidWater<Real>> waters = waters_of(all); waters.size() > kManyWaters) {
+        launch(all.size() - waters.size(), all);
+        return launch(waters.size(), waters);
+      }
+    }
+    launch(all.size(), all);
+  }
+
+  static TermList<RigidWater<Real>> waters_of(const typename Fragments::List& all) {
+    const int others = all.ends.front();
+    return {all.terms + others, {all.size() - others}, {std::get<const RigidWater<Real>*>(all.parameters)}};
   }
 
   void half_kick(bool forwards) {

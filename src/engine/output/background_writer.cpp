@@ -1,7 +1,10 @@
 #include "engine/output/background_writer.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
+
+#include "core/background_work.hpp"
 
 namespace tessera {
 namespace {
@@ -17,7 +20,7 @@ void BackgroundWriter::submit(std::function<void()> task, std::size_t bytes) {
   constexpr std::size_t kLeastBytes = 4096;
   bytes = std::max(bytes, kLeastBytes);
   const std::scoped_lock lock(mutex_);
-  tasks_.push_back({std::move(task), bytes});
+  tasks_.push_back({[task = std::move(task), busy = std::make_shared<BackgroundWork>()] { task(); }, bytes});
   backlog_ += bytes;
   room_ = std::max(room_, 2 * bytes);
   changed_.notify_all();

@@ -9,7 +9,7 @@
 #include <iostream>
 
 #include "comm/gpu_assignment.hpp"
-#include "core/one_stream.hpp"
+#include "core/few_streams.hpp"
 #include "core/turns.hpp"
 #include "engine/sets/exchange/set_exchange.hpp"
 #include "engine/sets/member_requests.hpp"
@@ -36,15 +36,12 @@ bool claim_devices(const World& world, const std::vector<MemberRequest>& request
 
 bool has_work(const Member& member) { return !member.run->prepared().is_complete; }
 
-// Many small systems are bound by the launches, and the others gain from overlapping their own kernels.
 void set_up(Members& members) {
   constexpr int kMany = 4;
-  constexpr int kSmall = 8000;
   const bool are_many = std::ranges::count_if(members.own(), has_work) >= kMany;
   members.all_pass([&](Member& member) {
     if (!has_work(member)) return;
-    const bool is_small = member.run->prepared().inputs.system.atom_count() < kSmall;
-    const auto one_stream = are_many && is_small ? std::make_unique<OneStream>() : nullptr;
+    const auto few_streams = are_many && !getenv("X_ALL3") ? std::make_unique<FewStreams>() : nullptr;
     member.run->set_up();
   });
 }

@@ -20,7 +20,7 @@ using PairKernels = CpuPairs;
 class PairProvider final : public ForceProvider<ThisBackend> {
  public:
   explicit PairProvider(const ForceContext<ThisBackend>& context)
-      : ForceProvider(context, "pairs"), pairs_(job_.plan.pairs, job_.inputs.system.lj) {}
+      : ForceProvider(context, "pairs"), pairs_(job_.plan.pairs, job_.inputs.system) {}
 
   void rebuild(Stream& stream, const Plan& plan, Moment /*now*/) override {
     pairs_.search(stream, domain_.atoms().clusters(), domain_.prototypes(), plan.domains.box, plan.radii);
