@@ -44,6 +44,8 @@ class MeshLayout {
   std::function<void(const MeshPatch&, const typename P::Real*)> on_potential;
   // If set, these stand in for the home atoms, with other charges. It does not serve a PME rank that gets atoms.
   const Particle<P>* stand_ins = nullptr;
+  // Otherwise it serves only `on_potential`.
+  bool gives_forces = true;
 
   [[nodiscard]] const MeshSetup& setup() const { return setup_; }
 
@@ -71,8 +73,9 @@ class MeshLayout {
 
   void gather(const MeshAtoms<P>& atoms, const typename P::Real* potential, const ForceSums<P>& forces) {
     if (atoms.count == 0) return;
-    timed(Phase::kPmeGather,
-          [&] { Platform::Interpolation::gather(stream_, setup_, atoms, potential, domain_.lattice(), forces); });
+    if (gives_forces)
+      timed(Phase::kPmeGather,
+            [&] { Platform::Interpolation::gather(stream_, setup_, atoms, potential, domain_.lattice(), forces); });
     if (on_potential) on_potential(atoms.patch, potential);
   }
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/math.hpp"
+#include "model/end_states.hpp"
 
 namespace tessera {
 namespace {
@@ -61,7 +62,9 @@ std::vector<DispersionComponent> dispersion_components(const System& system, con
   const int types = system.lj.types;
   const double atoms = system.atom_count();
   std::vector<double> shares(types);
-  system.for_each_atom([&](const Atom& atom, int /*number*/) { shares[atom.lj_type] += 1 / atoms; });
+  system.for_each_atom([&](const Atom& atom, int /*number*/) {
+    for (const int type : ends_of(atom).lj_types) shares[type] += 0.5 / atoms;
+  });
 
   std::vector<double> rest;
   double mean = 0;

@@ -21,6 +21,7 @@ from tolerances import MIXED, ROUNDING, deviations, tolerances_for
 ALL_TERMS = list(TERMS.values())
 STEP = {"cpu": 1e-3, "gpu": 0.02}
 GAPSYS = {"sc-function": "gapsys", "sc-gapsys-scale-linpoint-lj": 1.1, "sc-gapsys-scale-linpoint-q": 0.5}
+LJ_PME = {"coulombtype": "reaction-field", "vdwtype": "PME", "lj-pme-comb-rule": "Lorentz-Berthelot"}
 DYNAMICS = {"nsteps": 60, "nstdhdl": 6, "nstenergy": 20, "nstxout-compressed": 30, "continuation": "no"}
 DYNAMICS |= {"integrator": "sd", "tc-grps": "System", "tau-t": 1, "ref-t": 300, "gen-vel": "yes"}
 BAROSTAT = {"pcoupl": "C-rescale", "ref-p": 1, "compressibility": 4.5e-5, "nstpcouple": 7}
@@ -49,17 +50,26 @@ def test_the_slope_of_each_bonded_term(tessera, name):
 
 @pytest.mark.parametrize(
     "method",
-    [CONVERGED, CONVERGED | GAPSYS, {"coulombtype": "reaction-field", "vdw-modifier": "force-switch", "sc-power": 2}],
-    ids=["beutler", "gapsys", "reaction-field"],
+    [
+        CONVERGED,
+        CONVERGED | GAPSYS,
+        {"coulombtype": "reaction-field", "vdw-modifier": "force-switch", "sc-power": 2},
+        LJ_PME,
+    ],
+    ids=["beutler", "gapsys", "reaction-field", "lj-pme"],
 )
 def test_the_slope_of_nonbonded_terms(tessera, method):
     assert_slope_fits(tessera, method)
 
 
-@pytest.mark.parametrize("end", [0, 1])
-def test_an_end_state_is_its_plain_topology(tessera, end, assert_within):
-    perturbed = write_system(tessera.folder / "both", {"init-lambda-state": 4 * end}, terms=ALL_TERMS)
-    plain = write_system(tessera.folder / "one", {"free-energy": "no"}, terms=ALL_TERMS, ends=[end])
+@pytest.mark.parametrize(
+    ("end", "method"),
+    [(0, {}), (1, {}), (1, {"vdw-modifier": "force-switch", "rvdw-switch": 0.45}), (1, {"vdwtype": "PME"})],
+    ids=["a", "b", "force-switch", "lj-pme"],
+)
+def test_an_end_state_is_its_plain_topology(tessera, end, method, assert_within):
+    perturbed = write_system(tessera.folder / "both", method | {"init-lambda-state": 4 * end}, terms=ALL_TERMS)
+    plain = write_system(tessera.folder / "one", method | {"free-energy": "no"}, terms=ALL_TERMS, ends=[end])
     tolerances = ROUNDING if tessera.device == "cpu" else MIXED
     assert_within(deviations(tessera.energy(perturbed), tessera.energy(plain), tolerances))
 
@@ -80,7 +90,9 @@ def test_every_layout_agrees(tessera, layout, assert_within):
 
 
 @every_transport
-@pytest.mark.parametrize("method", [{}, SWITCHING], ids=["state", "switching"])
+@pytest.mark.parametrize(
+    "method", [{}, SWITCHING, SWITCHING | {"vdwtype": "PME"}], ids=["state", "switching", "lj-pme"]
+)
 def test_a_restart_has_the_same_bits(tessera, method):
     inputs = write_system(tessera.folder / "in", DYNAMICS | BAROSTAT | method, terms=[*ALL_TERMS, CONSTRAINT])
     unbroken = tessera.run(inputs, layout=Layout(2), name="unbroken")

@@ -19,6 +19,7 @@ EXACT |= {"nstlist": 1, "verlet-buffer-tolerance": -1, "rlist": 0.74, "dhdl-prin
 FIELD = {"coulombtype": "reaction-field", "epsilon-rf": 60, "epsilon-r": 1.5}
 GAPSYS = {"sc-function": "gapsys", "sc-gapsys-scale-linpoint-lj": 1.1, "sc-gapsys-scale-linpoint-q": 0.5}
 COUPLED = {"couple-moltype": "LIG", "couple-lambda0": "none", "couple-lambda1": "vdw-q"}
+LJ_PME = {"vdwtype": "PME", "ewald-rtol-lj": 1e-5}
 METHODS = {
     "beutler": {},
     "hard-coulomb": {
@@ -32,6 +33,8 @@ METHODS = {
     "reaction-field": FIELD | {"calc-lambda-neighbors": 1},
     "gapsys-reaction-field": FIELD | GAPSYS,
     "one-lambda": NO_LISTS | {"init-lambda-state": "", "init-lambda": 0.3, "sc-coul": "no"},
+    "lj-pme": LJ_PME | FIELD | {"lj-pme-comb-rule": "Lorentz-Berthelot", "fourierspacing": 0.04},
+    "coupled-lj-pme": LJ_PME | COUPLED | GAPSYS,
     "coupled": COUPLED,
     "coupled-within": COUPLED | {"couple-intramol": "yes", "couple-lambda0": "vdw", "fep-lambdas": "0 0.1 0.2 0.3 1"},
 }

@@ -75,8 +75,9 @@ UniformTerms::UniformTerms(const System& system, const Plan& plan) {
   system.for_each_atom([&](const Atom& atom, int /*number*/) {
     charge += atom.charge;
     squared_charges += square(atom.charge);
-    if (nonbonded.long_dispersion)
-      lj_self_energy_ += mesh_c6(atom.lj_type, atom.lj_type) * plan.pairs.smooth_dispersion[0] / 2;
+    if (!nonbonded.long_dispersion) return;
+    const auto [a, b] = ends_of(atom).lj_types;
+    lj_self_energy_ += std::lerp(mesh_c6(a, a), mesh_c6(b, b), system.vdw_lambda) * plan.pairs.smooth_dispersion[0] / 2;
   });
   self_energy_ = -nonbonded.coulomb_constant * plan.pairs.smooth_potential[0] * squared_charges / 2;
   if (plan.mesh) {

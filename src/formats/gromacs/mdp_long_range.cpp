@@ -69,7 +69,6 @@ double cell_factor(const Mdp& mdp, double height) {
 
 std::optional<LongDispersion> long_dispersion(const Mdp& mdp) {
   if (!mdp.is("vdwtype", "PME")) return std::nullopt;
-  refuse_with_free_energy(mdp, "vdwtype");
   if (mdp.is("vdw-modifier", "Force-switch") || mdp.is("vdw-modifier", "Potential-switch"))
     mdp.fail("vdw-modifier", "does not go with vdwtype = PME; make it Potential-shift or None");
   if (mdp.real("rvdw") != mdp.real("rcoulomb"))

@@ -75,6 +75,7 @@ class SoftPair {
   SoftPair(const SoftCore& core, const PairSetup& setup)
       : potential_(setup),
         has_mesh_(setup.parameters.electrostatics == Electrostatics::kPme),
+        has_dispersion_mesh_(setup.parameters.long_dispersion.has_value()),
         is_gapsys_(core.is_gapsys),
         power_(core.power),
         lj_scale_(static_cast<Real>(core.is_gapsys ? 26.0 / 7 * std::pow(core.lj_scale, 6) : core.lj_scale)),
@@ -180,13 +181,16 @@ class SoftPair {
       return sample;
     }
     const SoftDistance<Real> soft(r2, is_gapsys_ ? 0 : size, absence, power_);
-    const auto [dispersion, repulsion] = potential_.lj.terms(soft.r2, soft.inverse_r);
+    // LJ-PME's mesh takes over at the true distance, so the soft one is not cut off.
+    const auto [dispersion, repulsion] =
+        has_dispersion_mesh_ ? potential_.lj.shifted(soft.inverse_r) : potential_.lj.terms(soft.r2, soft.inverse_r);
     return soft.sample(end.c12 * repulsion.energy - end.c6 * dispersion.energy,
                        12 * end.c12 * repulsion.force - 6 * end.c6 * dispersion.force);
   }
 
   PairPotential<Real> potential_;
   bool has_mesh_;
+  bool has_dispersion_mesh_;
   bool is_gapsys_;
   int power_;
   Real lj_scale_;  // of sigma^6

@@ -3,6 +3,8 @@
 #include "core/this_backend.hpp"
 #include "decomposition/mesh/patched_mesh.hpp"
 #include "decomposition/mesh/whole_mesh.hpp"
+#include "engine/forces/dispersion_mesh/mesh_weights.hpp"
+#include "engine/forces/free_energy/lambda_steps.hpp"
 #include "engine/forces/mesh/mesh_platform.hpp"
 
 namespace tessera {
@@ -10,8 +12,10 @@ namespace {
 
 class DispersionMeshProvider final : public ForceProvider<ThisBackend> {
  public:
-  explicit DispersionMeshProvider(const ForceContext<ThisBackend>& context)
-      : ForceProvider(context, "dispersion mesh"), weights_(joined_weights(job_.plan)) {}
+  DispersionMeshProvider(const ForceContext<ThisBackend>& context, int first_of_free_energy)
+      : ForceProvider(context, "dispersion mesh"), weights_(job_.inputs.system, job_.plan.dispersion_components) {
+    if (job_.inputs.parameters.free_energy) steps_.emplace(job_.inputs.parameters, first_of_free_energy);
+  }
 
   void rebuild(Stream& stream, const Plan& plan, Moment /*now*/) override {
     MeshSetup setup = plan.dispersion_mesh.value().fitted_to(plan.domains.cell_box);
@@ -20,55 +24,43 @@ class DispersionMeshProvider final : public ForceProvider<ThisBackend> {
       points_ = setup.points;
       setup.on_own_rank = plan.has_pme_rank();
       layouts_.clear();
-      for (const DispersionComponent& component : plan.dispersion_components) {
-        setup.coulomb_constant = -component.strength;
+      for (int mesh = 0; mesh < weights_.meshes(); ++mesh) {
+        setup.coulomb_constant = -plan.dispersion_components[weights_.component(mesh)].strength;
         layouts_.push_back(make_layout(stream, plan.pme, setup));
+        if (weights_.blend(mesh) == Blend::kMean) use_for_slope(mesh);
       }
     }
-    const int slots = domain_.atoms().home_slots();
-    weighted_.resize(layouts_.size() * slots);
-    for (std::size_t i = 0; i < layouts_.size(); ++i) {
-      layouts_[i]->stand_ins = weighted_.data() + i * slots;
-      layouts_[i]->plan(stream, plan.stray_distance());
+    weights_.rebuild(stream, domain_.atoms());
+    for (int mesh = 0; mesh < weights_.meshes(); ++mesh) {
+      layouts_[mesh]->stand_ins = weights_.stand_ins(mesh);
+      layouts_[mesh]->plan(stream, plan.stray_distance());
     }
   }
 
   void enqueue(Stage stage, const Request& request) override {
     if (!request.wants_slow_forces()) return;
-    if (stage == Stage::kEarly) weigh_atoms();
-    const Layout::Step step{request.slow_forces, request.sums};
-    for (const auto& layout : layouts_) {
-      if (stage == Stage::kEarly) layout->begin(step);
-      if (stage == Stage::kHalo) layout->solve(step);
-      if (stage == Stage::kLate) layout->finish(step);
+    const LambdaStep<P> lambdas = steps_ ? steps_->of(request, domain_.lattice()) : LambdaStep<P>{};
+    reported_ = lambdas.reported;
+    if (stage == Stage::kEarly) weights_.weigh(own_stream(), domain_.atoms().clusters(), lambdas);
+    for (int mesh = 0; mesh < weights_.meshes(); ++mesh) {
+      const Blend blend = weights_.blend(mesh);
+      if (blend == Blend::kChange && !lambdas.can_be_partial(Lambda::kVdw)) continue;
+      if (blend == Blend::kMean && !reported_) continue;
+      const Layout::Step step{request.slow_forces, blend == Blend::kMean ? ScalarSums{} : request.sums};
+      if (stage == Stage::kEarly) layouts_[mesh]->begin(step);
+      if (stage == Stage::kHalo) layouts_[mesh]->solve(step);
+      if (stage == Stage::kLate) layouts_[mesh]->finish(step);
     }
-  }
-
-  // nvcc allows a kernel's lambda only in a public function.
-  void weigh_atoms() {
-    const Clusters<P> clusters = domain_.atoms().clusters();
-    const int slots = domain_.atoms().home_slots();
-    const int types = job_.inputs.system.lj.types;
-    const int components = static_cast<int>(layouts_.size());
-    const Real* weights = weights_.data();
-    Particle<P>* weighted = weighted_.data();
-    own_stream().for_each(slots, [=] HOST_DEVICE(int slot) {
-      const bool is_atom = clusters.atoms[slot] != kFiller;
-      for (int i = 0; i < components; ++i) {
-        weighted[std::int64_t{i} * slots + slot] = {clusters.particles[slot].position,
-                                                    is_atom ? weights[i * types + clusters.lj_types[slot]] : 0};
-      }
-    });
   }
 
  private:
   using Layout = MeshLayout<MeshPlatform>;
 
-  static std::vector<Real> joined_weights(const Plan& plan) {
-    std::vector<Real> joined;
-    for (const DispersionComponent& component : plan.dispersion_components)
-      joined.insert(joined.end(), component.weights.begin(), component.weights.end());
-    return joined;
+  void use_for_slope(int mesh) {
+    layouts_[mesh]->gives_forces = false;
+    layouts_[mesh]->on_potential = [this, mesh](const MeshPatch& patch, const Real* potential) {
+      sum_mesh_slope(own_stream(), layouts_[mesh]->setup().order, weights_.slope(mesh, patch, potential, reported_));
+    };
   }
 
   // One rank has no halo to wait for, so there the two meshes' chains of kernels run side by side.
@@ -84,8 +76,9 @@ class DispersionMeshProvider final : public ForceProvider<ThisBackend> {
     return std::make_unique<PatchedMesh<MeshPlatform>>(context, setup, stream);
   }
 
-  Buffer<Real> weights_;          // by component and type
-  Buffer<Particle<P>> weighted_;  // by component and slot
+  MeshWeights<ThisBackend> weights_;
+  std::optional<LambdaSteps<ThisBackend>> steps_;
+  LambdaSums reported_{};  // of the step that is being enqueued
   Vec3i points_;
   std::vector<std::unique_ptr<Layout>> layouts_;
 };
@@ -94,7 +87,8 @@ class DispersionMeshProvider final : public ForceProvider<ThisBackend> {
 
 template <>
 void declare<struct DispersionMeshForce>(const Inputs& inputs, Forces<ThisBackend>& forces) {
-  if (inputs.parameters.nonbonded.long_dispersion) forces.add<DispersionMeshProvider>();
+  if (inputs.parameters.nonbonded.long_dispersion)
+    forces.add<DispersionMeshProvider>(forces.report.first_of_free_energy);
 }
 
 }  // namespace tessera

@@ -47,10 +47,9 @@ class ChangingCharges {
 
   void add_mesh_slope(Stream& stream, const int* slots, const MeshAtoms<P>& atoms, const Real* potential,
                       const LambdaSums& reported) const {
-    with_spline_order(mesh_.order, [&](auto known) {
-      stream.for_each(size(), MeshSlope<P, decltype(known)::value>{charges_.data(), slots, atoms.particles, atoms.patch,
-                                                                   potential, reported});
-    });
+    sum_mesh_slope<P>(
+        stream, mesh_.order,
+        {size(), charges_.data(), slots, atoms.particles, atoms.patch, potential, Lambda::kCoul, reported});
   }
 
   // The three loops of small_ewald.hpp. The last must follow the first.
@@ -85,8 +84,7 @@ class ChangingCharges {
 
   // In an end state the sum has no weight, but it has a slope.
   static int if_needed(const LambdaStep<P>& step, int count) {
-    const double lambda = step.path.fixed[Lambda::kCoul];
-    return step.reported || step.path.rate != 0 || lambda * (1 - lambda) != 0 ? count : 0;
+    return step.reported || step.can_be_partial(Lambda::kCoul) ? count : 0;
   }
 
   [[nodiscard]] int parts() const {

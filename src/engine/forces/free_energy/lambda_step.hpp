@@ -62,6 +62,11 @@ struct LambdaStep {
     return static_cast<Real>(path.rate == 0 ? path.fixed[which] : path.at(which, now.step()));
   }
 
+  // Unless it stays at 0 or 1.
+  [[nodiscard]] bool can_be_partial(Lambda which) const {
+    return path.rate != 0 || path.fixed[which] * (1 - path.fixed[which]) != 0;
+  }
+
   // With the virial of a force on the atom that `apart` points to, and of its opposite.
   HOST_DEVICE void add_energy(EnergyTerm term, Real energy, Vec3<Real> apart, Vec3<Real> force, int item) const {
     if (!sums) return;

@@ -7,7 +7,7 @@
 namespace tessera {
 namespace {
 
-std::vector<std::array<int, 2>> perturbed_exclusions(const MoleculeType& type) {
+std::vector<std::array<int, 2>> perturbed_exclusions(const MoleculeType& type, bool with_uncharged) {
   std::vector<std::array<int, 2>> pairs;
   for (int atom = 0; atom < std::ssize(type.atoms); ++atom) {
     if (!type.atoms[atom].ends) continue;
@@ -15,7 +15,7 @@ std::vector<std::array<int, 2>> perturbed_exclusions(const MoleculeType& type) {
     for (const int other : type.exclusions[atom]) {
       if (other < atom && type.atoms[other].ends) continue;
       const auto others = ends_of(type.atoms[other]).charges;
-      if (own[0] * others[0] != 0 || own[1] * others[1] != 0) pairs.push_back({atom, other});
+      if (with_uncharged || own[0] * others[0] != 0 || own[1] * others[1] != 0) pairs.push_back({atom, other});
     }
   }
   return pairs;
@@ -23,12 +23,13 @@ std::vector<std::array<int, 2>> perturbed_exclusions(const MoleculeType& type) {
 
 }  // namespace
 
-ListedSystem::ListedSystem(const System& system) {
+ListedSystem::ListedSystem(const System& system, bool has_dispersion_mesh) {
   PerturbedInteractions all = all_perturbed_interactions(system);
   terms = std::move(all.terms);
   pairs = std::move(all.pairs);
   system.for_each_molecule([&](const MoleculeType& type, int first) {
-    for (const auto [a, b] : perturbed_exclusions(type)) exclusions.push_back({first + a, first + b});
+    for (const auto [a, b] : perturbed_exclusions(type, has_dispersion_mesh))
+      exclusions.push_back({first + a, first + b});
   });
   system.for_each_atom([&](const Atom& atom, int number) {
     if (const auto [a, b] = ends_of(atom).charges; a != b) charges.push_back({number, a, b - a});

@@ -18,10 +18,10 @@ struct ListedSystem {
   std::vector<AtomEnds> ends;  // by place
   std::vector<PerturbedTerm> terms;
   std::vector<PerturbedPair> pairs;
-  std::vector<std::array<int, 2>> exclusions;  // those of perturbed atoms, where both have a charge
+  std::vector<std::array<int, 2>> exclusions;  // those of perturbed atoms, where a mesh may see both
   std::vector<ChargeChange> charges;           // those that change
 
-  explicit ListedSystem(const System& system);
+  ListedSystem(const System& system, bool has_dispersion_mesh);
 };
 
 }  // namespace tessera

@@ -5,20 +5,22 @@
 
 namespace tessera {
 
-// The loop body for one changing charge. Its change times the mesh's potential there is its part of that energy's
-// slope.
-template <class P, int kOrder>
+// A charge's change times the mesh's potential there is its part of that energy's slope.
+template <class P>
 struct MeshSlope {
   using Real = typename P::Real;
 
+  int count;
   const ListedCharge<Real>* charges;
   const int* slots;
   const Particle<P>* particles;
   MeshPatch patch;
   const Real* potential;
+  Lambda follows;
   LambdaSums reported;
 
-  HOST_DEVICE void operator()(int item) const {
+  template <int kOrder>
+  HOST_DEVICE void add(int item) const {
     const int slot = slots[charges[item].place];
     if (slot == SlotIndex::kAbsent) return;
     const Position<P> position = particles[slot].position;
@@ -40,8 +42,21 @@ struct MeshSlope {
         sum = mad(u.weights[i] * v.weights[j], along, sum);
       }
     }
-    reported.add_linear(Lambda::kCoul, charges[item].change * sum, item);
+    reported.add_linear(follows, charges[item].change * sum, item);
   }
 };
+
+template <class P, int kOrder>
+struct MeshSlopeLoop {
+  MeshSlope<P> slope;
+
+  HOST_DEVICE void operator()(int item) const { slope.template add<kOrder>(item); }
+};
+
+template <class P, class Stream>
+void sum_mesh_slope(Stream& stream, int order, const MeshSlope<P>& slope) {
+  with_spline_order(order,
+                    [&](auto known) { stream.for_each(slope.count, MeshSlopeLoop<P, decltype(known)::value>{slope}); });
+}
 
 }  // namespace tessera

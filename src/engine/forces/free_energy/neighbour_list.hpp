@@ -113,6 +113,7 @@ class NeighbourList {
 
   [[nodiscard]] int size() const { return capacity_.size(); }
   [[nodiscard]] const NeighbourPair<Real>* data() const { return pairs_.data(); }
+  [[nodiscard]] const AtomEnds* ends() const { return ends_.data(); }  // by prototype
 
   // A stage of rebuild. nvcc allows a kernel's lambda only in a public function.
   int find_perturbed_slots(Stream& stream, const Clusters<P> clusters, const PrototypeLookup prototypes,

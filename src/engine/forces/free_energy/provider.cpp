@@ -5,7 +5,9 @@
 #include "core/this_backend.hpp"
 #include "decomposition/shared_atoms.hpp"
 #include "engine/forces/free_energy/changing_charges.hpp"
+#include "engine/forces/free_energy/dispersion_pairs.hpp"
 #include "engine/forces/free_energy/joined_loops.hpp"
+#include "engine/forces/free_energy/lambda_steps.hpp"
 #include "engine/forces/free_energy/listed_pairs.hpp"
 #include "engine/forces/free_energy/listed_terms.hpp"
 #include "engine/forces/free_energy/neighbour_list.hpp"
@@ -36,7 +38,8 @@ std::vector<Result> each(const std::vector<Item>& items, Convert convert) {
 class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
  public:
   FreeEnergyProvider(const ForceContext<ThisBackend>& context, int first_reported)
-      : FreeEnergyProvider(context, first_reported, ListedSystem(context.job.inputs.system),
+      : FreeEnergyProvider(context, first_reported,
+                           ListedSystem(context.job.inputs.system, context.job.plan.dispersion_mesh.has_value()),
                            restraint_changes(context.job.inputs.system)) {}
 
   void rebuild(Stream& stream, const Plan& plan, Moment /*now*/) override {
@@ -47,10 +50,11 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
   }
 
   void enqueue(Stage stage, const Request& request) override {
-    const LambdaStep<P> step = step_of(request);
+    const LambdaStep<P> step = steps_.of(request, domain_.lattice());
     if (stage == Stage::kEarly) prepare_mesh(step);
     if (stage == Stage::kHome) add_listed(streams_.nonlocal, step);
     if (stage == Stage::kHalo) add_neighbours(streams_.nonlocal, step);
+    if (stage == Stage::kHalo && job_.plan.dispersion_mesh) add_dispersion(streams_.nonlocal, step);
   }
 
  private:
@@ -58,14 +62,15 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
                      const std::vector<PositionRestraint>& restraints)
       : ForceProvider(context, "free energy"),
         parameters_(job_.inputs.parameters.free_energy.value()),
-        first_reported_(first_reported),
-        states_(parameters_.states),
+        steps_(job_.inputs.parameters, first_reported),
         nonbonded_(parameters_.soft_core, job_.plan.pairs),
         plain_(SoftPair<Real>::without_cutoff(parameters_.soft_core, job_.plan.pairs.parameters)),
         neighbours_(job_.inputs.system),
         listed_atoms_(job_.world, job_.transport, domain_, listed.global_numbers),
         terms_(std::vector<ListedTerm<Real>>(listed.terms.begin(), listed.terms.end())),
         pairs_(listed_pairs<Real>(listed)),
+        listed_ends_(listed.ends),
+        mesh_c6_(job_.plan.pairs.extra_coefficients),
         charges_(listed.charges, job_.plan),
         uniform_(uniform_changes(job_.inputs.system, job_.plan)),
         tethered_(each<int>(restraints, [](const PositionRestraint& restraint) { return restraint.atom; })),
@@ -80,14 +85,6 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
   }
 
   [[nodiscard]] Particle<P>* particles() const { return domain_.atoms().particles(); }
-
-  [[nodiscard]] LambdaStep<P> step_of(const Request& request) const {
-    LambdaPath path = parameters_.path();
-    path.states = states_.data();
-    const LambdaSums reported{request.reported ? request.reported.from(first_reported_) : ScalarSums{},
-                              parameters_.has_derivative, states_.data(), compared_states(job_.inputs.parameters)};
-    return {path, request.now, domain_.lattice(), request.forces, request.sums, reported};
-  }
 
   [[nodiscard]] ListedAtoms<P> listed_atoms() const {
     const auto& [a, b, c] = job_.plan.domains.box.vectors;
@@ -124,15 +121,31 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
     });
   }
 
+  void add_dispersion(Stream& stream, const LambdaStep<P>& step) {
+    const PairSetup& setup = job_.plan.pairs;
+    const auto within = [&](const LambdaStep<P>& counted) {
+      return DispersionPairs<P>{mesh_c6_.data(), job_.inputs.system.lj.types, PairPotential<Real>(setup),
+                                static_cast<Real>(square(setup.parameters.long_dispersion.value().beta)), counted};
+    };
+    timer_.time(Phase::kPairsNonlocal, stream, [&] {
+      run_loops(stream,
+                ExcludedDispersionForces<P>{static_cast<int>(pairs_.size()), pairs_.data(), listed_ends_.data(),
+                                            listed_atoms(), within(step.counted_if(job_.world.is_root()))},
+                NeighbourDispersionForces<P>{neighbours_.size(), neighbours_.data(), neighbours_.ends(),
+                                             domain_.atoms().clusters(), within(step)});
+    });
+  }
+
   const FreeEnergyParameters& parameters_;
-  int first_reported_;
+  LambdaSteps<ThisBackend> steps_;
   LambdaSums reported_{};  // of the step that is being enqueued
-  Buffer<Lambdas> states_;
   SoftPair<Real> nonbonded_, plain_;
   NeighbourList<ThisBackend> neighbours_;
   SharedAtoms<ThisBackend> listed_atoms_;
   Buffer<ListedTerm<Real>> terms_;
   Buffer<ListedPair<Real>> pairs_;
+  Buffer<AtomEnds> listed_ends_;
+  Buffer<double> mesh_c6_;
   ChangingCharges<ThisBackend> charges_;
   Buffer<UniformChange> uniform_;
   ChosenAtoms<ThisBackend> tethered_;

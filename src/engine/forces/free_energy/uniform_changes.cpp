@@ -12,16 +12,20 @@ UniformChange::Excess parts_of(const UniformTerms& terms, EnergyTerm term) {
   unit_volume.volume = 1;
   terms.add_to(without_volume);
   terms.add_to(unit_volume);
-  const bool is_coulomb = term == EnergyTerm::kCoulomb;
-  return {without_volume.part(term), unit_volume.part(term) - without_volume.part(term),
-          is_coulomb ? terms.virial_times_volume() - unit_volume.dispersion_virial : unit_volume.dispersion_virial,
-          is_coulomb ? unit_volume.reciprocal : 0};
+  UniformChange::Excess parts{without_volume.part(term), unit_volume.part(term) - without_volume.part(term), 0, 0};
+  if (term == EnergyTerm::kDispersionCorrection) parts.virial = unit_volume.dispersion_virial;
+  if (term == EnergyTerm::kCoulomb) {
+    parts.virial = terms.virial_times_volume() - unit_volume.dispersion_virial;
+    parts.reciprocal = unit_volume.reciprocal;
+  }
+  return parts;
 }
 
 }  // namespace
 
 std::vector<UniformChange> uniform_changes(const System& system, const Plan& plan) {
   std::vector<UniformChange> changes{{EnergyTerm::kCoulomb, Lambda::kCoul, {}},
+                                     {EnergyTerm::kLj, Lambda::kVdw, {}},
                                      {EnergyTerm::kDispersionCorrection, Lambda::kVdw, {}}};
   const UniformTerms as_started(system, plan);
   System end_state = system;
