@@ -122,8 +122,10 @@ def test_a_blow_up_is_traced_to_its_step_and_spoils_no_frame(tessera):
     watched = blow_up("--steps", 5000, *settings(nstxout=1), "--h5md")
     step = int(re.search(r"blew up at step (\d+): a constraint could not be met", watched)[1])
     frames = h5md_contents(out(tessera))
-    assert list(frames["position", "step"]) == list(range(step))
+    assert list(frames["position", "step"]) == list(range(step + 1))
     assert np.isfinite(frames["position", "value"]).all()
+    before = read_gro(out(tessera).file("last-good.gro")).positions
+    assert frames["position", "value"][-1] == pytest.approx(before, abs=1e-3)
     last_good = out(tessera).text("last-good.gro")
 
     assert step > 5
