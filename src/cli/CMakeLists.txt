@@ -5,3 +5,4 @@ target_link_libraries(tessera_cli PUBLIC tessera_engine PRIVATE CLI11::CLI11)
 
 add_executable(tessera main.cpp)
 target_link_libraries(tessera PRIVATE tessera_cli)
+precompile_common_headers(tessera_cli)

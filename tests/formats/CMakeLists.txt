@@ -6,3 +6,6 @@ target_compile_definitions(tessera_format_tests PRIVATE
   TESSERA_AMBER_SAMPLE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/amber_sample"
   TESSERA_GROMACS_SAMPLE_DIR="${PROJECT_SOURCE_DIR}/tests/fuzz/gromacs_sample")
 add_test(NAME formats COMMAND tessera_format_tests)
+precompile_common_headers(tessera_format_tests <gtest/gtest.h>)
+# They spend their time in the library, and compile twice as fast.
+target_compile_options(tessera_format_tests PRIVATE -O0)
