@@ -38,8 +38,11 @@ def energies_of(file):
     return values
 
 
-def errors_against_mdrun(tessera, inputs, unlike=(), tolerances=DOUBLE):
-    """Of a run from the .tpr, and of a single point from the text files. Names that start as in `unlike` may differ."""
+def errors_against_mdrun(tessera, inputs, unlike=(), tolerances=DOUBLE, coulomb_excess=0):
+    """Of a run from the .tpr, and of a single point from the text files. Names that start as in `unlike` may differ.
+
+    `coulomb_excess` is a known error of GROMACS's Coulomb energy.
+    """
     shell = Shell(tessera.folder, tessera.binary, "gmx_d")
     forces, reference = run_mdrun(shell, inputs)
     shell.tessera("mdrun -deffnm topol")
@@ -47,6 +50,8 @@ def errors_against_mdrun(tessera, inputs, unlike=(), tolerances=DOUBLE):
     assert list(written.units.items()) == list(reference.units.items())
 
     found, expected = energies_of(written), energies_of(reference)
+    for name in ("Coulomb (SR)", "Potential", "Total Energy"):
+        expected[name] -= coulomb_excess
     point = tessera.energy(inputs)
     errors = {
         "force rms": (relative_rms(point.forces, forces), tolerances.force_rms),

@@ -63,9 +63,10 @@ def test_the_script_finds_the_free_energy_of_a_spring(tmp_path):
 
 @needs_alchemlyb
 def test_the_script_names_a_gap_and_refuses_code_in_a_legend(tmp_path):
-    files = write_oscillators(tmp_path, [1, 2, 10000], rows=400)
+    files = write_oscillators(tmp_path, [1, 1e5, 2e5], rows=400)
     result = script(tmp_path, *files)
-    assert re.findall(r"States (\d) and (\d) overlap too little", result.stdout) == [("1", "2")]
+    assert re.findall(r"States (\d) and (\d) overlap too little", result.stdout) == [("0", "1")]
+    assert "RuntimeWarning" not in result.stderr
 
     spoilt = tmp_path / files[0]
     spoilt.write_text(spoilt.read_text().replace("to 1.0000", "to print(1)"))

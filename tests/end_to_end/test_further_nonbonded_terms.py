@@ -60,7 +60,7 @@ def mixture(folder, keys, oxygen_charge=-0.8):
     labels = [label if i < 3 * 95 else label.replace("SOL", "ALT") for i, label in enumerate(start.labels)]
     start = replace(start, labels=labels, velocities=np.zeros_like(start.positions))
     if "ewald-geometry" in keys:
-        start = replace(start, positions=start.positions + [0, 0, 0.3], box=start.box + np.diag([0, 0, 0.6]))
+        start = replace(start, positions=start.positions + np.array([0, 0, 0.3]), box=start.box + np.diag([0, 0, 0.6]))
     molecules = MOLECULE.format("SOL", "W", -0.8) + MOLECULE.format("ALT", "X", oxygen_charge)
     coordinates = write_gro(folder / "conf.gro", start)
     return write_inputs(folder, MIXTURE.format(molecules=molecules), coordinates, SHORT | keys)
@@ -95,9 +95,12 @@ def test_the_terms_are_those_of_mdrun(tessera, case, assert_within):
 @needs_gromacs
 @cpu_only
 def test_a_charged_slab_is_that_of_mdrun(tessera, assert_within):
-    """GROMACS has the wrong virial for the background."""
+    """GROMACS has the wrong virial for the background, and spreads that over the box in place of the Ewald cell."""
     inputs = mixture(tessera.folder, WALLS | {"wall-ewald-zfac": 2}, oxygen_charge=-0.75)
-    assert_within(errors_against_mdrun(tessera, inputs, ["Vir-XX", "Vir-YY", "Vir-ZZ", "Coul-SR:rest-rest"]))
+    charge, beta, volume = 1.5, 4.05224 / 0.7, np.linalg.det(read_gro(inputs.coordinates).box)
+    excess = -138.935458 * np.pi * (charge / beta) ** 2 / 2 * (1 / volume - 1 / (2 * volume))
+    unlike = ["Vir-XX", "Vir-YY", "Vir-ZZ", "Coul-SR:rest-rest"]
+    assert_within(errors_against_mdrun(tessera, inputs, unlike, coulomb_excess=excess))
 
 
 @pytest.mark.parametrize(
@@ -144,6 +147,7 @@ def test_an_exclusion_holds_beyond_the_cutoff_of_lj_pme(tessera):
 @pytest.mark.parametrize("layout", [ONE_RANK, Layout(2)], ids=str)
 def test_a_run_between_moving_walls_goes_on_with_the_same_bits(tessera, layout):
     steps = {"nsteps": 40, "dt": 0.0002, "nstenergy": 10, "nstcalcenergy": 10, "nstfout": 0, "comm-mode": "Linear"}
+    steps |= {"gen-vel": "yes", "continuation": "no"}  # from rest, the first rescaling is too large for `conserved`
     inputs = mixture(tessera.folder, WALLS | ARITHMETIC | USUAL_MESH | BAROSTAT | steps)
     unbroken = tessera.run(inputs, layout=layout, name="unbroken")
     tessera.run(inputs, "--steps", 20, layout=layout)
