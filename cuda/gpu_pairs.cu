@@ -51,7 +51,6 @@ auto choose_kernel(const PairSetup& setup, const PairPotential<float>& potential
 
 // It sets the order of the sums, so it goes by the system's size alone.
 int warps_per_cluster(int atoms) {
-  if (getenv("X_SHARES")) return atoi(getenv("X_SHARES"));
   constexpr int kAtomsThatFillGpu = 16000;
   constexpr int kMost = 4;
   return std::clamp(kAtomsThatFillGpu / std::max(atoms, 1), 1, kMost);

@@ -126,6 +126,7 @@ class TrafficPlanner {
 
   void plan_imports(const std::vector<int>& mates) {
     std::vector<Delivery> deliveries;
+    deliveries.reserve(blocks_.size());
     for (int sender = 0; sender < std::ssize(blocks_); ++sender) deliveries.push_back(delivery(sender, mates));
     for (const Delivery& delivery : deliveries) {
       if (delivery.gateway || std::ranges::count(delivery.receivers, rank_) == 0) continue;

@@ -4,7 +4,7 @@
 #include "physics/mesh_levels.hpp"
 
 #ifdef __CUDACC__
-#include "cuda/axis_product_kernel.cuh"
+#include "decomposition/mesh/axis_product_kernel.cuh"
 #endif
 
 namespace tessera {

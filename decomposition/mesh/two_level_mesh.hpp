@@ -58,7 +58,7 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
       if (step.sums) block_->note_own_charges(beside_);
     });
     this->timed(Phase::kPmeSpread, [&] { exchange_.list_strays(stream, block_->charges().first, step.faults()); });
-    if (!getenv("X_LATE")) this->timed(Phase::kPmeWait, [&] { exchange_.send(stream, block_->charges().first); });
+    this->timed(Phase::kPmeWait, [&] { exchange_.send(stream, block_->charges().first); });
   }
 
   void lead(Stream& other) override {
@@ -68,15 +68,15 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
     other.for_each(1, typename Route<B, int>::Nothing{});
   }
 
-  // The halo's positions have gone ahead, in the time that the charges took.
+  // The charges have crossed the network with the halo's positions. The waves follow while the block is solved.
   void solve(const Step& step) override {
     Stream& stream = this->stream_;
-    if (getenv("X_LATE")) this->timed(Phase::kPmeWait, [&] { exchange_.send(stream, block_->charges().first); });
     stream.wait_for(beside_);
     const Receipt receipt = [&] {
-      this->timed(Phase::kPmeWait, [&] { exchange_.receive(stream, block_->charges().first); });
-      if (!getenv("X_LATE"))
-        this->timed(Phase::kPmeWait, [&] { exchange_.receive_passed_on(stream, block_->charges().first); });
+      this->timed(Phase::kPmeWait, [&] {
+        exchange_.receive(stream, block_->charges().first);
+        exchange_.receive_passed_on(stream, block_->charges().first);
+      });
       return stream.handle();
     };
     if (this->world_.size() > 1) {
@@ -84,8 +84,6 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
     } else {
       receipt();
     }
-    if (getenv("X_LATE"))
-      this->timed(Phase::kPmeWait, [&] { exchange_.receive_passed_on(stream, block_->charges().first); });
     this->timed(Phase::kPmeFft, [&] { block_->solve(stream, step.sums, step.faults()); });
     timed_beside(Phase::kPmeFft, [&] { coarse_.solve(beside_, this->world_.is_root() ? step.sums : ScalarSums{}); });
     stream.wait_for(beside_);

@@ -38,6 +38,19 @@ void for_each_cluster(ClusterRange range, Body body) {
   for (int cluster = range.first; cluster < range.first + range.count; ++cluster) body(cluster);
 }
 
+PairMask mask_of(const Clusters<P>& clusters, const PrototypeLookup& prototypes, const ClusterFrame& frame,
+                 const std::array<Exclusions, kClusterSize>& exclusions, int other_slot) {
+  const auto is_perturbed = [&](int slot) {
+    return prototypes.perturbed != nullptr && prototypes.perturbed[clusters.prototypes[slot]] != 0;
+  };
+  PairMask mask;
+  for (int i = 0; i < frame.size; ++i) {
+    if (exclusions[i].contains(clusters.atoms[other_slot])) mask.exclude(i);
+    if (is_perturbed(frame.base + i) || is_perturbed(other_slot)) mask.skip(1U << i);
+  }
+  return mask;
+}
+
 }  // namespace
 
 CpuPairs::CpuPairs(const PairSetup& setup, const System& system)
@@ -63,16 +76,9 @@ void CpuPairs::search_cluster(const Clusters<P>& clusters, int cluster, const Pr
     exclusions[i] = prototypes.exclusions(clusters.atoms[frame.base + i], clusters.prototypes[frame.base + i]);
   }
 
-  const auto is_perturbed = [&](int slot) {
-    return prototypes.perturbed != nullptr && prototypes.perturbed[clusters.prototypes[slot]] != 0;
-  };
   const auto add_cluster = [&](SlotImage first) {
     for (int j = 0; j < kClusterSize && clusters.atoms[first.slot() + j] != kFiller; ++j) {
-      PairMask mask;
-      for (int i = 0; i < frame.size; ++i) {
-        if (exclusions[i].contains(clusters.atoms[first.slot() + j])) mask.exclude(i);
-        if (is_perturbed(frame.base + i) || is_perturbed(first.slot() + j)) mask.skip(1U << i);
-      }
+      PairMask mask = mask_of(clusters, prototypes, frame, exclusions, first.slot() + j);
       if (first.bits == SlotImage::of(frame.base, {}).bits) mask.skip_from(j);
       outer_[cluster].push_back({first.next(j), mask});
     }

@@ -40,11 +40,11 @@ struct Machines {
   [[nodiscard]] double with_neighbours(double bytes) const { return message(bytes, kNeighboursOnOtherNodes, false); }
   [[nodiscard]] double with_all(double bytes) const { return message(bytes, 1 - 1.0 / nodes, true); }
 
-  // What several ranks of a node need crosses the network once, with other bytes, and is passed on within the node.
-  [[nodiscard]] double once_for_each_node(double bytes, double other_bytes) const {
+  // What several ranks of a node need crosses the network once, and is passed on within the node.
+  [[nodiscard]] double once_for_each_node(double bytes) const {
     if (nodes == 1) return with_neighbours(bytes);
     const double far = kNeighboursOnOtherNodes * bytes;
-    return 3 * kLeastKernel + cost::packing(bytes) + links.exchange(0, far / kReceiversOnNode + other_bytes, false) +
+    return 3 * kLeastKernel + cost::packing(bytes) + links.exchange(0, far / kReceiversOnNode, false) +
            links.direct(far);
   }
 
@@ -89,11 +89,12 @@ MeshCost two_level_cost(const Workload& workload, const MeshSetup& mesh, DomainG
   const double wave_bytes = 8 * product(waves);
   const double own_atoms = cost::interpolation(workload.atoms / grid.size(), mesh.order);
   const double level_change = cost::level_change(waves.x * core.z * (core.x * core.y + waves.y * (core.y + waves.z)));
-  // The waves are summed within the node, and then cross the network with the charges.
+  // Between nodes, the waves are made and summed while the charges cross the network, and then cross it in their turn.
   const double wave_share = wave_bytes * (machines.nodes - 1) / machines.ranks;
-  const double exchange = machines.sum_within_node(wave_bytes) + machines.once_for_each_node(bytes, wave_share);
+  const double waves_wait = machines.nodes > 1 ? machines.links.exchange(0, wave_share, false)
+                                               : level_change + machines.sum_within_node(wave_bytes);
   return {own_atoms + cost::transform(block) + level_change + 2 * cost::packing(bytes + wave_bytes),
-          5 * kLeastKernel + own_atoms + level_change + exchange + solve(block)};
+          5 * kLeastKernel + own_atoms + machines.once_for_each_node(bytes) + waves_wait + solve(block)};
 }
 
 MeshCost mesh_cost(const Workload& workload, DomainGrid grid, PmePlacement pme, const Machines& machines) {

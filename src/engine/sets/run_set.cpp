@@ -41,7 +41,7 @@ void set_up(Members& members) {
   const bool are_many = std::ranges::count_if(members.own(), has_work) >= kMany;
   members.all_pass([&](Member& member) {
     if (!has_work(member)) return;
-    const auto few_streams = are_many && !getenv("X_ALL3") ? std::make_unique<FewStreams>() : nullptr;
+    const auto few_streams = are_many ? std::make_unique<FewStreams>() : nullptr;
     member.run->set_up();
   });
 }

@@ -35,9 +35,10 @@ class AtomList {
     if (given < 1 || given > count()) out_of_range(index);
     if (!is_by_residue_) return static_cast<int>(given) - 1;
     const std::string_view name = names_.contains(index) ? trim(names_.at(index).text) : "";
-    const auto residue = std::ranges::equal_range(prmtop_.atoms, given - 1, {}, &PrmtopAtom::residue);
-    const auto found = std::ranges::find(residue, name, &PrmtopAtom::name);
-    if (found != residue.end()) return static_cast<int>(found - prmtop_.atoms.begin());
+    const auto first = std::ranges::lower_bound(prmtop_.atoms, given - 1, {}, &PrmtopAtom::residue);
+    const auto end = std::ranges::upper_bound(prmtop_.atoms, given - 1, {}, &PrmtopAtom::residue);
+    const auto found = std::ranges::find(first, end, name, &PrmtopAtom::name);
+    if (found != end) return static_cast<int>(found - prmtop_.atoms.begin());
     throw InputError(numbers_.at(index).where,
                      fmt::format("residue {} has no atom {}; correct {}({})", given, excerpt(name), names_key_, index));
   }

@@ -91,7 +91,7 @@ struct Settings {
   std::vector<Vec3d> restraint_centres;  // in fractions of the box vectors
   std::map<std::string, std::vector<int>> pull_groups;  // by the key of the name. Their atoms may be past the system's
   std::vector<int> wall_types;
-  std::vector<int> frozen_axes;          // three for each group
+  std::vector<int> frozen_axes;  // three for each group
 };
 
 struct Contents {

@@ -63,6 +63,19 @@ class TopologyReader {
     in_.refuse(fmt::format("function {} of [ {} ]", function->function, function->directive));
   }
 
+  ParameterSet parameter_set(const Function& function) {
+    ParameterSet set{&function, {}};
+    for (const char letter : function.layout.value_or("")) {
+      if (letter == 'r') set.values.push_back(in_.real());
+      if (letter == 'i') set.values.push_back(in_.integer());
+      if (letter == 'R') in_.skip_reals(1);
+      if (letter == 'b' || (letter == 'L' && version_ >= kWithMartiniStateB)) set.in_state_b.push_back(in_.real());
+      if (letter == 'i' && !set.in_state_b.empty()) set.in_state_b.push_back(set.values.back());
+      if (letter == 'I') in_.skip_integers(1);
+    }
+    return set;
+  }
+
   void read_parameters() {
     constexpr double kRepulsionPower = 12;
     topology_.lj_types = in_.integer();
@@ -70,17 +83,7 @@ class TopologyReader {
     if (const double power = in_.real(sizeof(double)); power != kRepulsionPower)
       in_.refuse(fmt::format("a repulsion of power {}", power));
     topology_.pair_charge_scale = in_.real();
-    for (const int number : numbers) {
-      ParameterSet& set = topology_.parameters.emplace_back(ParameterSet{&function_of(number), {}});
-      for (const char letter : set.function->layout.value_or("")) {
-        if (letter == 'r') set.values.push_back(in_.real());
-        if (letter == 'i') set.values.push_back(in_.integer());
-        if (letter == 'R') in_.skip_reals(1);
-        if (letter == 'b' || (letter == 'L' && version_ >= kWithMartiniStateB)) set.in_state_b.push_back(in_.real());
-        if (letter == 'i' && !set.in_state_b.empty()) set.in_state_b.push_back(set.values.back());
-        if (letter == 'I') in_.skip_integers(1);
-      }
-    }
+    for (const int number : numbers) topology_.parameters.push_back(parameter_set(function_of(number)));
     if (topology_.lj_types > kMaxLennardJonesTypes)
       in_.refuse(fmt::format("a system with over {} atom types", kMaxLennardJonesTypes));
     const auto table_size = std::ranges::find_if(numbers, [](int n) { return n != kLennardJones; }) - numbers.begin();
