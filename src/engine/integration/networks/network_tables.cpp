@@ -56,6 +56,20 @@ Patch add_patch(const NetworkGraph& graph, int first, int end, const std::vector
   return patch;
 }
 
+// Whether a stretch of it is a truss, which passes on a pull undiminished. Overlapping patches could then agree on the
+// lengths at a seam but not on the forces, and push the molecule along. Without overlap it is solved as a whole.
+bool is_braced(const NetworkGraph& graph) {
+  constexpr int kStretch = 4 * kOverlapDepth;
+  constexpr int kEndsForEachAtom = 3;  // a tree has two, and a strip of triangles four
+  int ends = 0;
+  for (int place = 0; place < graph.size(); ++place) {
+    ends += static_cast<int>(graph.constraints_of[place].size());
+    if (place >= kStretch) ends -= static_cast<int>(graph.constraints_of[place - kStretch].size());
+    if (ends > kEndsForEachAtom * kStretch) return true;
+  }
+  return false;
+}
+
 // The longest core whose patch fits. A dense network gives up overlap rather than have tiny cores.
 int core_end(const NetworkGraph& graph, int first) {
   constexpr int kLeastCore = 32;
@@ -105,9 +119,10 @@ NetworkPlan plan_network(const MoleculeType& type, const NetworkGraph& graph, Ne
   }
   const int first_link = static_cast<int>(tables.links.size());
   NetworkPlan plan{graph.atoms, static_cast<int>(graph.constraints.size()), {}, {}};
+  const int depth = is_braced(graph) ? 0 : kOverlapDepth;
   for (int first = 0, end = 0; plan.constraints > 0 && first < graph.size(); first = end) {
     end = core_end(graph, first);
-    std::vector<int> chosen = graph.surroundings(first, end, kOverlapDepth, Patch::kMostLinks);
+    std::vector<int> chosen = graph.surroundings(first, end, depth, Patch::kMostLinks);
     if (chosen.size() > Patch::kMostLinks) chosen.pop_back();
     plan.patches.push_back(add_patch(graph, first, end, chosen, tables));
   }
