@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <malloc.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -86,8 +87,11 @@ void run_side_by_side(Members& members, Watchdog& watchdog, SetExchange* exchang
 }  // namespace
 
 void prepare_process_for_set() {
-  // Streams beyond the default of 8 would queue behind one another.
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
+  // Streams beyond the default of 8 would queue behind one another. But the clients of MPS share one stock of queues,
+  // and would use it up. CUDA can tell of MPS only once it has read this.
+  const bool may_use_mps =
+      std::getenv("CUDA_MPS_PIPE_DIRECTORY") != nullptr || access("/tmp/nvidia-mps/control", F_OK) == 0;
+  if (!may_use_mps) setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", 0);
   // Each swap allocates and frees several copies of the atoms. Fresh pages would cost more than the copying.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
