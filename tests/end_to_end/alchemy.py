@@ -77,7 +77,7 @@ TERMS = {
     "proper": ("dihedrals", "1 2 3 4 9", "10 3 2", "50 1 2"),
     "improper": ("dihedrals", "2 3 4 5 2", "170 10", "200 30"),
     "ryckaert-bellemans": ("dihedrals", "3 4 5 6 3", "1 2 3 -4 1 2", "2 -1 0 3 1 -2"),
-    "periodic-improper": ("dihedrals", "4 6 5 7 4", "180 4 2", "160 0 2"),
+    "periodic-improper": ("dihedrals", "4 6 5 7 4", "150 4 2", "120 0 2"),
     "fourier": ("dihedrals", "3 4 5 7 5", "1 2 3 4", "4 0 -1 2"),
     "angle-restraint": ("angle_restraints", "1 2 5 6 1", "60 0 1", "40 30 1"),
     "dihedral-restraint": ("dihedral_restraints", "1 3 5 7 1", "60 5 0", "-100 10 8"),

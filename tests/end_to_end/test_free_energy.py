@@ -35,7 +35,7 @@ def assert_slope_fits(tessera, method=(), **system):
     inputs = write_system(tessera.folder, lambdas | dict(method), **system)
     here, there = single_point(tessera, inputs), single_point(tessera, inputs, *settings(init_lambda_state=3))
     limit = {"cpu": 1e-3, "gpu": 0.05}[tessera.device]
-    assert abs(here.dhdl["fep"]) > 2 * limit
+    assert abs(here.dhdl["fep"]) > 0.1  # twice the wider limit
     assert here.dhdl["fep"] == pytest.approx(
         (here.delta_h[2] - here.delta_h[0]) / (2 * step), abs=limit, rel=limit / 10
     )
