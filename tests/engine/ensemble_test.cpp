@@ -227,8 +227,10 @@ TEST_F(Ensembles, AnIdealGasOfNetworksHasItsVolume) {
     inputs.parameters.time_step = 0.004;
     const double share = inputs.state.box.volume() / (kChains + 1);
     const double pressure = kThermalEnergy / share * kBarPerEnergyDensity;
-    inputs.parameters.barostat = {kind, {{{1, 1, 1}, pressure, 1 / pressure}}, 0.4, 2, 11};
-    const Moments volume(series(inputs, 400, 100, &EnergyRow::volume));
+    // So few particles make the noise large. Coupled more rarely, a single strain could pass for a blow-up.
+    const bool is_piston = kind == Barostat::kParrinelloRahman;
+    inputs.parameters.barostat = {kind, {{{1, 1, 1}, pressure, 1 / pressure}}, 0.8, is_piston ? 2 : 1, 11};
+    const Moments volume(series(inputs, 800, 100, &EnergyRow::volume));
 
     std::cout << "volume over the ideal one " << volume.mean / inputs.state.box.volume() << ", variance "
               << volume.variance / ((kChains + 1) * square(share)) << '\n';

@@ -34,15 +34,7 @@ class NetworkSolver {
   void solve(Stream& stream, const Lattice<P>* lattice, ShakeGoal goal, Faults faults,
              const ConstraintTally& tally = {}) {
     if (impulses_.size() == 0) return;
-    const NetworkView<P, Real> view{sets_.hosts(),
-                                    links_.data(),
-                                    colour_starts_.data(),
-                                    sets_.questions(),
-                                    sets_.answers(),
-                                    impulses_.data(),
-                                    lattice,
-                                    goal,
-                                    faults};
+    const NetworkView<P, Real> view = view_for(lattice, goal, faults);
     sets_.ask(stream);
     for (const Batch& batch : batches_)
       for_each_team(stream, batch.size(), batch.shape, SolvePatches<P, Real>{view, batch.patches.data()});
@@ -54,9 +46,31 @@ class NetworkSolver {
       for_each_team(stream, batch.size(), batch.shape, TallyPatches<P, Real>{view, batch.patches.data(), tally});
   }
 
+  // After a solution, and with velocities for the questions: see RecoilPatches.
+  void recoil(Stream& stream) {
+    if (impulses_.size() == 0) return;
+    sets_.ask(stream);
+    for (const Batch& batch : batches_)
+      for_each_team(stream, batch.size(), batch.shape,
+                    RecoilPatches<P, Real>{view_for(nullptr, {}, {}), batch.patches.data()});
+    sets_.answer(stream);
+  }
+
  private:
   template <class T>
   using Buffer = typename B::template Buffer<T>;
+
+  NetworkView<P, Real> view_for(const Lattice<P>* lattice, ShakeGoal goal, Faults faults) {
+    return {sets_.hosts(),
+            links_.data(),
+            colour_starts_.data(),
+            sets_.questions(),
+            sets_.answers(),
+            impulses_.data(),
+            lattice,
+            goal,
+            faults};
+  }
 
   // Small molecules are launched by themselves, or each would take up as many threads as a protein's patch.
   struct Batch {

@@ -33,6 +33,9 @@ enum class NetworkStage {
   kStay,
   kUndoStrain,
   kShift,
+  // The barostat: what the velocities must do in return.
+  kTellVelocity,
+  kRecoil,
   // The start: velocities that lead there from another place on them.
   kStepBack,
   kHalfKickBack,  // these two as in HalfKick
@@ -84,6 +87,10 @@ struct NetworkStages {
       ask(atom.frozen != 0 ? way_back(member, atom.frozen) : Vec3<Real>{});
     } else if constexpr (kStage == NetworkStage::kShift) {
       step.atoms.store(std::array{member.slot}, 1, state, One{v}, One{solved_move(member)});
+    } else if constexpr (kStage == NetworkStage::kTellVelocity) {
+      ask(v);
+    } else if constexpr (kStage == NetworkStage::kRecoil) {
+      velocity = {v + without_axes(box->recoil<Real>().of_velocity(v) + shifts[member.place], atom.frozen)};
     } else if constexpr (kStage == NetworkStage::kStepBack) {
       ask(-step.atoms.time_step * v);
     } else if constexpr (kStage == NetworkStage::kHalfKickBack || kStage == NetworkStage::kHalfKickForwards) {

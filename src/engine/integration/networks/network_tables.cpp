@@ -44,7 +44,7 @@ Patch add_patch(const NetworkGraph& graph, int first, int end, const std::vector
     for (const int constraint : colour) {
       PatchLink& link = tables.links.emplace_back(link_of(graph, constraint));
       link.colour = patch.colours;
-      if (!is_in_core(link.atoms[0])) link.constraint = PatchLink::kOverlap;
+      link.is_overlap = !is_in_core(link.atoms[0]);
       for (int& atom : link.in_patch) {
         if (!is_in_core(atom) && outer_atoms.try_emplace(atom, patch.atoms).second) ++patch.atoms;
         atom = is_in_core(atom) ? atom - first : outer_atoms.at(atom);

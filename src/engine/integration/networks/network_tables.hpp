@@ -10,14 +10,13 @@ namespace tessera {
 
 // A constraint in a patch. All copies of a molecule share these, so the numbers count within the network.
 struct alignas(16) PatchLink {
-  static constexpr int kOverlap = -1;
-
   std::array<int, 2> atoms;
   std::array<int, 2> in_patch;  // the same atoms, by the patch's own numbers
   double squared_length;
-  int constraint;  // kOverlap if another patch has it in its core
+  int constraint;
   int colour;
   float length_change = 0;  // from state A to state B
+  bool is_overlap = false;  // another patch has it in its core
 };
 
 // Constraints that one team solves, and a core of atoms that it gives the result for. A large network is cut into

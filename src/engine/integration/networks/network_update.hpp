@@ -72,6 +72,9 @@ class NetworkUpdate {
     run<NetworkStage::kUndoStrain>(step, box);
     solve(step);
     run<NetworkStage::kShift>(step);
+    run<NetworkStage::kTellVelocity>(step);
+    solver_.recoil(stream_);
+    run<NetworkStage::kRecoil>(step, box);
   }
 
  private:

@@ -68,7 +68,7 @@ struct NetworkView {
 
     team.share(0, std::max(patch.core_size, patch.links), [&](int i) {
       if (i < patch.core_size) shifts[patch.first_place + patch.core_start + i] = working_shifts[i];
-      if (i >= patch.links || own[i].constraint == PatchLink::kOverlap) return;
+      if (i >= patch.links || own[i].is_overlap) return;
       impulses[patch.first_constraint + own[i].constraint] = rods.impulse(i);
       if (unsettled || !std::isfinite(rods.impulse(i))) faults.raise(Fault::kConstraintFailed);
     });
@@ -127,6 +127,34 @@ struct MendSeams {
   }
 };
 
+// The moves are velocities here, and the shifts what they gain. The last solution has shifted the atoms along their
+// bonds; with the opposite done to the velocities, the two together keep volume in phase space.
+template <class P, class Real>
+struct RecoilPatches {
+  NetworkView<P, Real> view;
+  const Patch* patches;
+
+  HOST_DEVICE void operator()(const Team& team, int item) const {
+    const Patch patch = patches[item];
+    if (!view.hosts.is_here(patch.network)) return;
+    auto* gains = reinterpret_cast<PaddedVec3<Real>*>(team.scratch);
+    const FreeMove<P, Real>* atoms = view.moves + patch.first_place;
+    const int* starts = view.colour_starts + patch.first_colour;
+    team.share(0, patch.atoms, [&](int i) { gains[i] = {}; });
+    for (int colour = 0; colour < patch.colours; ++colour) {
+      team.share(starts[colour], starts[colour + 1], [&](int i) {
+        const PatchLink link = view.links[patch.first_link + i];
+        const FreeMove<P, Real> a = atoms[link.atoms[0]];
+        const FreeMove<P, Real> b = atoms[link.atoms[1]];
+        const Vec3<Real> push = view.impulses[patch.first_constraint + link.constraint] * (b.move - a.move);
+        gains[link.in_patch[0]] = {mad(a.inverse_mass, push, gains[link.in_patch[0]])};
+        gains[link.in_patch[1]] = {mad(-b.inverse_mass, push, gains[link.in_patch[1]])};
+      });
+    }
+    team.share(0, patch.core_size, [&](int i) { view.shifts[patch.first_place + patch.core_start + i] = gains[i]; });
+  }
+};
+
 template <class P, class Real>
 struct TallyPatches {
   NetworkView<P, Real> view;
@@ -138,7 +166,7 @@ struct TallyPatches {
     if (!view.hosts.is_here(patch.network)) return;
     team.share(0, patch.links, [&](int i) {
       const PatchLink link = view.links[patch.first_link + i];
-      if (link.constraint != PatchLink::kOverlap) add(patch, link, patch.first_constraint + i);
+      if (!link.is_overlap) add(patch, link, patch.first_constraint + i);
     });
   }
 
