@@ -13,6 +13,11 @@ add_compile_definitions(TESSERA_HAS_CUDA=$<BOOL:${TESSERA_HAS_CUDA}> TESSERA_HAS
 set(cxx_options -Wall -Wextra -Wpedantic -ffp-contract=off -fno-math-errno)
 set(cuda_options --fmad=false --ftz=true --extended-lambda --expt-relaxed-constexpr -lineinfo
                  -Xcompiler=-Wall,-Wextra,-ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13
+   AND fmt_VERSION VERSION_LESS 10)
+  # These compilers see an overrun that is none in that fmt's printing of floats.
+  list(APPEND cxx_options -Wno-array-bounds -Wno-stringop-overflow)
+endif()
 if(TESSERA_WERROR)
   list(APPEND cxx_options -Werror)
   list(APPEND cuda_options -Werror=all-warnings -Xcompiler=-Werror)

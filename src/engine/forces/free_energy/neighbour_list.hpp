@@ -103,7 +103,7 @@ class NeighbourList {
                                     static_cast<Real>(square(radius))};
     compaction_.plan(stream, 1, slots * NeighbourSearch<P>::kItemsPerSlot,
                      [=] HOST_DEVICE(int /*segment*/, int item) { return search.find(item, nullptr); });
-    const int count = slots > 0 ? compaction_.segment_starts(stream).back() : 0;
+    const int count = slots > 0 ? compaction_.segment_starts(stream).at(1) : 0;
     pairs_.resize(capacity_.hold(count));
     NeighbourPair<Real>* pairs = pairs_.data();
     stream.zero(pairs + count, capacity_.size() - count);
@@ -123,7 +123,7 @@ class NeighbourList {
     });
     // A rank that holds all atoms keeps its count, and need not wait for it.
     if (!holds_all || slots_.size() == 0)
-      slots_.resize(clusters.count > 0 ? slot_compaction_.segment_starts(stream).back() : 0);
+      slots_.resize(clusters.count > 0 ? slot_compaction_.segment_starts(stream).at(1) : 0);
     int* slots = slots_.data();
     slot_compaction_.fill(stream, [=] HOST_DEVICE(int /*segment*/, int slot, int place) { slots[place] = slot; });
     return static_cast<int>(slots_.size());

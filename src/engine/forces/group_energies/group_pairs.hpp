@@ -97,7 +97,7 @@ class CandidateRuns {
       return count;
     });
     // Graphs outlive searches, so empty runs fill the list up to a length that seldom changes.
-    const int count = compaction_.segment_starts(stream).back();
+    const int count = compaction_.segment_starts(stream).at(1);
     runs_.resize(capacity_.hold(count));
     CandidateRun* runs = runs_.data();
     stream.zero(runs + count, capacity_.size() - count);

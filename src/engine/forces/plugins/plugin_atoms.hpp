@@ -28,7 +28,7 @@ class PluginAtoms {
     const Choice choice{chosen_.data(), static_cast<int>(chosen_.size())};
     compaction_.plan(stream, 1, domain_.atoms().home_slots(),
                      [=] HOST_DEVICE(int /*segment*/, int slot) { return choice.of(numbers[slot]) >= 0 ? 1 : 0; });
-    const int count = compaction_.segment_starts(stream).back();
+    const int count = compaction_.segment_starts(stream).at(1);
     atoms_.resize(count);
     slots_.resize(count);
     positions_.resize(count);

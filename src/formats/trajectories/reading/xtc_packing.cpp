@@ -1,6 +1,7 @@
 // The bits are a series of: a whole position, a flag, five more bits if it is set, and a run of small differences.
 #include "formats/trajectories/reading/xtc_packing.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "formats/trajectories/reading/xdr_input.hpp"
