@@ -14,10 +14,10 @@ template <int kDegree, LjKernel kLj, class Table, class Extra = NoExtra>
 void launch(DeviceStream& stream, const PairArguments& arguments, bool only_virial) {
   // Only the common forms are worth a third kernel.
   constexpr bool kIsCommon = kLj != LjKernel::kGeneral && Extra::kKind == PairExtra::kNone;
-  const auto kernel = !arguments.sums ? pair_kernel<kDegree, kLj, Table, Extra, PairSums::kNone>
-                                      : only_virial ? pair_kernel < kDegree,
-             kLj, Table, Extra,
-             kIsCommon ? PairSums::kVirial : PairSums::kAll > : pair_kernel<kDegree, kLj, Table, Extra, PairSums::kAll>;
+  constexpr PairSums kForVirial = kIsCommon ? PairSums::kVirial : PairSums::kAll;
+  const auto summing = only_virial ? pair_kernel<kDegree, kLj, Table, Extra, kForVirial>
+                                   : pair_kernel<kDegree, kLj, Table, Extra, PairSums::kAll>;
+  const auto kernel = arguments.sums ? summing : pair_kernel<kDegree, kLj, Table, Extra, PairSums::kNone>;
   const int types = arguments.lj.types;
   launch_per_cluster(kernel, stream, dim3(arguments.range.count, arguments.warps_per_cluster),
                      Table::shared_bytes(types) + Extra::shared_bytes(types), arguments);
