@@ -2,6 +2,7 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
 from amber_files import edit
@@ -62,8 +63,10 @@ def test_residue_types_of_the_working_folder_decide_the_groups(tessera, peptide)
         "".join(f"{name} Protein\n" for name in ("XYZ", "TYR", "GLY", "PHE"))
     )
     beside_it = tessera.using(launcher=("env", "--chdir", tessera.folder))
-    # Without leucine's 20 atoms.
-    assert "tc-grps: Protein has 57 atoms" in beside_it.run(peptide, "--steps", 0).text("log")
+    run = beside_it.run(peptide, "--steps", 0, *settings(nstxout_compressed=1, compressed_x_grps="Protein"))
+    # With the new residue's atom, and without leucine's 20. A frame's second word is its number of atoms.
+    assert np.fromfile(run.file("xtc"), ">i4", count=2)[1] == 57
+    assert "tc-grps: Protein has 57 atoms" in run.text("log")
 
 
 def test_distance_restraints_that_are_off_are_passed_over(tessera, peptide):

@@ -217,8 +217,9 @@ def test_overwriting_keeps_one_copy_of_what_others_wrote(tessera):
     for name, contents in theirs.items():
         (tessera.folder / name).write_bytes(contents)
     kept = {f"#{name}.1#": contents for name, contents in theirs.items()}
-    warnings = tessera.run(WATER, *SHORT, "--overwrite").summary()["warnings"]
-    assert [name for name in kept if name not in "".join(warnings)] == []
+    run = tessera.run(WATER, *SHORT, "--overwrite")
+    assert backups_in(tessera.folder) == kept
+    assert [name for name in kept if name not in "".join(run.summary()["warnings"])] == []
     tessera.run(WATER, *SHORT, "--overwrite", *NO_FRAMES)
     assert backups_in(tessera.folder) == kept
 
