@@ -106,3 +106,24 @@ def test_from_one_restart_the_files_have_the_same_numbers(folders, shell):
     for label in ("L2", "L7", "L8"):
         rows = [[float(word) for word in line[1:]] for line in lines[10:] if line[0] == label]
         assert rows[4] == pytest.approx(rows[1], rel=1e-4, abs=2e-3), label
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        "ibelly=1, bellymask=':2,10-50'",
+        "ibelly=1, bellymask='@H='",
+        "ischeme=1, ithermostat=1, therm_par=50, temp0=0",
+    ],
+    ids=["residues in a belly", "constraints across its edge", "middle scheme"],
+)
+def test_a_method_without_noise_takes_sanders_path(folders, shell, tmp_path, method):
+    keys = f"irest=1, ntx=5, nstlim=6, dt=0.001, ntc=2, ntf=2, tol=1e-9, cut=7., ntpr=1, ntwx=6, {method}"
+    (tmp_path / "mdin").write_text(f"No noise\n &cntrl {keys} /\n &ewald netfrc=0, order=6, dsum_tol=1e-6 /\n")
+    files = f"-p {folders[0]}/system.prmtop -c {folders[0]}/md2.rst7"
+    shell(f"sander {files} -o theirs -x theirs.nc; tessera pmemd -O {files} -o ours -x ours.nc", tmp_path)
+    theirs, ours = (read_netcdf(tmp_path / f"{name}.nc")["coordinates"] for name in ("theirs", "ours"))
+    assert np.abs(ours - theirs).max() < 1e-4
+    theirs, ours = (records((tmp_path / name).read_text())[-1] for name in ("theirs", "ours"))
+    # The same degrees of freedom.
+    assert ours["EKtot"] / ours["TEMP(K)"] == pytest.approx(theirs["EKtot"] / theirs["TEMP(K)"], rel=1e-4)
