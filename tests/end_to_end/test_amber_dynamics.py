@@ -13,7 +13,8 @@ VACUUM = "ntb=0, cut=99, ntc=2, ntf=2, dt=0.0005, ntxo=1"
     ["ntt=2, vrand=20", "ischeme=1, ithermostat=1, therm_par=100", "ischeme=1, ithermostat=2, therm_par=100"],
 )
 def test_a_thermostat_brings_atoms_from_rest_to_its_temperature(tessera, thermostat):
-    inputs = write_sample(tessera.folder, f"{VACUUM}, {thermostat}, temp0=400, nscm=0, nstlim=8000, ntpr=10")
+    """They kick drift and rotation too, so `nscm` must not take those degrees of freedom from the temperature."""
+    inputs = write_sample(tessera.folder, f"{VACUUM}, {thermostat}, temp0=400, nstlim=8000, ntpr=10")
     assert tessera.run(inputs).table()["temperature"][200:].mean() == pytest.approx(400, rel=0.06)
 
 

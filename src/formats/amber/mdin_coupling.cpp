@@ -52,6 +52,11 @@ bool has_thermostat(const Mdin& mdin) {
 }
 
 // New random velocities are Langevin's kicks without any memory.
+Thermostat thermostat_kind(const Mdin& mdin) {
+  const std::int64_t ntt = mdin.integer("ntt");
+  return ntt == 1 ? Thermostat::kWeakCoupling : ntt == 11 ? Thermostat::kVelocityRescaling : Thermostat::kLangevin;
+}
+
 void set_timing(const Mdin& mdin, ThermostatParameters& thermostat) {
   double& time_constant = thermostat.baths.front().time_constant;
   if (!has_middle_thermostat(mdin)) {
@@ -96,11 +101,10 @@ std::optional<ThermostatParameters> thermostat(const Mdin& mdin, std::size_t ato
   if (ntt == 1)
     messages.warn(mdin.where("ntt"), "weak coupling of the temperature gives no correct ensemble; ntt = 3 or 11 does");
 
-  const Thermostat kind = ntt == 1    ? Thermostat::kWeakCoupling
-                          : ntt == 11 ? Thermostat::kVelocityRescaling
-                                      : Thermostat::kLangevin;
-  ThermostatParameters thermostat{
-      .kind = kind, .groups = one_group(atoms), .baths = {{mdin.not_negative("temp0"), 0, {}}}, .seed = seed(mdin)};
+  ThermostatParameters thermostat{.kind = thermostat_kind(mdin),
+                                  .groups = one_group(atoms),
+                                  .baths = {{mdin.not_negative("temp0"), 0, {}}},
+                                  .seed = seed(mdin)};
   set_timing(mdin, thermostat);
   return thermostat;
 }
@@ -127,11 +131,13 @@ std::optional<BarostatParameters> barostat(const Mdin& mdin, const RunParameters
   return barostat;
 }
 
-// As in sander, friction, restraints and frozen atoms each make it needless.
+// Restraints and frozen atoms make it needless. A thermostat that kicks each atom would put the motion back, into
+// degrees of freedom that the temperature no longer counts.
 std::optional<MotionRemoval> motion_removal(const Mdin& mdin, std::size_t atoms) {
   const int interval = mdin.between("nscm", 0, kMaxInterval);
   const bool is_held = mdin.integer("ntr") == 1 || mdin.integer("ibelly") == 1;
-  if (interval == 0 || mdin.real("gamma_ln") > 0 || has_middle_thermostat(mdin) || is_held) return std::nullopt;
+  if (interval == 0 || is_held || (has_thermostat(mdin) && thermostat_kind(mdin) == Thermostat::kLangevin))
+    return std::nullopt;
   return MotionRemoval{one_group(atoms), interval};
 }
 

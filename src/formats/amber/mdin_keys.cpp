@@ -85,7 +85,8 @@ constexpr MdinKey kRows[] = {
     use(kCntrl, kDynamics, "tempi", kReal, "0.0", "temperature of the velocities drawn with `ntx=1`"),
     use(kCntrl, kDynamics, "ig", kInteger, "-1", "random seed; -1 draws one"),
     use(kCntrl, kDynamics, "nscm", kInteger, "1000",
-        "steps between removals of drift, and in vacuum of rotation; not with Langevin, `ntr=1` or `ibelly=1`"),
+        "steps between removals of drift, and in vacuum of rotation; not with Langevin, new random velocities, "
+        "`ntr=1` or `ibelly=1`"),
     choose(kCntrl, kDynamics, "ibelly", "0", "0 1",
            "1 [freezes](physics.md#frozen-atoms) all atoms but those of `bellymask`"),
     use(kCntrl, kDynamics, "bellymask", kText, "", "the atoms that move; if empty, groups after those of `ntr`"),
