@@ -52,6 +52,8 @@ std::vector<EnergyRow> Experiment::sample(int samples, int stride) {
   return rows;
 }
 
+const World& test_world() { return *world; }
+
 bool has_gpu() { return claim_gpu(*world).has_value(); }
 
 Inputs loose_atoms(std::vector<Vec3d> positions) {

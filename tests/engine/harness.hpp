@@ -29,6 +29,7 @@ class Experiment {
   std::unique_ptr<Simulation> simulation_;
 };
 
+const World& test_world();
 bool has_gpu();
 
 // A suite that runs on both devices. Its GPU half is skipped where there is none.

@@ -1,9 +1,12 @@
-// The checked transport's rules, and the choice of a transport.
+// The checked transport's rules, the choice of a transport, and NCCL's settings.
 #include <gtest/gtest.h>
 
 #include "comm/checked/graph_ledger.hpp"
+#include "comm/nccl_settings.hpp"
 #include "comm/transport_choice.hpp"
 #include "core/error.hpp"
+#include "tests/engine/harness.hpp"
+#include "tests/formats/scoped_variable.hpp"
 
 namespace tessera {
 namespace {
@@ -61,6 +64,18 @@ TEST(TransportChoice, AutoFallsBackWithItsReasonsAndANamedOneFails) {
   EXPECT_EQ(chosen.fallback_reason,
             "peer would be faster, but a message arrived changed. nccl would be faster, but a message arrived changed");
   EXPECT_THROW(choose_transport(TransportChoice::kNccl, {}, start), SharedError);
+}
+
+TEST(NcclSettings, GraphsRegisterNoBuffersAndRanksConnectAtTheStart) {
+  const ScopedVariable registration("NCCL_GRAPH_REGISTER", "1");
+  const ScopedVariable connection("NCCL_RUNTIME_CONNECT", "1");
+  prepare_nccl_environment(test_world(), false);
+  EXPECT_STREQ(std::getenv("NCCL_GRAPH_REGISTER"), "0");
+  EXPECT_STREQ(std::getenv("NCCL_RUNTIME_CONNECT"), "1") << "the user's choice";
+
+  unsetenv("NCCL_RUNTIME_CONNECT");
+  prepare_nccl_environment(test_world(), false);
+  EXPECT_STREQ(std::getenv("NCCL_RUNTIME_CONNECT"), "0");
 }
 
 }  // namespace
