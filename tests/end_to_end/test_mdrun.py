@@ -126,6 +126,29 @@ def test_taking_over_from_gromacs(any_gmx, shell):
     assert "Statistics over 41 steps" in shell.gmx("energy -f md.edr -o all.xvg", "Potential\n\n")
 
 
+@pytest.mark.parametrize("steps", [13, 11], ids=["with sums for an average", "without"])
+def test_taking_over_adds_to_the_files_of_free_energy_and_pulling(any_gmx, shell, steps):
+    keys = {"free_energy": "yes", "fep_lambdas": "0 1", "init_lambda_state": 0, "nstdhdl": 5}
+    keys |= {"couple_moltype": "SOL", "couple_lambda1": "vdw", "couple_intramol": "yes"}
+    keys |= {"pull_group1_name": "A", "pull_group2_name": "B", "pull_coord1_groups": "1 2", "pull_coord1_k": 10}
+    keys |= {"pull": "yes", "pull_ngroups": 2, "pull_nstxout": 5, "pull_nstfout": 5, "pull_xout_average": "yes"}
+    system = " ".join(map(str, range(1, 376)))
+    (shell.folder / "index.ndx").write_text(f"[ System ]\n{system}\n[ A ]\n1\n[ B ]\n4\n")
+    shell = replace(shell, program=any_gmx)
+    shell.grompp(WATER, "md", "-n index.ndx", **SETTINGS | keys)
+    shell.gmx(f"mdrun -deffnm md -nt 1 -nsteps {steps}")
+    shell.tessera("mdrun -deffnm md -cpi")
+    # And then from Tessera's .cpt alone.
+    for checkpoint in shell.folder.glob("md.checkpoint*"):
+        checkpoint.unlink()
+    shell.tessera("mdrun -deffnm md -cpi -nsteps 10")
+
+    for name in ("md.xvg", "md_pullf.xvg", "md_pullx.xvg"):
+        times = np.loadtxt(shell.folder / name, comments=["#", "@"])[:, 0]
+        assert times == pytest.approx(0.002 * np.arange(0, 31, 5)), name
+    assert_times(shell, "md", 30)
+
+
 def test_an_energy_file_in_double_precision_is_not_appended_to(shell):
     replace(shell, program="gmx_d").gmx("mdrun -deffnm md -nt 1")
     assert "kept as #md.edr.1#" in shell.tessera("mdrun -deffnm md -cpi -nsteps 10")

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 // Those whose mark is a length.
 bool only_grows(const std::string& suffix) {
-  return lists_word(".energy.csv .edr .xtc .trr .pullx.xvg .pullf.xvg", suffix);
+  return lists_word(".energy.csv .edr .xtc .trr .dhdl.xvg .pullx.xvg .pullf.xvg", suffix);
 }
 
 std::optional<Checkpoint> checkpoint_beside(const OutputRequest& request, CheckpointStore& own, Inputs& inputs) {

@@ -29,11 +29,12 @@ class CptReader {
     read_state(parts[kState]);
     // The outputs are listed after the state of these methods.
     constexpr unsigned kLambdaSums = ~0U << 8U;
-    const bool has_methods = (parts[kLambdas] | parts[kEssential] | parts[kSwaps] | parts[kAwh] | parts[kPull]) != 0 ||
+    const bool has_methods = (parts[kLambdas] | parts[kEssential] | parts[kSwaps] | parts[kAwh]) != 0 ||
                              (static_cast<unsigned>(parts[kEnergies]) & kLambdaSums) != 0;
     if (!has_methods) {
       skip_kinetic_energies(parts[kKinetic]);
       skip_energy_sums(parts[kEnergies]);
+      if (parts[kPull] != 0) skip_pull_sums();
       read_outputs();
     }
     in_.bytes(std::max<std::size_t>(in_.left(), 4) - 4);
@@ -115,6 +116,18 @@ class CptReader {
       if ((entries >> entry & 1U) == 0) continue;
       kLayout[entry] == 'e' ? skip_entry() : in_.skip_integers(2);
     }
+  }
+
+  // Those of pull-xout-average and pull-fout-average. Each number is an entry.
+  void skip_pull_sums() {
+    constexpr std::size_t kPerCoordinate = 15;
+    constexpr std::size_t kPerGroup = 3;
+    const std::size_t coordinates = in_.count(4);
+    const std::size_t groups = in_.count(4);
+    const int summed_values = in_.integer();
+    const int summed_forces = in_.integer();
+    if (summed_values <= 0 && summed_forces <= 0) return;
+    for (std::size_t entry = 0; entry < kPerCoordinate * coordinates + kPerGroup * groups; ++entry) skip_entry();
   }
 
   void read_outputs() {
