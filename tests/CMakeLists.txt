@@ -5,6 +5,7 @@ add_subdirectory(faults)
 add_subdirectory(formats)
 add_subdirectory(plugins)
 if(TESSERA_HAS_CUDA)
+  add_subdirectory(cluster)
   add_subdirectory(../benchmarks/kernels kernel_benchmarks)
 endif()
 
