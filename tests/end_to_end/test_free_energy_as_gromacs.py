@@ -98,6 +98,19 @@ def test_switching_with_masses_and_a_constraint(tessera, assert_within):
     assert_within({"row": (np.abs(rows - expected)[1:].max(), 0.01)})
 
 
+@pytest.mark.parametrize("separate", ["yes", "no"])
+def test_asking_for_the_rows_in_the_edr_warns_where_they_are(tessera, separate):
+    inputs = write_system(
+        tessera.folder, {"separate-dhdl-file": separate, "nstdhdl": 1, "nstcalcenergy": 1, "nsteps": 1}
+    )
+    shell = Shell(tessera.folder, tessera.binary, "gmx_d")
+    shell.grompp(inputs, "md")
+    from_text = f"run -p {inputs.topology} -c {inputs.coordinates} -f {inputs.parameters} -o text"
+    for command, rows in ((from_text, "text.dhdl.xvg"), ("mdrun -deffnm md", "md.xvg")):
+        assert ("give gmx bar that file with -f" in shell.tessera(command)) == (separate == "no")
+        assert len(read_dhdl(shell.folder / rows)[1]) == 2
+
+
 def test_a_single_precision_tpr(tessera, any_gmx):
     inputs = write_system(tessera.folder, COUPLED, atoms=with_atoms_of(0), terms=[*TERMS.values(), CONSTRAINT])
     tpr = replace(Shell(tessera.folder, tessera.binary), program=any_gmx).grompp(inputs, "made")

@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kKeysThatMayChange =
     "nsteps nstlim numexchg maxcyc include plumedfile "
     // No bit of a run depends on when it writes.
-    "nstdhdl nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed "
+    "separate-dhdl-file nstdhdl nstenergy nstcalcenergy nstlog nstxout nstvout nstfout nstxout-compressed "
     "print-nose-hoover-chain-variables pull-nstxout pull-nstfout "
     "ntpr ntwe ntwx ntwv ntwf ntwr ntave ene_avg_sampling";
 

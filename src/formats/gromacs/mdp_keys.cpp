@@ -122,6 +122,7 @@ constexpr std::array kKeysWithEffect{
     alchemical(use(kDynamics, "nstdhdl", kInteger, "50", "Steps between rows of `PREFIX.dhdl.xvg`")),
     alchemical(
         use(kForces, "calc-lambda-neighbors", kInteger, "1", "Its states on either side; -1 for all, as MBAR needs")),
+    alchemical(choose(kForces, "separate-dhdl-file", "yes no", "`no` gets a warning: that file is written anyway")),
     alchemical(choose(kForces, "dhdl-derivatives", "yes no", "Whether it has dH/dlambda")),
     alchemical(choose(kForces, "dhdl-print-energy", "no potential total yes", "`yes` means `total`")),
 
@@ -258,7 +259,7 @@ constexpr std::string_view kIgnoredKeys =
     "MMChargeScaleFactor bOPT bTS "
     // Settings of expanded ensembles, and of the histograms of dH/dlambda, which always goes to a file of its own.
     "init-lambda-weights init-lambda-counts init-wl-histogram-counts init-wl-delta temperature-lambdas "
-    "separate-dhdl-file dh-hist-size dh-hist-spacing "
+    "dh-hist-size dh-hist-spacing "
     "simulated-tempering-scaling sim-temp-low sim-temp-high nstexpanded lmc-* wl-* weight-* mc-temperature "
     "mininum-var-min nst-transition-matrix symmetrized-transition-matrix "
     // Settings of ion swapping.

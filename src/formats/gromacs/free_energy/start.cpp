@@ -126,6 +126,12 @@ void start_free_energy(const Mdp& mdp, Inputs& inputs, Messages& messages) {
 
   if (std::exchange(run.energy_groups, std::nullopt))
     mdp.object(Check::kIgnoredInput, "energygrps", "is not supported with free energy; remove it", messages);
+  if (run.free_energy->interval > 0 && mdp.is("separate-dhdl-file", "no")) {
+    mdp.warn("separate-dhdl-file",
+             "is not followed: dH/dlambda and the differences to other states go to PREFIX.dhdl.xvg (with mdrun, the "
+             "file of -dhdl), not to the .edr; give gmx bar that file with -f, in place of -g",
+             messages);
+  }
   // The rows of dH/dlambda are made from the samples, which cost no wait for the device.
   if (run.free_energy->interval > 0) run.output.samples = std::gcd(run.output.averaged(), run.free_energy->interval);
 }

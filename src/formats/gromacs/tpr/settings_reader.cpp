@@ -178,7 +178,7 @@ class SettingsReader {
     real("sc-sigma");
     flag("sc-coul");
     integer("nstdhdl");
-    in_.skip_integers(1);  // separate-dhdl-file
+    choice("separate-dhdl-file", "yes no");
     choice("dhdl-derivatives", "yes no");
     in_.bytes(4 + sizeof(double));  // the histograms
     choice("dhdl-print-energy", "no total potential yes");
