@@ -90,6 +90,7 @@ void name_outputs(const Mdrun& mdrun, OutputRequest& outputs) {
   for (const char* suffix :
        {OutputNames::kCpt, OutputNames::kPreviousCpt, CheckpointStore::kLatest, CheckpointStore::kPrevious})
     outputs.named[suffix] = checkpoint + suffix;
+  outputs.tags_pull_files = files.tags_pull_files();
   outputs.advice = {.naming_option = "-deffnm", .resuming_command = "the same command with -cpi"};
 }
 

@@ -53,9 +53,7 @@ std::filesystem::path MdrunFiles::path(const std::string& option) const {
   std::string name = is_given(option) ? given_.at(option) : "";
   if (name.empty()) {
     name = common_name_.empty() ? file.default_stem : common_name_;
-    // With -deffnm these two would have one name.
-    if (!common_name_.empty() && file.default_stem.starts_with("pull") && !is_given("-px") && !is_given("-pf"))
-      name += fmt::format("_{}", file.default_stem);
+    if (tags_pull_files() && file.default_stem.starts_with("pull")) name += fmt::format("_{}", file.default_stem);
   } else if (const std::string extension = std::filesystem::path(name).extension();
              lists_word(file.extensions, extension)) {
     return name;

@@ -15,6 +15,8 @@ class MdrunFiles {
   Options options();
 
   [[nodiscard]] bool is_given(const std::string& option) const { return given_.contains(option); }
+  // With -deffnm alone the two pull files would have one name, so they are NAME_pullx.xvg and NAME_pullf.xvg.
+  [[nodiscard]] bool tags_pull_files() const { return !common_name_.empty() && !is_given("-px") && !is_given("-pf"); }
   // Throws InputError for a format that this version does not write or read.
   [[nodiscard]] std::filesystem::path path(const std::string& option) const;
 

@@ -137,8 +137,22 @@ def test_steering_with_velocity_verlet_goes_on_from_a_cpt(binary, tmp_path):
     shell.tessera("mdrun -s md -deffnm whole")
     shell.tessera("mdrun -s md -deffnm half -nsteps 20")
     shell.on_ranks(2, "mdrun -s md -deffnm rest -cpi half -noappend -nb cpu")
-    rest = read_xvg(next(tmp_path.glob("rest*pullx*.xvg")))
+    rest = read_xvg(tmp_path / "rest.part0002_pullx.xvg")
     assert rest == pytest.approx(read_xvg(tmp_path / "whole_pullx.xvg")[2:], abs=1e-5)
+
+
+@needs_gromacs
+@pytest.mark.parametrize("names", ["-deffnm my_run", "-deffnm md -px md_pullx -pf md_pullf"])
+def test_parts_have_the_names_of_gromacs(binary, tmp_path, names):
+    shell = Shell(tmp_path, binary)
+    shell.grompp(lumps_and_layer(tmp_path, DODECAHEDRON, [SPRING], nsteps=0), "md")
+    shell.gmx(f"mdrun -s md -noappend -nt 1 {names}")
+    theirs = set(tmp_path.glob("*.xvg"))
+    assert len(theirs) == 2
+    for path in theirs:
+        path.unlink()
+    shell.tessera(f"mdrun -s md -noappend {names}")
+    assert set(tmp_path.glob("*.xvg")) == theirs
 
 
 @cpu_only

@@ -38,6 +38,7 @@ OutputNames checked_names(const RunRequest& request, const Inputs& inputs, std::
   const OutputRequest& outputs = request.outputs;
   OutputNames names{outputs.prefix, inputs.configuration_format == ConfigurationFormat::kGro, declared_series(inputs),
                     outputs.named, part};
+  names.tags_pull_files = outputs.tags_pull_files;
   names.has_cpt = writes_cpt(inputs);
   names.folder = outputs.folder;
   for (const Series& series : names.series) {

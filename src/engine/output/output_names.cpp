@@ -33,7 +33,9 @@ fs::path OutputNames::path(const std::string& suffix) const {
   if (!named.contains(suffix)) return folder / (prefix + number + suffix);
   fs::path given = folder / named.at(suffix);
   if (!is_numbered || discards(given)) return given;
-  return given.parent_path() / (given.stem().string() + number + given.extension().string());
+  std::string name = given.filename();
+  const bool is_tagged = tags_pull_files && (suffix == ".pullx.xvg" || suffix == ".pullf.xvg");
+  return given.replace_filename(name.insert(is_tagged ? name.rfind('_') : given.stem().string().size(), number));
 }
 
 }  // namespace tessera

@@ -26,6 +26,7 @@ struct OutputNames {
   std::vector<Series> series;
   std::map<std::string, std::filesystem::path> named{};  // in place of PREFIX + suffix
   std::optional<std::int64_t> part{};                    // if each job has files of its own
+  bool tags_pull_files = false;                          // as in OutputRequest
   bool has_cpt = false;
   std::filesystem::path folder{};  // where relative names start
 

@@ -39,6 +39,8 @@ struct OutputRequest {
   ExistingOutputs existing = ExistingOutputs::kRefuse;
   // This job and all later ones each begin a log, series and a last configuration, as NAME.partNNNN.EXTENSION.
   bool in_parts = false;
+  // Whether the pull files are NAME_pullx.xvg and NAME_pullf.xvg, with the number of a part after NAME.
+  bool tags_pull_files = false;
   // An input that the last configuration may replace.
   std::optional<std::filesystem::path> expendable_input{};
   OutputAdvice advice{};
