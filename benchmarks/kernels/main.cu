@@ -13,15 +13,15 @@ constexpr const char* kUsage =
     "The system must have PME, and no CMAP.\n";
 
 using Kernel = void (LoneRank::*)();
-constexpr std::array<std::pair<const char*, Kernel>, 10> kKernels{{{"search", &LoneRank::search},
-                                                                   {"prune", &LoneRank::prune},
-                                                                   {"pairs_local", &LoneRank::pairs_local},
-                                                                   {"pairs_nonlocal", &LoneRank::pairs_nonlocal},
-                                                                   {"bonded", &LoneRank::bonded},
-                                                                   {"pme_spread", &LoneRank::pme_spread},
-                                                                   {"pme_fft", &LoneRank::pme_fft},
-                                                                   {"pme_gather", &LoneRank::pme_gather},
-                                                                   {"update", &LoneRank::update}}};
+constexpr auto kKernels = std::to_array<std::pair<const char*, Kernel>>({{"search", &LoneRank::search},
+                                                                         {"prune", &LoneRank::prune},
+                                                                         {"pairs_local", &LoneRank::pairs_local},
+                                                                         {"pairs_nonlocal", &LoneRank::pairs_nonlocal},
+                                                                         {"bonded", &LoneRank::bonded},
+                                                                         {"pme_spread", &LoneRank::pme_spread},
+                                                                         {"pme_fft", &LoneRank::pme_fft},
+                                                                         {"pme_gather", &LoneRank::pme_gather},
+                                                                         {"update", &LoneRank::update}});
 
 // Keeps one layout on the GPU at a time.
 class Layouts {
