@@ -27,18 +27,29 @@ class StagedLj {
   __device__ StagedLj(const LjTableView& table, int own_type) {
     extern __shared__ float4 shared[];
     auto* rows = reinterpret_cast<float2*>(shared);
-    for (int type = lane_index() / kClusterSize; type < table.types; type += kClustersPerWarp) {
-      rows[type * kRowPitch + lane_index() % kClusterSize] = __ldg(table.pairs + own_type * table.types + type);
+    const float2* own = element(table.pairs, own_type * table.types);
+    // A batch's loads overlap.
+#pragma unroll 1
+    for (int first = lane_index() / kClusterSize; first < table.types; first += kBatch * kClustersPerWarp) {
+      std::array<float2, kBatch> loaded;
+      const auto type = [&](int i) { return first + i * kClustersPerWarp; };
+      UNROLL for (int i = 0; i < kBatch; ++i) loaded[i] = __ldg(element(own, min(type(i), table.types - 1)));
+      UNROLL for (int i = 0; i < kBatch; ++i) {
+        if (type(i) < table.types) rows[type(i) * kRowPitch + lane_index() % kClusterSize] = loaded[i];
+      }
     }
+    // The shuffle keeps the compiler from working the address out again in every round.
+    rows_ = __shfl_sync(kAllLanes, static_cast<unsigned>(__cvta_generic_to_shared(rows)), 0);
     __syncwarp();
-    rows_ = reinterpret_cast<const float4*>(rows);
   }
 
   template <int kCount>
   [[nodiscard]] __device__ LjRow row(int type) const {
     LjRow row{};
+    const auto* pairs =
+        static_cast<const float4*>(__cvta_shared_to_generic(rows_ + type * unsigned{sizeof(float2) * kRowPitch}));
     UNROLL for (int i = 0; i < kCount; i += 2) {
-      const float4 two = rows_[type * (kRowPitch / 2) + i / 2];
+      const float4 two = pairs[i / 2];
       row[i] = {two.x, two.y};
       row[i + 1] = {two.z, two.w};
     }
@@ -46,7 +57,9 @@ class StagedLj {
   }
 
  private:
-  const float4* rows_;
+  static constexpr int kBatch = 4;
+
+  unsigned rows_;  // an address in shared memory
 };
 
 // The same for any number of types, read through the cache.
@@ -61,19 +74,12 @@ class CachedLj {
   template <int kCount>
   [[nodiscard]] __device__ LjRow row(int type) const {
     LjRow row{};
-    const float2* column = offset(table_, type);
-    UNROLL for (int i = 0; i < kCount; ++i) row[i] = __ldg(offset(column, starts_[i]));
+    const float2* column = element(table_, type);
+    UNROLL for (int i = 0; i < kCount; ++i) row[i] = __ldg(element(column, starts_[i]));
     return row;
   }
 
  private:
-  // One instruction. The compiler would merge two of these into a longer sequence.
-  __device__ static const float2* offset(const float2* from, int entries) {
-    const float2* to = nullptr;
-    asm("mad.wide.s32 %0, %1, 8, %2;" : "=l"(to) : "r"(entries), "l"(from));
-    return to;
-  }
-
   const float2* table_;
   std::array<int, kClusterSize> starts_;
 };

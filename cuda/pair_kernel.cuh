@@ -52,38 +52,52 @@ class NeighbourStream {
   };
 
   __device__ NeighbourStream(const GpuClusters& clusters, const SlotImage* list, ListShare share)
-      : clusters_(clusters), list_(list), last_(share.end - 1) {
-    image_ = entry(share.begin);
-    next_ = fetch(std::exchange(image_, entry(share.begin + kWarpSize)));
+      : clusters_(clusters), list_(list), last_(share.end - 1), next_(entry(share.begin)) {
+    prefetch_list(list, share.end);
+    leave(share.begin - kWarpSize);
   }
 
-  // The entries from `first` on. Lanes past the end repeat the last.
-  __device__ Neighbour take(int first) {
-    return std::exchange(next_, fetch(std::exchange(image_, entry(first + 2 * kWarpSize))));
+  // This lane's in the present round. Lanes past the end repeat the last.
+  [[nodiscard]] __device__ const Neighbour& present() const { return present_; }
+
+  // Leaves the round of the entries from `first` on.
+  __device__ void leave(int first) {
+    const SlotImage image = std::exchange(next_, entry(first + 2 * kWarpSize));
+    present_ = {image, *element(clusters_.particles, image.slot()), *element(clusters_.lj_types, image.slot())};
   }
 
  private:
-  [[nodiscard]] __device__ SlotImage entry(int first) const { return list_[std::min(first + lane_index(), last_)]; }
-  [[nodiscard]] __device__ Neighbour fetch(SlotImage image) const {
-    return {image, clusters_.particles[image.slot()], clusters_.lj_types[image.slot()]};
+  [[nodiscard]] __device__ SlotImage entry(int first) const {
+    return *element(list_, std::min(first + lane_index(), last_));
   }
 
   const GpuClusters& clusters_;
   const SlotImage* list_;
   int last_;
-  SlotImage image_;
-  Neighbour next_;
+  SlotImage next_;
+  Neighbour present_;
 };
+
+// Adds a pair's force to both atoms if it is wanted. The compiler would choose between the scale and zero, which takes
+// one more instruction.
+__device__ inline void add_pair_if(bool is_wanted, float scale, Vec3f d, Vec3f& first, Vec3f& second) {
+  UNROLL for (int axis = 0; axis < 3; ++axis) {
+    asm("{ .reg .pred wanted; setp.ne.s32 wanted, %2, 0; @wanted fma.rn.ftz.f32 %0, %3, %5, %0; "
+        "@wanted fma.rn.ftz.f32 %1, %4, %5, %1; }"
+        : "+f"(first[axis]), "+f"(second[axis])
+        : "r"(static_cast<int>(is_wanted)), "f"(scale), "f"(-scale), "f"(d[axis]));
+  }
+}
 
 template <int kDegree, LjKernel kLj, class Table, class Extra, PairSums kSums>
 class ClusterPairs {
  public:
-  __device__ ClusterPairs(const PairArguments& arguments, int cluster, int masked, ListShare share)
+  __device__ ClusterPairs(const PairArguments& arguments, int cluster, InnerExtent extent, ListShare share)
       : args_(arguments),
         cluster_(cluster),
-        masked_(std::min(masked, share.end)),
+        masked_(std::min(extent.masked, share.end)),
         share_(share),
-        neighbours_(arguments.clusters, arguments.list.inner_of(cluster), share),
+        neighbours_(arguments.clusters, arguments.list.inner_at(extent.start), share),
         frame_(arguments.clusters, cluster),
         own_type_(arguments.clusters.lj_types[frame_.own_slot()]),
         table_(arguments.lj, own_type_),
@@ -98,20 +112,15 @@ class ClusterPairs {
 
   __device__ void run() {
     const PairMask* masks = args_.list.inner_masks + args_.list.first_mask(cluster_);
-    const int total = share_.end;
     int done = share_.begin;
-    for (; done < masked_; done += kWarpSize) {
-      const PairMask mask = done + lane_index() < masked_ ? masks[done + lane_index()] : PairMask{};
-      add_atom<kClusterSize, true>(neighbours_.take(done), done + lane_index() < total, mask);
-    }
+    for (; done < masked_; done += kWarpSize)
+      add_round<kClusterSize, true>(done, done + lane_index() < masked_ ? masks[done + lane_index()] : PairMask{});
     // Atoms with Lennard-Jones come first, and a cluster of water rarely has more than four.
     constexpr int kHalf = kClusterSize / 2;
     if (kLj != LjKernel::kGeneral && __shfl_sync(kAllLanes, own_type_, kHalf) == args_.lj.inert_type) {
-      for (; done < total; done += kWarpSize)
-        add_atom<kHalf, false>(neighbours_.take(done), done + lane_index() < total, {});
+      for (; done < share_.end; done += kWarpSize) add_round<kHalf, false>(done, {});
     } else {
-      for (; done < total; done += kWarpSize)
-        add_atom<kClusterSize, false>(neighbours_.take(done), done + lane_index() < total, {});
+      for (; done < share_.end; done += kWarpSize) add_round<kClusterSize, false>(done, {});
     }
     finish();
   }
@@ -120,12 +129,16 @@ class ClusterPairs {
   static constexpr bool kHasExtra = Extra::kKind != PairExtra::kNone;
 
   template <int kLjAtoms, bool kMasked>
-  __device__ void add_atom(const NeighbourStream::Neighbour& other, bool listed, PairMask mask) {
+  __device__ void add_round(int first, PairMask mask) {
     const PairPotential<float>& potential = args_.potential;
+    const bool listed = lane_index() < share_.end - first;
+    const NeighbourStream::Neighbour other = neighbours_.present();
     const LjRow lj = table_.template row<kLjAtoms>(other.lj_type);
     const ExtraRow extra = extra_.template row<kLjAtoms>(other.lj_type);
     Vec3f x = frame_.locate(other.particle, other.image);
     if (!listed) x.y = ClusterFrame::kFarAway;
+    // Only now, so that the next atom can have this one's registers.
+    neighbours_.leave(first);
 
     Vec3f other_force;
     UNROLL for (int i = 0; i < kClusterSize; ++i) {
@@ -139,9 +152,7 @@ class ClusterPairs {
       float scale = charges * mad(inverse_r, square(inverse_r), potential.smooth.slope<kDegree>(r2));
       if (i < kLjAtoms) scale = add_lj_force(scale, lj[i], r2, inverse_r);
       if (kHasExtra && i < kLjAtoms) scale = mad(extra[i], extra_term(r2, inverse_r).force, scale);
-      if (!in_range) scale = 0;
-      forces_[i] = mad(scale, d, forces_[i]);
-      other_force = mad(-scale, d, other_force);
+      add_pair_if(in_range, scale, d, forces_[i], other_force);
       if constexpr (kSums != PairSums::kAll) continue;
 
       coulomb_energy_ += in_range ? charges * (inverse_r - potential.smooth.potential<kDegree>(r2)) : 0;
@@ -170,11 +181,15 @@ class ClusterPairs {
   }
 
   [[nodiscard]] __device__ float add_lj_force(float scale, float2 lj, float r2, float inverse_r) const {
-    const auto [dispersion, repulsion] = lj_terms(r2, inverse_r);
-    if constexpr (kLj != LjKernel::kShifted) return mad(lj.y, repulsion.force, mad(lj.x, dispersion.force, scale));
-    // Factoring out r^-8 saves an instruction.
+    // Atoms without Lennard-Jones may come so close that r^-14 overflows.
+    if constexpr (kLj == LjKernel::kGeneral) {
+      const auto [dispersion, repulsion] = lj_terms(r2, inverse_r);
+      return mad(lj.y, fminf(repulsion.force, FLT_MAX), mad(lj.x, dispersion.force, scale));
+    }
+    // Factoring out r^-8 avoids that, and saves an instruction.
     const float inverse_r2 = square(inverse_r);
-    return mad(mad(lj.y, square(inverse_r2) * inverse_r2, lj.x), dispersion.force, scale);
+    const float plain = mad(mad(lj.y, square(inverse_r2) * inverse_r2, lj.x), square(square(inverse_r2)), scale);
+    return kLj == LjKernel::kShifted ? plain : args_.potential.lj.add_switch_force(plain, lj.x, lj.y, r2, inverse_r);
   }
 
   __device__ void finish() {
@@ -227,10 +242,9 @@ template <int kDegree, LjKernel kLj, class Table, class Extra, PairSums kSums>
 __global__ void __launch_bounds__(kWarpSize, resident_warps(kSums == PairSums::kNone ? 20 : 16))
     pair_kernel(const __grid_constant__ PairArguments arguments) {
   const int cluster = arguments.range.first + warp_in_grid();
-  const ListLength length = arguments.list.inner_lengths[cluster];
-  const ListShare share(length.masked + length.plain);
-  if (share.begin < share.end)
-    ClusterPairs<kDegree, kLj, Table, Extra, kSums>(arguments, cluster, length.masked, share).run();
+  const InnerExtent extent = arguments.list.inner_extents[cluster];
+  const ListShare share(extent.total);
+  if (share.begin < share.end) ClusterPairs<kDegree, kLj, Table, Extra, kSums>(arguments, cluster, extent, share).run();
 }
 
 }  // namespace tessera

@@ -124,7 +124,9 @@ template <class Keep>
 __device__ int filter(const GpuClusters& clusters, const ClusterReach& reach, const SlotImage* entries, int count,
                       Keep keep) {
   if (count == 0) return 0;
-  const auto last_atom = [&](int done) { return entries[std::min(done + lane_index() / kClusterSize, count - 1)]; };
+  const auto last_atom = [&](int done) {
+    return *element(entries, std::min(done + lane_index() / kClusterSize, count - 1));
+  };
   const auto own_atom = [](SlotImage last) {
     return SlotImage{(last.bits & ~(kClusterSize - 1U)) + lane_index() % kClusterSize};
   };
@@ -154,7 +156,9 @@ __global__ void __launch_bounds__(kWarpSize, resident_warps(24))
   const int cluster = range.first + warp_in_grid();
   const ListLength outer_length = list.outer_lengths[cluster];
   const SlotImage* outer = list.outer_of(cluster);
-  SlotImage* inner = list.inner_of(cluster);
+  prefetch_list(outer + list.capacity.masked, outer_length.plain);
+  const int start = list.inner_starts[cluster];
+  SlotImage* inner = list.inner_at(start);
   const ClusterReach reach(clusters, cluster, radius);
 
   ListLength length;
@@ -163,9 +167,10 @@ __global__ void __launch_bounds__(kWarpSize, resident_warps(24))
     list.inner_masks[list.first_mask(cluster) + to] = list.outer_masks[list.first_mask(cluster) + from];
   });
   inner += length.masked;
-  length.plain = filter(clusters, reach, outer + list.capacity.masked, outer_length.plain,
-                        [&](SlotImage image, int /*from*/, unsigned to) { inner[to] = image; });
-  if (lane_index() == 0) list.inner_lengths[cluster] = length;
+  length.plain =
+      filter(clusters, reach, outer + list.capacity.masked, outer_length.plain,
+             [&](SlotImage image, int /*from*/, unsigned to) { *element(inner, static_cast<int>(to)) = image; });
+  if (lane_index() == 0) list.inner_extents[cluster] = {start, length.masked, length.masked + length.plain};
 }
 
 // The longest of all lists varies widely, and one rank that outgrows its room makes all capture their graphs again.
@@ -198,17 +203,16 @@ void PairList::prune(DeviceStream& stream, const GpuClusters& clusters, ClusterR
 }
 
 std::int64_t PairList::count_pairs(DeviceStream& stream, int clusters) {
-  const ListLength* lengths = inner_lengths_.data();
+  const InnerExtent* extents = inner_extents_.data();
   std::int64_t* count = pair_count_.data();
   stream.zero(count, 1);
-  stream.for_each(clusters,
-                  [=] __device__(int i) { combined_atomic_add(*count, lengths[i].masked + lengths[i].plain); });
+  stream.for_each(clusters, [=] __device__(int i) { combined_atomic_add(*count, extents[i].total); });
   return kClusterSize * stream.download(count, 1).front();
 }
 
 PairListView PairList::view() {
   return {capacity_,     outer_.data(),       outer_masks_.data(),  outer_lengths_.data(), inner_starts_.data(),
-          inner_.data(), inner_masks_.data(), inner_lengths_.data()};
+          inner_.data(), inner_masks_.data(), inner_extents_.data()};
 }
 
 void PairList::allocate(int clusters) {
@@ -217,7 +221,7 @@ void PairList::allocate(int clusters) {
   outer_masks_.resize(count * capacity_.masked * kClusterSize);
   inner_masks_.resize(count * capacity_.masked * kClusterSize);
   outer_lengths_.resize(count);
-  inner_lengths_.resize(count);
+  inner_extents_.resize(count);
   inner_starts_.resize(count + 3);
 }
 

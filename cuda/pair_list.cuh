@@ -14,27 +14,38 @@ struct alignas(8) ListLength {
   int plain = 0;
 };
 
+// All in one load, since a warp has nothing to do until it has them.
+struct alignas(16) InnerExtent {
+  int start = 0;  // in units of a warp
+  int masked = 0;
+  int total = 0;
+};
+
 struct PairListView {
   ListLength capacity;  // of a cluster's outer list
   SlotImage* outer;     // each cluster by its last atom, which also tells its size
   PairMask* outer_masks;
   ListLength* outer_lengths;
   // An inner list has room for every atom of its outer list, so pruning cannot overflow.
-  int* inner_starts;  // in units of a warp
+  int* inner_starts;
   SlotImage* inner;
   PairMask* inner_masks;
-  ListLength* inner_lengths;
+  InnerExtent* inner_extents;
 
   [[nodiscard]] __device__ SlotImage* outer_of(int cluster) const {
     return outer + std::int64_t{cluster} * (capacity.masked + capacity.plain);
   }
-  [[nodiscard]] __device__ SlotImage* inner_of(int cluster) const {
-    return inner + std::int64_t{inner_starts[cluster]} * kWarpSize;
-  }
+  [[nodiscard]] __device__ SlotImage* inner_at(int start) const { return inner + std::int64_t{start} * kWarpSize; }
   [[nodiscard]] __device__ std::int64_t first_mask(int cluster) const {
     return std::int64_t{cluster} * capacity.masked * kClusterSize;
   }
 };
+
+// A large system's lists lie outside the L2 cache. This asks for the first 1,024 entries of one, a line to each lane.
+__device__ inline void prefetch_list(const SlotImage* list, int length) {
+  if (const int entry = lane_index() * kWarpSize; entry < length)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(list + entry));
+}
 
 class PairList {
  public:
@@ -56,7 +67,8 @@ class PairList {
   ListLength capacity_;
   DeviceBuffer<SlotImage> outer_, inner_;
   DeviceBuffer<PairMask> outer_masks_, inner_masks_;
-  DeviceBuffer<ListLength> outer_lengths_, inner_lengths_;
+  DeviceBuffer<ListLength> outer_lengths_;
+  DeviceBuffer<InnerExtent> inner_extents_;
   DeviceBuffer<std::int64_t> pair_count_{1};
   DeviceBuffer<int> inner_starts_;  // followed by their total and the two capacities that the search needed
 };

@@ -37,6 +37,16 @@ __device__ inline Vec3f from_partner(Vec3f v, int lane_mask) {
           __shfl_xor_sync(kAllLanes, v.z, lane_mask)};
 }
 
+// For an index that is not negative. The compiler would merge this with the arithmetic around it, into twice the
+// instructions.
+template <class T>
+__device__ T* element(T* array, int index) {
+  T* address = nullptr;
+  asm("mad.wide.u32 %0, %1, %2, %3;" : "=l"(address) : "r"(index), "n"(sizeof(T)), "l"(array));
+  __builtin_assume(__isGlobal(address));
+  return address;
+}
+
 // Float coordinates relative to a cluster's first atom.
 class ClusterFrame {
  public:

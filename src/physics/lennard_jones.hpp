@@ -37,8 +37,9 @@ struct ModifiedPower {
   // `past` is how far r is beyond the start of the switch, or zero.
   [[nodiscard]] HOST_DEVICE PowerTerm<Real> force_switched(PowerTerm<Real> plain, Real past, Real inverse_r) const {
     return {plain.energy - shift - kPower * past * square(past) * mad(b * Real{0.25}, past, a * Real(1.0 / 3)),
-            mad(mad(b, past, a), square(past) * inverse_r, plain.force)};
+            mad(switch_factor(past), square(past) * inverse_r, plain.force)};
   }
+  [[nodiscard]] HOST_DEVICE Real switch_factor(Real past) const { return mad(b, past, a); }
 
   // `root` is r^(-n / 2).
   [[nodiscard]] HOST_DEVICE PowerTerm<Real> charmm_switched(Real root, Real inverse_r) const {
@@ -92,13 +93,24 @@ class LjForm {
   }
 
   [[nodiscard]] HOST_DEVICE LjTerms<Real> force_switched(Real r2, Real inverse_r) const {
-    const Real past = std::fmax(mad(r2, inverse_r, -switch_start_), Real{0});
+    const Real past = past_switch(r2, inverse_r);
     const auto [dispersion, repulsion] = plain(inverse_r);
     return {dispersion_.force_switched(dispersion, past, inverse_r),
             repulsion_.force_switched(repulsion, past, inverse_r)};
   }
 
+  // Adds what that switch does to the force over r, for these factors on the two powers' forces.
+  [[nodiscard]] HOST_DEVICE Real add_switch_force(Real force, Real six, Real twelve, Real r2, Real inverse_r) const {
+    const Real past = past_switch(r2, inverse_r);
+    return mad(mad(twelve, repulsion_.switch_factor(past), six * dispersion_.switch_factor(past)),
+               square(past) * inverse_r, force);
+  }
+
  private:
+  [[nodiscard]] HOST_DEVICE Real past_switch(Real r2, Real inverse_r) const {
+    return std::fmax(mad(r2, inverse_r, -switch_start_), Real{0});
+  }
+
   HOST_DEVICE static LjTerms<Real> plain(Real inverse_r) {
     const Real inverse_r2 = square(inverse_r);
     const Real inverse_r4 = square(inverse_r2);

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from argon import write_argon
 from gromacs_files import read_gro, write_gro
 from harness import CPU, GPU_PEER, ONE_RANK, THREE_PLUS_ONE, Layout, every_transport, gpu_only, settings
-from tolerances import DOUBLE, MIXED, ROUNDING, deviations
+from tolerances import DOUBLE, MIXED, ROUNDING, deviations, relative_rms
 from water import write_water
 
 LAYOUTS = [
@@ -73,3 +74,21 @@ def test_an_unreduced_box_with_scattered_atoms_is_the_same_system(tessera, examp
     found = tessera.energy(inputs, *converged, layout=layout)
     expected = tessera.energy(example, *converged)
     assert_within(deviations(found, expected, DOUBLE if tessera.device == "cpu" else MIXED))
+
+
+@gpu_only
+@pytest.mark.parametrize("modifier", ["potential-shift", "force-switch", "potential-switch"])
+def test_an_atom_without_interactions_may_pass_through_another(tessera, tmp_path, modifier, assert_within):
+    inputs = write_argon(tmp_path, spacing=0.4)
+    atoms = read_gro(inputs.coordinates)
+    atoms.positions[-1] = atoms.positions[0] + [0.001, 0, 0]
+    write_gro(inputs.coordinates, atoms)
+    ghost = "[ moleculetype ]\nGH 0\n[ atoms ]\n1 GH 1 AR AR 1\n[ system ]"
+    topology = inputs.topology.read_text().replace("[ atomtypes ]", "[ atomtypes ]\nGH 40 0 A 0 0")
+    inputs.topology.write_text(topology.replace("[ system ]", ghost).replace("AR 27", "AR 26\nGH 1"))
+
+    options = settings(vdw_modifier=modifier)
+    found = tessera.energy(inputs, *options)
+    assert not found.forces[-1].any()
+    expected = tessera.using(device="cpu").energy(inputs, *options)
+    assert_within({"force rms": (relative_rms(found.forces, expected.forces), MIXED.force_rms)})
