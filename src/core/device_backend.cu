@@ -52,6 +52,13 @@ bool kernels_can_start_early() {
   return can;
 }
 
+void ask_for_common_memory_division(const void* kernel) {
+  // It must hold the tables of a full load of pair kernels, which keep CUDA's choice since those may be larger.
+  constexpr int kSharedPercent = 44;
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, kSharedPercent),
+        "asking for shared memory");
+}
+
 DeviceStream::DeviceStream(Priority priority) {
   int least = 0;
   int greatest = 0;

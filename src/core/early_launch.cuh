@@ -28,11 +28,16 @@ struct LaunchShape {
 // Whether the current GPU runs this build's kernels with those waits. It may have compiled them from older PTX.
 bool kernels_can_start_early();
 
+// A multiprocessor must run empty to change how it divides its memory between shared memory and the L1 cache, and CUDA
+// picks a division for each kernel alone. With one for all, kernels can run side by side.
+void ask_for_common_memory_division(const void* kernel);
+
 // It copies no argument. nvcc copies a lambda through a pointer that only the compile unit that made the lambda has
 // set, and the linker may take this function from another.
 template <class... Parameters>
 void launch_early(void (*kernel)(Parameters...), LaunchShape shape, cudaStream_t stream,
                   const std::type_identity_t<Parameters>&... arguments) {
+  ask_for_common_memory_division(reinterpret_cast<const void*>(kernel));
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
