@@ -74,7 +74,9 @@ class ForceCalculation {
   // After the domain has been repartitioned.
   void rebuild(const Plan& plan) {
     declared_.keep_for_snapshot(streams_.local);
-    for (const auto& provider : providers_) provider->rebuild(streams_.local, plan, now());
+    // The pairs' search is long and the host waits for it, so it comes last.
+    std::for_each(providers_.rbegin(), providers_.rend(),
+                  [&](auto& one) { one->rebuild(streams_.local, plan, now()); });
   }
 
   [[nodiscard]] const Providers<B>& providers() const { return providers_; }
