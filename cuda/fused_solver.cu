@@ -1,11 +1,12 @@
 #include "cuda/fused_solver.cuh"
 
+#include "cuda/column_convolution.cuh"
+
 namespace tessera {
 namespace {
 
 constexpr int kPlaneBlockSize = 256;
 constexpr int kWidePlaneBlockSize = 512;
-constexpr int kColumnsPerBlock = 8;  // 64 bytes of each plane
 constexpr int kColumnBlockSize = 256;
 constexpr std::size_t kSharedBytesLimit = 48 * 1024;
 
@@ -25,12 +26,6 @@ struct Plane {
     columns = shared + along_z.count.divisor * along_z.pitch;
   }
 };
-
-template <class Body>
-__device__ void for_each_in_block(int count, Body body) {
-#pragma unroll 4
-  for (int i = static_cast<int>(threadIdx.x); i < count; i += static_cast<int>(blockDim.x)) body(i);
-}
 
 template <int kRadix>
 __global__ void __launch_bounds__(kWidePlaneBlockSize, kRadix > kLargestRadix ? 1 : 2)
@@ -73,25 +68,12 @@ template <class Function>
 __global__ void __launch_bounds__(kColumnBlockSize, 4)
     columns_kernel(const __grid_constant__ FusedSolver solver, const __grid_constant__ Function influence,
                    ComplexF* spectrum) {
-  __shared__ ComplexF columns[kLargestRadix * kLargestRadix * kColumnsPerBlock];
   await_earlier_kernels();
-  const int plane_size = solver.points.y * solver.points.z / 2;
-  const int count = solver.points.x * kColumnsPerBlock;
-  const int column = static_cast<int>(blockIdx.x * kColumnsPerBlock + threadIdx.x % kColumnsPerBlock);
-  const bool exists = column < plane_size;
-  const Lines along_x{SmallDivisor(kColumnsPerBlock), 1, kColumnsPerBlock};
-
-  for_each_in_block(
-      count, [&](int i) { columns[i] = exists ? spectrum[i / kColumnsPerBlock * plane_size + column] : ComplexF{}; });
-  solver.x.to_frequencies(columns, along_x);
-  const int m_y = solver.y.frequency_at(solver.half_row.quotient(column));
-  for_each_in_block(exists ? count : 0, [&](int i) {
-    const Vec3i m{solver.x.frequency_at(i / kColumnsPerBlock), m_y, solver.half_row.remainder(column)};
-    columns[i] = conjugate(influence.apply(m, columns[i], static_cast<int>(blockIdx.x) * count + i));
-  });
-  solver.x.from_frequencies(columns, along_x);
-  for_each_in_block(exists ? count : 0,
-                    [&](int i) { spectrum[i / kColumnsPerBlock * plane_size + column] = columns[i]; });
+  const int columns = solver.points.y * solver.points.z / 2;
+  const int column = own_column();
+  const Vec3i m{0, solver.y.frequency_at(solver.half_row.quotient(column)), solver.half_row.remainder(column)};
+  convolve_columns<kLargestRadix>(solver.x, spectrum, columns, m, influence,
+                                  [&](int plane, ComplexF value) { spectrum[plane * columns + column] = value; });
 }
 
 template <int kRadix>

@@ -112,6 +112,7 @@ class LineFft {
     return std::nullopt;
   }
 
+  [[nodiscard]] __host__ __device__ int length() const { return first_.divisor * second_.divisor; }
   [[nodiscard]] int largest_radix() const { return second_.divisor; }
 
   [[nodiscard]] __device__ int frequency_at(int place) const {

@@ -54,7 +54,13 @@ class Route {
   // The loop fills the outbox, and its kernel signals the receivers.
   template <class Body>
   void send(Stream& stream, int items, const Body& body) {
-    launch(stream, items, body, {}, channel_->before_send(stream.handle(), Channel::kWhole));
+    send_by(stream, [&](const Signals& signals) { launch(stream, items, body, {}, signals); });
+  }
+
+  // The same, for a kernel that the caller launches.
+  template <class Launch>
+  void send_by(Stream& stream, Launch launch_kernel) {
+    launch_kernel(channel_->before_send(stream.handle(), Channel::kWhole));
     channel_->after_send(stream.handle());
   }
 
@@ -68,8 +74,7 @@ class Route {
   template <class Body>
   void pass_on(Route& onward, Stream& stream, int items, const Body& body) {
     const Arrivals arrivals = channel_->before_receive(stream.handle());
-    launch(stream, items, body, arrivals, onward.channel_->before_send(stream.handle(), Channel::kWhole));
-    onward.channel_->after_send(stream.handle());
+    onward.send_by(stream, [&](const Signals& signals) { launch(stream, items, body, arrivals, signals); });
   }
 
   // For parcels that later kernels read where they are.
