@@ -26,6 +26,8 @@ class ChannelTransport : public Transport {
   void await_departure(std::uint64_t departure, void* stream);
   // Later waits come after all that this stream has been given.
   void precede_waits(void* stream) { device_->set_milestone(stream); }
+  // What follows on the stream comes after all that has been sent.
+  void follow_sends(void* stream) { device_->follow_milestones(stream); }
 
   void depart(void* stream) override;
   void note_join() override { device_->forget_milestones(); }

@@ -144,13 +144,11 @@ class NodeSum {
       messages.send(counterparts_[i], by_node, share);
       messages.receive(counterparts_[i], by_node + (i + 1) * kPlace<Word>, share);
     }
-    const std::uint64_t departure = transport_.book(messages, stream);
     void* receiver = receipt ? receipt() : nullptr;
-    transport_.await_departure(departure, stream);
-    if (!receipt) return;
+    transport_.await_departure(transport_.book(messages, stream), stream);
     // The network need not wait for the receipt, but the totals must.
-    transport_.precede_waits(receiver);
-    transport_.await_departure(departure, stream);
+    if (receipt) transport_.precede_waits(receiver);
+    transport_.follow_sends(stream);
   }
 
   ChannelTransport& transport_;

@@ -87,8 +87,7 @@ class BlockExchange {
     const MeshRun<Int>* incoming = route_.incoming();
     const Outbox<MeshRun<Int>> outgoing = onward_.outgoing();
     const PieceRuns runs = passed_on_.runs();
-    route_.pass_on(onward_, stream, runs.size + add.runs.size, [=] HOST_DEVICE(int run) {
-      if (run >= runs.size) return add(run - runs.size);
+    route_.pass_on(onward_, stream, runs.size, [=] HOST_DEVICE(int run) {
       MeshRun<Int> packed{};
       const auto copy_point = [&](int i, int index) {
         packed.values[i] = incoming[index / kPointsPerRun].values[index % kPointsPerRun];
@@ -96,6 +95,8 @@ class BlockExchange {
       runs.visit(run, copy_point, [&](int first) { packed = incoming[first / kStraysPerRun]; });
       outgoing[run] = packed;
     });
+    // Apart from that kernel, which the network's next crossing waits for.
+    stream.for_each(add.runs.size, add);
   }
 
   void receive_passed_on(Stream& stream, Int* charges) {

@@ -18,10 +18,8 @@ struct PieceRuns {
     const BlockPiece piece = pieces[number];
     const int place = run - starts[number];
     if (piece.points.size() == 0) return on_strays(piece.first + place * kStraysPerRun);
-    UNROLL for (int i = 0; i < kPointsPerRun; ++i) {
-      const int point = place * kPointsPerRun + i;
-      if (point < piece.points.size()) on_point(i, piece.first + piece.points.index_in_mesh(point));
-    }
+    for_points_from<kPointsPerRun>(piece.points, place * kPointsPerRun,
+                                   [&](int i, int index) { on_point(i, piece.first + index); });
   }
 };
 

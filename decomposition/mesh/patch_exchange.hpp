@@ -17,9 +17,7 @@ struct PatchRuns {
   template <class Visit>
   HOST_DEVICE void for_each_point(int run, Visit visit) const {
     const int number = lower_bound_index(starts, count, run + 1) - 1;
-    const MeshPatch patch = patches[number];
-    const int first = (run - starts[number]) * kPointsPerRun;
-    UNROLL for (int i = 0; i < kPointsPerRun; ++i) visit(i, patch.index_in_mesh(first + i));
+    for_points_from<kPointsPerRun>(patches[number], (run - starts[number]) * kPointsPerRun, visit);
   }
 };
 
@@ -85,7 +83,7 @@ class PatchExchange {
     const Outbox<MeshRun<Real>> outgoing = potential_.outgoing();
     const PatchRuns runs = served_runs();
     potential_.send(stream, potential_.outgoing_size(), [=] HOST_DEVICE(int run) {
-      MeshRun<Real> potential;
+      MeshRun<Real> potential{};
       runs.for_each_point(run, [&](int i, int point) { potential.values[i] = planes[point]; });
       outgoing[run] = potential;
     });

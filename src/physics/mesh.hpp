@@ -52,14 +52,27 @@ struct MeshPatch {
 
   [[nodiscard]] HOST_DEVICE bool holds(Vec3i point) const { return locate(point, 1); }
 
-  [[nodiscard]] HOST_DEVICE Vec3i point_in_mesh(int index) const {
-    Vec3i at = origin + point_at(index, extent);
+  [[nodiscard]] HOST_DEVICE Vec3i point_in_mesh(int index) const { return point_in_mesh(point_at(index, extent)); }
+  [[nodiscard]] HOST_DEVICE Vec3i point_in_mesh(Vec3i in_patch) const {
+    Vec3i at = origin + in_patch;
     UNROLL for (int axis = 0; axis < 3; ++axis) at[axis] -= at[axis] < points[axis] ? 0 : points[axis];
     return at;
   }
 
   [[nodiscard]] HOST_DEVICE int index_in_mesh(int index) const { return index_of(point_in_mesh(index), points); }
 };
+
+// Calls visit(i, index in the mesh) for the points of a patch from number `first` on, but for at most kCount. Counting
+// on from the first saves most of the divisions.
+template <int kCount, class Visit>
+HOST_DEVICE void for_points_from(const MeshPatch patch, int first, Visit visit) {
+  const Vec3i extent = patch.extent;
+  Vec3i at = point_at(first, extent);
+  UNROLL for (int i = 0; i < kCount; ++i) {
+    if (at.x < extent.x) visit(i, index_of(patch.point_in_mesh(at), patch.points));
+    if (++at.z == extent.z) at = at.y + 1 < extent.y ? Vec3i{at.x, at.y + 1, 0} : Vec3i{at.x + 1, 0, 0};
+  }
+}
 
 // The second level of a two-level mesh, which takes the part of 1/r that the longest waves can carry.
 struct CoarseLevel {
