@@ -8,7 +8,8 @@
 namespace tessera {
 namespace {
 
-constexpr int kBlockSize = 256;
+// Such blocks fit beside a full load of pair kernels.
+constexpr int kBlockSize = 128;
 constexpr int kMostBlocks = 132;
 constexpr int kMostPieces = 128;
 

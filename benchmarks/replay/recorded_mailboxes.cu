@@ -101,7 +101,7 @@ class ReplayedMailbox final : public Mailbox {
 
   Playing& playing_;
   Tape& tape_;
-  DeviceStream others_{DeviceStream::Priority::kHigh};
+  DeviceStream others_{DeviceStream::Priority::kHighest};
   std::unique_ptr<TransferDevice> order_ = make_gpu_transfer_device();
   std::vector<Parcel> sends_, receives_;
   DeviceBuffer<std::byte> outgoing_, incoming_;
