@@ -1,11 +1,8 @@
 #pragma once
 
-#include <limits>
-
-#include "core/box_stretch.hpp"
 #include "engine/gather_profile.hpp"
 #include "engine/minimisation/local_landscape.hpp"
-#include "engine/output/whole_molecules.hpp"
+#include "engine/outside_moves.hpp"
 #include "engine/schedule.hpp"
 #include "engine/sharing.hpp"
 #include "engine/simulation.hpp"
@@ -48,7 +45,7 @@ class LocalSimulation final : public Simulation {
     schedule().set_clock(step, schedule().time_at_step_zero());
     PendingCoupling none;
     none.scales.fill(1);
-    set_pending_coupling(none);
+    moves().set_pending_coupling(none);
     set_state(std::move(state), std::nullopt);
     step_velocities_back();
   }
@@ -148,15 +145,9 @@ class LocalSimulation final : public Simulation {
   }
 
   Walker walker(bool may_stay_on_device) override {
-    if (!may_stay_on_device || system().vacuum()) return {state(true), pending_coupling()};
+    if (!may_stay_on_device || system().vacuum()) return {state(true), moves().pending_coupling()};
     start_if_new();
-    // The simulation that got the last may not have read it yet.
-    if (lent_atoms_.use_count() != 1) lent_atoms_ = std::make_shared<WalkersAtoms>();
-    const Stretch stretch = integrator().stretch();
-    system().gather().put_positions(stretch.of(system().box()), lent_atoms_->positions);
-    system().gather().put_velocities(lent_atoms_->velocities);
-    system().check_faults(step());  // which waits, so that any stream may read them
-    return {{stretch.of(job().inputs.state.box), {}, {}}, pending_coupling(), lent_atoms_};
+    return moves().lend_atoms();
   }
 
   NamedValues states_of_forces() override { return system().declared().live(system().stream()); }
@@ -172,45 +163,13 @@ class LocalSimulation final : public Simulation {
   void set_state(State state, std::optional<double> time) override {
     start_if_new();
     flush_samples();
-    const World& world = job().world;
-    const std::optional<Stretch> stretch =
-        stretch_between(job().inputs.state.box, world.from_root(state.box), job().inputs.parameters.shears());
-    if (!stretch) throw SharedError("a simulation's box can only be stretched along x, y and z");
-    make_whole_if_needed(state);
-    if (time = world.from_root(time); time)
-      schedule().set_clock(step(), *time - static_cast<double>(step()) * job().inputs.parameters.time_step);
-    const Vec3d* positions = upload(std::move(state.positions), new_positions_);
-    const Vec3d* velocities = upload(std::move(state.velocities), new_velocities_);
-    move_atoms(*stretch, stretch->of(system().box()), positions, velocities);
+    moves().set_state(std::move(state), time);
   }
 
   void take_in(Walker walker, double velocity_factor) override {
     start_if_new();
     flush_samples();
-    PendingCoupling pending = job().world.from_root(walker.pending);
-    for (Vec3d& drift : pending.drifts) drift = velocity_factor * drift;
-    set_pending_coupling(pending);
-
-    // Boxes from different files have the same shape only to their rounding, so the atoms keep their fractions.
-    const Box& first = job().inputs.state.box;
-    const Box box = job().world.from_root(walker.state.box);
-    const Stretch stretch =
-        stretch_between(first, box, job().inputs.parameters.shears(), std::numeric_limits<double>::infinity()).value();
-    Box cell = stretch.of(system().box());
-    if (const Box fitted = stretch.of(first); fitted != box) {
-      for (Vec3d& vector : cell.vectors) vector = box.to_cartesian(fitted.to_fractional(vector));
-    }
-
-    const auto* lent = static_cast<const WalkersAtoms*>(walker.on_device.get());
-    const Vec3d* positions = lent != nullptr ? lent->positions.data() : nullptr;
-    if (lent == nullptr || system().declared().needs_whole_molecules) {
-      if (lent != nullptr) walker.state.positions = system().gather().in_input_order(positions);
-      make_whole_if_needed(walker.state);
-      positions = upload(std::move(walker.state.positions), new_positions_);
-    }
-    const Vec3d* velocities =
-        lent != nullptr ? lent->velocities.data() : upload(std::move(walker.state.velocities), new_velocities_);
-    move_atoms(stretch, cell, positions, multiply_velocities(velocities, velocity_factor));
+    moves().take_in(std::move(walker), velocity_factor);
   }
 
   // Parameters are baked into many tables, so all are made anew.
@@ -234,25 +193,7 @@ class LocalSimulation final : public Simulation {
   Profile profile() override { return gather_profile(job().world, system()); }
   [[nodiscard]] std::size_t peak_gpu_bytes() const override { return Platform::peak_gpu_bytes(); }
 
-  // Stages of the above. nvcc allows a kernel's lambda only in a public function.
-
-  void set_pending_coupling(const PendingCoupling pending) {
-    if (!has_pending_coupling()) return;
-    CouplingState* state = integrator().coupling_state();
-    system().stream().for_each(1, [=] HOST_DEVICE(int /*item*/) {
-      state->scales = pending.scales;
-      state->drifts = pending.drifts;
-    });
-  }
-
-  const Vec3d* multiply_velocities(const Vec3d* given, double factor) {
-    const int count = system().domain().records().size();
-    new_velocities_.resize(count);
-    Vec3d* products = new_velocities_.data();
-    system().stream().for_each(count, [=] HOST_DEVICE(int i) { products[i] = factor * given[i]; });
-    return products;
-  }
-
+  // A stage of set_aside_snapshot. nvcc allows a kernel's lambda only in a public function.
   void set_records_aside() {
     const auto records = system().domain().records();
     records_set_aside_.resize(records.size());
@@ -262,11 +203,6 @@ class LocalSimulation final : public Simulation {
 
  private:
   using P = typename Platform::Backend::Precision;
-  using Vectors = typename Platform::Backend::template Buffer<Vec3d>;
-
-  struct WalkersAtoms {
-    Vectors positions, velocities;
-  };
 
   static constexpr const char* kClockEntry = "time_at_step_zero";
 
@@ -276,6 +212,7 @@ class LocalSimulation final : public Simulation {
     LocalSystem<Platform> system{job, CouplingQuantities(job.inputs.parameters).end()};
     Integrator<Platform> integrator{job, system};
     Schedule<Platform> schedule;
+    OutsideMoves<Platform> moves{job, plan, system, integrator, schedule};
 
     Parts(const Job& given, const Sampling& sampling) : job(given), schedule(job, system, integrator, plan, sampling) {}
   };
@@ -285,19 +222,9 @@ class LocalSimulation final : public Simulation {
   LocalSystem<Platform>& system() { return parts_->system; }
   Integrator<Platform>& integrator() { return parts_->integrator; }
   Schedule<Platform>& schedule() { return parts_->schedule; }
+  OutsideMoves<Platform>& moves() { return parts_->moves; }
 
   Box current_box() { return integrator().stretch().of(job().inputs.state.box); }
-
-  bool has_pending_coupling() {
-    const StepWork work = plan().current().calendar.work(step());
-    return work.rescale || work.remove_motion;
-  }
-
-  PendingCoupling pending_coupling() {
-    if (!has_pending_coupling()) return {};
-    const CouplingState state = system().stream().download(integrator().coupling_state(), 1).front();
-    return {state.scales, state.drifts};
-  }
 
   // For a start whose velocities may belong to its positions.
   void step_velocities_back() {
@@ -305,20 +232,6 @@ class LocalSimulation final : public Simulation {
     schedule().search();
     system().compute_forces({.prunes = schedule().prepare_step()}, false);
     integrator().step_velocities_back();
-    schedule().search();
-  }
-
-  void make_whole_if_needed(State& state) {
-    if (job().world.is_root() && system().declared().needs_whole_molecules)
-      WholeMolecules(job().inputs.system, false).apply(state);
-  }
-
-  // The positions are taken as fractions of `cell`.
-  void move_atoms(const Stretch& stretch, const Box& cell, const Vec3d* positions, const Vec3d* velocities) {
-    if (!system().vacuum()) integrator().set_stretch(stretch);
-    system().domain().move_atoms(system().stream(), cell, positions, velocities);
-    system().build_virtual_sites();
-    for (const auto& provider : system().providers()) provider->forget_positions(system().stream());
     schedule().search();
   }
 
@@ -348,13 +261,6 @@ class LocalSimulation final : public Simulation {
     return snapshot;
   }
 
-  // This rank's share of the root's values, in the backend's memory. Null if there are none.
-  const Vec3d* upload(std::vector<Vec3d> values, Vectors& buffer) {
-    if (job().world.from_root(values.empty())) return nullptr;
-    system().stream().upload(system().gather().own_share(std::move(values)), buffer);
-    return buffer.data();
-  }
-
   template <class Work>
   void output(Work work) {
     system().timer().time_occasional(Phase::kOutput, system().stream(), work);
@@ -362,8 +268,6 @@ class LocalSimulation final : public Simulation {
 
   Sampling sampling_;
   std::optional<Parts> parts_;
-  Vectors new_positions_, new_velocities_;
-  std::shared_ptr<WalkersAtoms> lent_atoms_;
   typename Platform::Backend::template Buffer<AtomRecord<P>> records_set_aside_;
 };
 
