@@ -14,9 +14,8 @@ inline std::optional<Stretch> stretch_between(const Box& from, const Box& to, bo
   Stretch stretch;
   for (int axis = 0; axis < 3; ++axis) stretch.factors[axis] = to.vectors[axis][axis] / from.vectors[axis][axis];
   if (may_shear) {
-    const Vec3d y = to.to_cartesian(from.to_fractional({0, 1, 0}));
-    const Vec3d z = to.to_cartesian(from.to_fractional({0, 0, 1}));
-    stretch = {{to.to_cartesian(from.to_fractional({1, 0, 0})).x, y.y, z.z}, {z.y, z.x, y.x}};
+    const auto image = [&](Vec3d axis) { return to.to_cartesian(from.to_fractional(axis)); };
+    stretch = Stretch::onto(image({1, 0, 0}), image({0, 1, 0}), image({0, 0, 1}));
   }
   const Box stretched = stretch.of(from);
   for (int axis = 0; axis < 3; ++axis) {

@@ -31,10 +31,13 @@ struct Stretch {
   [[nodiscard]] HOST_DEVICE Vec3d of(Vec3d v) const { return scaled(v, factors) + sheared(v, shear); }
   [[nodiscard]] Box of(const Box& box) const { return {{of(box.vectors[0]), of(box.vectors[1]), of(box.vectors[2])}}; }
 
+  // The one that takes the unit vectors along the axes to these.
+  [[nodiscard]] HOST_DEVICE static Stretch onto(Vec3d x, Vec3d y, Vec3d z) {
+    return {{x.x, y.y, z.z}, {z.y, z.x, y.x}};
+  }
+
   [[nodiscard]] HOST_DEVICE Stretch after(const Stretch& first) const {
-    const Vec3d y = of(first.of(Vec3d{0, 1, 0}));
-    const Vec3d z = of(first.of(Vec3d{0, 0, 1}));
-    return {scaled(first.factors, factors), {z.y, z.x, y.x}};
+    return onto(of(first.of(Vec3d{1, 0, 0})), of(first.of(Vec3d{0, 1, 0})), of(first.of(Vec3d{0, 0, 1})));
   }
 
   // That of the inverse map.

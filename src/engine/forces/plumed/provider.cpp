@@ -52,10 +52,8 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
 
   void end_on_host(const Request& request) override {
     std::vector<FoundAtom> own = stream_.download(found_.data(), atoms_.size() + 3);
-    const Vec3d x = own[atoms_.size()].position;
-    const Vec3d y = own[atoms_.size() + 1].position;
-    const Vec3d z = own[atoms_.size() + 2].position;
-    const Box box = Stretch{{x.x, y.y, z.z}, {z.y, z.x, y.x}}.of(job_.inputs.state.box);
+    const FoundAtom* axes = &own[atoms_.size()];
+    const Box box = Stretch::onto(axes[0].position, axes[1].position, axes[2].position).of(job_.inputs.state.box);
     std::erase_if(own, [](const FoundAtom& atom) { return atom.index < 0; });
     const std::vector<FoundAtom> all = job_.world.gather(own);
     const std::optional<Observables> others = needs_energy_ ? std::optional(so_far(request.sums, box)) : std::nullopt;

@@ -57,20 +57,20 @@ std::vector<std::string> obstacles_in(const RunParameters& run) {
   return found;
 }
 
-std::string digest_of_masses(const System& system) {
+// Of the words that words_of(atom) gives.
+template <class WordsOf>
+std::string digest_of_atoms(const System& system, WordsOf words_of) {
   std::uint64_t digest = 0;
   system.for_each_atom([&](const Atom& atom, int /*number*/) {
-    const auto [a, b] = ends_of(atom).masses;
-    for (const double mass : a == b ? std::array{atom.mass, atom.mass} : std::array{a, b})
-      digest = hash_with(digest, std::bit_cast<std::uint32_t>(static_cast<float>(mass)));
+    for (const auto word : words_of(atom)) digest = hash_with(digest, word);
   });
   return fmt::format("checksum {:08x}", static_cast<std::uint32_t>(digest));
 }
 
-std::string digest_of_frozen_axes(const System& system) {
-  std::uint64_t digest = 0;
-  system.for_each_atom([&](const Atom& atom, int /*number*/) { digest = hash_with(digest, atom.frozen); });
-  return fmt::format("checksum {:08x}", static_cast<std::uint32_t>(digest));
+std::array<std::uint32_t, 2> mass_bits(const Atom& atom) {
+  const auto bits = [](double mass) { return std::bit_cast<std::uint32_t>(static_cast<float>(mass)); };
+  const auto [a, b] = ends_of(atom).masses;
+  return {bits(a == b ? atom.mass : a), bits(a == b ? atom.mass : b)};
 }
 
 std::vector<Vec3d> frozen_coordinates(const Inputs& inputs) {
@@ -91,23 +91,24 @@ NamedTexts what_must_agree(const Inputs& inputs, const NamedTexts& fingerprint) 
   }
   const auto interval = [](const auto& coupling) { return coupling ? fmt::to_string(coupling->interval) : "none"; };
   const bool is_langevin = run.thermostat && run.thermostat->kind == Thermostat::kLangevin;
-  return {{"the number of atoms", fmt::to_string(inputs.system.atom_count())},
-          {part::kConstraints, "checksum " + fingerprint.at(part::kConstraints)},
-          {part::kCoupledGroups, "checksum " + fingerprint.at(part::kCoupledGroups)},
-          {"the atoms' masses", digest_of_masses(inputs.system)},
-          {"the frozen atoms", digest_of_frozen_axes(inputs.system)},
-          {"the time step", fmt::format("{:.7g}", run.time_step)},
-          {"the steps in an outer time step", fmt::to_string(run.mesh_interval)},
-          {"the first step", fmt::to_string(run.first_step)},
-          {"the number of steps", run.steps ? fmt::to_string(*run.steps) : "no end"},
-          {"the interval of the exchanges", interval(run.exchange)},
-          {"the use of numexchg", run.exchange && run.exchange->from_first_step ? "yes" : "no"},
-          {"the interval of the thermostat", interval(run.thermostat)},
-          {"the interval of the removal of motion", interval(run.motion_removal)},
-          {"the use of Langevin dynamics", is_langevin ? "yes" : "no"},
-          {"the use of PLUMED", run.biases.plumed.empty() ? "no" : "yes"},
-          {"the use of a barostat", run.barostat ? "yes" : "no"},
-          {"the use of a periodic box", inputs.state.box == Box{} ? "no" : "yes"}};
+  return {
+      {"the number of atoms", fmt::to_string(inputs.system.atom_count())},
+      {part::kConstraints, "checksum " + fingerprint.at(part::kConstraints)},
+      {part::kCoupledGroups, "checksum " + fingerprint.at(part::kCoupledGroups)},
+      {"the atoms' masses", digest_of_atoms(inputs.system, mass_bits)},
+      {"the frozen atoms", digest_of_atoms(inputs.system, [](const Atom& atom) { return std::array{atom.frozen}; })},
+      {"the time step", fmt::format("{:.7g}", run.time_step)},
+      {"the steps in an outer time step", fmt::to_string(run.mesh_interval)},
+      {"the first step", fmt::to_string(run.first_step)},
+      {"the number of steps", run.steps ? fmt::to_string(*run.steps) : "no end"},
+      {"the interval of the exchanges", interval(run.exchange)},
+      {"the use of numexchg", run.exchange && run.exchange->from_first_step ? "yes" : "no"},
+      {"the interval of the thermostat", interval(run.thermostat)},
+      {"the interval of the removal of motion", interval(run.motion_removal)},
+      {"the use of Langevin dynamics", is_langevin ? "yes" : "no"},
+      {"the use of PLUMED", run.biases.plumed.empty() ? "no" : "yes"},
+      {"the use of a barostat", run.barostat ? "yes" : "no"},
+      {"the use of a periodic box", inputs.state.box == Box{} ? "no" : "yes"}};
 }
 
 std::string hidden_weight_in(const RunParameters& run) {
