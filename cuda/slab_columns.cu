@@ -25,9 +25,14 @@ __global__ void __launch_bounds__(kBlockSize, 4)
 
 }  // namespace
 
-void convolve_and_send(DeviceStream& stream, const LineFft& fft, const SlabColumns& columns,
-                       const Influence<SinglePrecision>& influence, const Signals& signals) {
-  launch_early(slab_columns_kernel, {divide_up(columns.count, kColumnsPerBlock), kBlockSize}, stream.handle(), fft,
+std::optional<ColumnSender> ColumnSender::for_length(int length) {
+  const std::optional<LineFft> fft = LineFft::of_length(length, kLargestWideRadix);
+  return fft ? std::optional(ColumnSender(*fft)) : std::nullopt;
+}
+
+void ColumnSender::send(DeviceStream& stream, const SlabColumns& columns, const Influence<SinglePrecision>& influence,
+                        const Signals& signals) const {
+  launch_early(slab_columns_kernel, {divide_up(columns.count, kColumnsPerBlock), kBlockSize}, stream.handle(), fft_,
                columns, influence, signals);
 }
 

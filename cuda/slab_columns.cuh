@@ -16,7 +16,18 @@ struct SlabColumns {
 };
 
 // Transforms, convolves, transforms back and sends in one kernel. Beside the pairs, each kernel waits long for room.
-void convolve_and_send(DeviceStream& stream, const LineFft& fft, const SlabColumns& columns,
-                       const Influence<SinglePrecision>& influence, const Signals& signals);
+class ColumnSender {
+ public:
+  // Empty unless the length suits LineFft.
+  static std::optional<ColumnSender> for_length(int length);
+
+  void send(DeviceStream& stream, const SlabColumns& columns, const Influence<SinglePrecision>& influence,
+            const Signals& signals) const;
+
+ private:
+  explicit ColumnSender(LineFft fft) : fft_(fft) {}
+
+  LineFft fft_;
+};
 
 }  // namespace tessera

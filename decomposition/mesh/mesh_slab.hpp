@@ -7,10 +7,6 @@
 #include "decomposition/route.hpp"
 #include "physics/mesh_convolution.hpp"
 
-#ifdef __CUDACC__
-#include "cuda/slab_columns.cuh"
-#endif
-
 namespace tessera {
 
 // A slab's spectrum is a matrix of planes by columns. In transit it is cut into one such matrix for each rank.
@@ -89,16 +85,16 @@ class MeshSlab {
   }
 
   void convolve_columns(Stream& stream, const ScalarSums& sums) {
-#ifdef __CUDACC__
-    if (const auto fft = LineFft::of_length(planes_.total, kLargestWideRadix); fft && own_columns() > 0) {
-      const SlabColumns columns{columns_.first(rank_),          own_columns(),
-                                half_spectrum(setup_.points).z, to_columns_.incoming(),
-                                to_planes_.outgoing().parcels,  planes_.length};
-      return to_planes_.send_by(stream, [&](const Signals& signals) {
-        convolve_and_send(stream, *fft, columns, influence_.adding_to(sums), signals);
-      });
+    if constexpr (B::kOnGpu) {
+      if (const auto sender = Platform::ColumnSender::for_length(planes_.total); sender && own_columns() > 0) {
+        return to_planes_.send_by(stream, [&](const Signals& signals) {
+          sender->send(stream,
+                       {columns_.first(rank_), own_columns(), half_spectrum(setup_.points).z, to_columns_.incoming(),
+                        to_planes_.outgoing().parcels, planes_.length},
+                       influence_.adding_to(sums), signals);
+        });
+      }
     }
-#endif
     Complex<Real>* spectra = column_spectra_.data();
     const int size = to_planes_.outgoing_size();
     if (column_fft_) {

@@ -5,6 +5,7 @@
 #include "cuda/gpu_fft.cuh"
 #include "cuda/gpu_interpolation.cuh"
 #include "cuda/gpu_mesh.cuh"
+#include "cuda/slab_columns.cuh"
 #else
 #include "cpu/cpu_fft.hpp"
 #include "cpu/cpu_interpolation.hpp"
@@ -20,6 +21,7 @@ struct GpuMeshPlatform {
   using Mesh = GpuMesh;
   using RealFft = GpuRealFft;
   using ColumnFft = GpuColumnFft;
+  using ColumnSender = tessera::ColumnSender;
 };
 using MeshPlatform = GpuMeshPlatform;
 #else
