@@ -137,11 +137,12 @@ def write_system(folder, settings=(), atoms=ATOMS, terms=(), ends=(0, 1), wet=Tr
     edge = water.box[0, 0]
     places = np.array(PLACES) + np.array([edge - 0.3, 0.7, edge / 2])
     molecules = water.positions.reshape(-1, 3, 3)
+    # The molecules move with the shear, or they would overlap across the box's edge.
+    molecules = molecules + molecules[:, :1, 1:2] * np.array([shear, 0, 0])
     apart = (molecules[:, :, None] - places + edge / 2) % edge - edge / 2
     kept = molecules[np.linalg.norm(apart, axis=-1).min(axis=(1, 2)) > 0.23][: None if wet else 0]
     labels = [f"{1:5}LIG  {f'X{number}':>5}{number:5}" for number in range(1, len(places) + 1)]
     positions = np.vstack([places, *kept])
-    # A shear by a whole row of the water's lattice leaves it free of overlaps.
     box = water.box + np.array([[0, 0, 0], [shear * edge, 0, 0], [0, 0, 0]])
     whole = replace(water, labels=labels + water.labels[: 3 * len(kept)], positions=positions, box=box)
     whole = replace(whole, velocities=np.zeros((len(positions), 0)))
