@@ -79,7 +79,7 @@ def test_an_unreduced_box_with_scattered_atoms_is_the_same_system(tessera, examp
 @gpu_only
 @pytest.mark.parametrize("modifier", ["potential-shift", "force-switch", "potential-switch"])
 def test_an_atom_without_interactions_may_pass_through_another(tessera, tmp_path, modifier, assert_within):
-    inputs = write_argon(tmp_path, spacing=0.4)
+    inputs = write_argon(tmp_path, spacing=0.35)  # well off the minimum, where a relative error would mean nothing
     atoms = read_gro(inputs.coordinates)
     atoms.positions[-1] = atoms.positions[0] + [0.001, 0, 0]
     write_gro(inputs.coordinates, atoms)
