@@ -13,11 +13,16 @@ ROOT = Path(__file__).resolve().parents[2]
 EXAMPLE = ROOT / "examples" / "peptide"
 
 
+def absolute(path):
+    """Some tests change the working folder."""
+    return str(Path(path).resolve())
+
+
 def pytest_addoption(parser):
     group = parser.getgroup("tessera")
-    group.addoption("--binary", default=str(ROOT / "build/bin/tessera"), help="the program to test")
-    group.addoption("--validation", help="a folder of cases, each with a reference.json, with ../protocols beside it")
-    group.addoption("--benchmarks", help="the folder with dhfr, apoa1 and bench.mdp")
+    group.addoption("--binary", type=absolute, default=str(ROOT / "build/bin/tessera"), help="the program to test")
+    group.addoption("--validation", type=absolute, help="a folder of reference cases, with ../protocols beside it")
+    group.addoption("--benchmarks", type=absolute, help="the folder with dhfr, apoa1 and bench.mdp")
     group.addoption("--gromacs", action="append", default=[], help="a gmx to make .tpr and .cpt files with as well")
     group.addoption("--require-gpu", action="store_true", help="fail GPU tests rather than skip them without one")
 
@@ -51,7 +56,7 @@ def editable_example(tmp_path):
 
 @pytest.fixture
 def validation(pytestconfig, monkeypatch):
-    folder = Path(pytestconfig.getoption("validation") or pytest.skip("needs --validation=FOLDER")).resolve()
+    folder = Path(pytestconfig.getoption("validation") or pytest.skip("needs --validation=FOLDER"))
     monkeypatch.setenv("GMXLIB", str(folder / "forcefields"))
     return folder
 
@@ -75,7 +80,7 @@ def amber_case(validation):
 
 @pytest.fixture
 def benchmarks(pytestconfig):
-    return Path(pytestconfig.getoption("benchmarks") or pytest.skip("needs --benchmarks=FOLDER")).resolve()
+    return Path(pytestconfig.getoption("benchmarks") or pytest.skip("needs --benchmarks=FOLDER"))
 
 
 @pytest.fixture
@@ -91,7 +96,7 @@ def unpack(benchmarks, tmp_path):
 
 @pytest.fixture(scope="session")
 def binary(pytestconfig):
-    path = Path(pytestconfig.getoption("binary")).resolve()
+    path = Path(pytestconfig.getoption("binary"))
     assert path.is_file(), "build it with scripts/build, or name another with --binary=PATH"
     return path
 
