@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cublas_v2.h>
+
 #include <memory>
 
 #include "core/device_backend.cuh"
-#include "cuda/cublas.hpp"
 
 namespace tessera {
 
@@ -23,7 +24,7 @@ class GpuPackedMatrix {
   [[nodiscard]] cublasHandle_t on(DeviceStream& stream) const;
 
   int order_;
-  std::unique_ptr<cublasContext, decltype(Cublas::destroy)> handle_{nullptr, cublas().destroy};
+  std::unique_ptr<cublasContext, decltype(&cublasDestroy)> handle_{nullptr, cublasDestroy};
   DeviceBuffer<double> elements_;
 };
 
