@@ -28,7 +28,7 @@ def variants(case):
 
 def pytest_generate_tests(metafunc):
     folder = metafunc.config.getoption("validation")
-    cases = sorted(path.parent for path in Path(folder).resolve().glob("*/reference.json")) if folder else []
+    cases = sorted(path.parent for path in Path(folder).glob("*/reference.json")) if folder else []
     if folder and not cases:
         raise pytest.UsageError(f"--validation: there is no */reference.json in {folder}")
     parameters = [
