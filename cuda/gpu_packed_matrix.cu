@@ -8,7 +8,7 @@ constexpr double kOne = 1;
 
 void check(cublasStatus_t status, const char* action) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
-  throw std::runtime_error(std::string("cuBLAS failed while ") + action + ": " + cublasGetStatusString(status));
+  throw std::runtime_error(std::string("cuBLAS failed while ") + action + ": " + cublas().describe(status));
 }
 
 }  // namespace
@@ -16,7 +16,7 @@ void check(cublasStatus_t status, const char* action) {
 GpuPackedMatrix::GpuPackedMatrix(int order)
     : order_(order), elements_(static_cast<std::size_t>(order) * (order + 1) / 2) {
   cublasHandle_t handle = nullptr;
-  check(cublasCreate(&handle), "starting");
+  check(cublas().create(&handle), "starting");
   handle_.reset(handle);
 }
 
@@ -36,17 +36,18 @@ void GpuPackedMatrix::set_to_multiple_of_identity(DeviceStream& stream, double v
 }
 
 void GpuPackedMatrix::multiply(DeviceStream& stream, double* result, const double* x) const {
-  check(cublasDspmv_64(on(stream), CUBLAS_FILL_MODE_UPPER, order_, &kOne, elements_.data(), x, 1, &kZero, result, 1),
+  check(cublas().multiply_packed(on(stream), CUBLAS_FILL_MODE_UPPER, order_, &kOne, elements_.data(), x, 1, &kZero,
+                                 result, 1),
         "multiplying");
 }
 
 void GpuPackedMatrix::add_outer_products(DeviceStream& stream, const double* x, const double* y) {
-  check(cublasDspr2_64(on(stream), CUBLAS_FILL_MODE_UPPER, order_, &kOne, x, 1, y, 1, elements_.data()),
+  check(cublas().update_packed(on(stream), CUBLAS_FILL_MODE_UPPER, order_, &kOne, x, 1, y, 1, elements_.data()),
         "updating a matrix");
 }
 
 cublasHandle_t GpuPackedMatrix::on(DeviceStream& stream) const {
-  check(cublasSetStream(handle_.get(), stream.handle()), "choosing a stream");
+  check(cublas().set_stream(handle_.get(), stream.handle()), "choosing a stream");
   return handle_.get();
 }
 

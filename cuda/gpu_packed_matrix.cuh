@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cublas_v2.h>
-
 #include <memory>
 
 #include "core/device_backend.cuh"
+#include "cuda/cublas.hpp"
 
 namespace tessera {
 
@@ -24,7 +23,7 @@ class GpuPackedMatrix {
   [[nodiscard]] cublasHandle_t on(DeviceStream& stream) const;
 
   int order_;
-  std::unique_ptr<cublasContext, decltype(&cublasDestroy)> handle_{nullptr, cublasDestroy};
+  std::unique_ptr<cublasContext, decltype(Cublas::destroy)> handle_{nullptr, cublas().destroy};
   DeviceBuffer<double> elements_;
 };
 
