@@ -9,7 +9,6 @@ dependencies:
   - cmake>=3.22
   - ninja
   - git
-  - chemfiles-lib=0.10
   - cli11
   - fftw
   - fmt

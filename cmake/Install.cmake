@@ -5,17 +5,10 @@ include(CMakePackageConfigHelpers)
 set(data_folder ${CMAKE_INSTALL_DATADIR}/tessera)
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/tessera)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Tessera)
-set(private_library_folder ${CMAKE_INSTALL_LIBDIR}/tessera)
 
 # The programs remember where their libraries were, so that a job finds them without the modules of the build.
 set(programs tessera tessera_links tessera_replay)
 set_property(TARGET ${programs} PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
-if(TESSERA_BUNDLES_CHEMFILES)
-  install(FILES ${CHEMFILES_LIBRARY} DESTINATION ${private_library_folder})
-  install(FILES ${fetched_chemfiles}/LICENSE DESTINATION ${doc_folder} RENAME LICENSE.chemfiles)
-  file(RELATIVE_PATH from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/tessera)
-  set_property(TARGET ${programs} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${from_program})
-endif()
 
 set_property(TARGET tessera_plugin PROPERTY EXPORT_NAME plugin)
 install(TARGETS tessera tessera_plugin EXPORT Tessera INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -1,7 +1,6 @@
 #include "engine/version.hpp"
 
 #include <H5pubconf.h>
-#include <chemfiles/config.h>
 #include <fftw3.h>
 #include <fmt/core.h>
 
@@ -15,9 +14,9 @@ std::string describe_tessera() { return fmt::format("{} (commit {})", TESSERA_VE
 
 std::string version_report() {
   return fmt::format(
-      "Tessera {}\nPlugin interface: {}\nCUDA: {}\nGPU code: {}\nNCCL: {}\nMPI: {}\nFFTW: {}\nHDF5: {}\nchemfiles: {}",
+      "Tessera {}\nPlugin interface: {}\nCUDA: {}\nGPU code: {}\nNCCL: {}\nMPI: {}\nFFTW: {}\nHDF5: {}",
       describe_tessera(), TESSERA_PLUGIN_VERSION, describe_cuda(), describe_gpu_code(), describe_nccl(), describe_mpi(),
-      static_cast<const char*>(fftw_version), H5_VERSION, CHEMFILES_VERSION);
+      static_cast<const char*>(fftw_version), H5_VERSION);
 }
 
 }  // namespace tessera

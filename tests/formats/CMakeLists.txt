@@ -1,3 +1,5 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Chemfiles.cmake)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tessera_format_tests ${sources})
 target_link_libraries(tessera_format_tests PRIVATE tessera_formats chemfiles hdf5::hdf5 GTest::gtest_main)

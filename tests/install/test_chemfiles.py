@@ -12,7 +12,6 @@ ROOT = Path(__file__).resolve().parents[2]
 PROJECT = f"""
 cmake_minimum_required(VERSION 3.22)
 project(Small NONE)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${{PROJECT_BINARY_DIR}}/bin)
 include("{ROOT}/cmake/Chemfiles.cmake")
 """
 # Hides a chemfiles that this machine has.
@@ -50,15 +49,14 @@ def test_cmake_names_the_script_and_then_finds_what_it_fetched(source):
 
     put_chemfiles_in(source / ".deps/chemfiles")
     assert configure(source).returncode == 0
-    assert (source.parent / "build/bin/libchemfiles.so").exists()
+    assert f"={source}/.deps/chemfiles/lib/libchemfiles.so" in (source.parent / "build/CMakeCache.txt").read_text()
 
 
-def test_a_chemfiles_of_the_system_comes_first_and_stays_where_it_is(source, tmp_path):
+def test_a_chemfiles_of_the_system_comes_first(source, tmp_path):
     put_chemfiles_in(source / ".deps/chemfiles")
     put_chemfiles_in(tmp_path / "module")
     assert configure(source, f"-DCMAKE_PREFIX_PATH={tmp_path / 'module'}").returncode == 0
     assert f"={tmp_path}/module/lib/libchemfiles.so" in (tmp_path / "build/CMakeCache.txt").read_text()
-    assert not (tmp_path / "build/bin").exists()
 
 
 def test_a_wheel_with_another_hash_is_refused(tmp_path):

@@ -1,9 +1,15 @@
 #pragma once
 
+#include <arpa/inet.h>
+
 #include <bit>
 #include <cstdint>
+#include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
+
+#include "core/vec3.hpp"
 
 namespace tessera {
 
@@ -18,6 +24,17 @@ class BigEndian {
   void single_real(double value) { word(std::bit_cast<std::uint32_t>(static_cast<float>(value))); }
   void double_real(double value) { word(std::bit_cast<std::uint64_t>(value), 8); }
   void characters(std::string_view text) { bytes_.append(text).resize(padded(bytes_.size())); }
+
+  void single_reals(std::span<const Vec3d> vectors) {
+    std::size_t at = bytes_.size();
+    bytes_.resize(at + 3 * sizeof(float) * vectors.size());
+    for (const Vec3d vector : vectors) {
+      for (int axis = 0; axis < 3; ++axis, at += sizeof(float)) {
+        const std::uint32_t word = htonl(std::bit_cast<std::uint32_t>(static_cast<float>(vector[axis])));
+        std::memcpy(&bytes_[at], &word, sizeof word);
+      }
+    }
+  }
 
   void text(std::string_view text) {
     word(text.size());

@@ -27,11 +27,7 @@ std::string encoded(const Frame& frame, int atoms) {
   out.word(kEnergies);
   out.single_real(frame.time);
   out.single_real(kLambda);
-  for (const std::span<const Vec3d> block : blocks) {
-    for (const Vec3d vector : block) {
-      for (int axis = 0; axis < 3; ++axis) out.single_real(vector[axis]);
-    }
-  }
+  for (const std::span<const Vec3d> block : blocks) out.single_reals(block);
   return out.bytes();
 }
 

@@ -1,18 +1,15 @@
-#include <chemfiles.h>
 #include <fmt/core.h>
 
 #include <stdexcept>
 #include <string>
 
-#include "formats/files/memory_file.hpp"
-#include "formats/trajectories/chemfiles_owned.hpp"
+#include "formats/file_kind.hpp"
 #include "formats/trajectories/selection.hpp"
 #include "formats/trajectories/trajectory.hpp"
+#include "formats/trajectories/xtc_packer.hpp"
 
 namespace tessera {
 namespace {
-
-using chemfiles::Owned;
 
 // The big-endian word after the magic number, or 0 for an empty file.
 std::size_t atoms_in(const OutputFile& file) {
@@ -21,24 +18,17 @@ std::size_t atoms_in(const OutputFile& file) {
   return atoms;
 }
 
-// chemfiles maps its file into memory: it cannot flush, and a full disk would be a bus error. So it only compresses
-// each frame into a scratch file, whose bytes are then appended.
 class Xtc : public Trajectory {
  public:
   Xtc(const std::filesystem::path& path, CompressedOutput output, const FileMark& mark)
-      : output_(std::move(output)), file_(path, mark), frame_(own(chfl_frame())) {
+      : output_(std::move(output)), file_(path, mark) {
     if (!output_.former_atoms.empty() && atoms_in(file_) == output_.former_atoms.size())
       output_.atoms = output_.former_atoms;
   }
 
   void write(const Frame& frame) override {
     if (frame.positions.empty()) return;
-    check(chfl_frame_set_step(frame_.get(), frame.step));
-    set_property("time", frame.time);
-    set_property("xtc_precision", output_.precision);
-    set_box(frame.box);
-    set_positions(selected_in_angstroms(frame, output_));
-    file_.append(compress());
+    output_.atoms.empty() ? write(frame, frame.positions) : write(frame, selected(frame.positions, output_));
   }
 
   FileMark sync() override {
@@ -47,54 +37,27 @@ class Xtc : public Trajectory {
   }
 
  private:
-  [[noreturn]] void fail() const {
-    throw std::runtime_error(fmt::format("{}: cannot write: {}", file_.path().string(), chfl_last_error()));
-  }
-
-  void check(chfl_status status) const {
-    if (status != CHFL_SUCCESS) fail();
-  }
-
-  template <class T>
-  Owned<T> own(T* object) const {
-    if (object == nullptr) fail();
-    return Owned<T>(object);
-  }
-
-  void set_property(const char* name, double value) {
-    check(chfl_frame_set_property(frame_.get(), name, own(chfl_property_double(value)).get()));
-  }
-
-  void set_box(const Box& box) {
-    chfl_vector3d matrix[3];  // the box vectors are its columns
-    for (int row = 0; row < 3; ++row) {
-      for (int column = 0; column < 3; ++column) matrix[row][column] = kAngstromsPerNm * box.vectors[column][row];
+  void write(const Frame& frame, std::span<const Vec3d> positions) {
+    BigEndian out;
+    out.characters(kXtcMagic);
+    out.word(positions.size());
+    out.word(frame.step);
+    out.single_real(frame.time);
+    out.single_reals(frame.box.vectors);
+    out.word(positions.size());
+    if (positions.size() <= xtc::kMostUncompressedAtoms) {
+      out.single_reals(positions);
+    } else if (!packer_.pack(positions, static_cast<float>(output_.precision), out)) {
+      throw std::runtime_error(fmt::format("{}: the positions of step {} are too far apart for this format; lower "
+                                           "compressed-x-precision",
+                                           file_.path().string(), frame.step));
     }
-    check(chfl_frame_set_cell(frame_.get(), own(chfl_cell_from_matrix(matrix)).get()));
-  }
-
-  void set_positions(const std::vector<Vec3d>& positions) {
-    chfl_vector3d* stored = nullptr;
-    std::uint64_t count = positions.size();
-    check(chfl_frame_resize(frame_.get(), count));
-    check(chfl_frame_positions(frame_.get(), &stored, &count));
-    for (std::size_t atom = 0; atom < count; ++atom) {
-      for (int axis = 0; axis < 3; ++axis) stored[atom][axis] = positions[atom][axis];
-    }
-  }
-
-  [[nodiscard]] std::string compress() const {
-    const MemoryFile scratch;
-    Owned<CHFL_TRAJECTORY> writer = own(chfl_trajectory_with_format(scratch.path().c_str(), 'w', "XTC"));
-    check(chfl_trajectory_write(writer.get(), frame_.get()));
-    writer.reset();  // which cuts the file to its length
-    const OutputFile written(scratch.path(), OutputFile::Contents::kOnlyRead);
-    return written.read_at(0, written.size());
+    file_.append(out.bytes());
   }
 
   CompressedOutput output_;
   OutputFile file_;
-  Owned<CHFL_FRAME> frame_;
+  XtcPacker packer_;
 };
 
 }  // namespace

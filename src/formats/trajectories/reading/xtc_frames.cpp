@@ -2,12 +2,10 @@
 #include "formats/files/big_endian.hpp"
 #include "formats/trajectories/reading/xdr_input.hpp"
 #include "formats/trajectories/reading/xtc_packing.hpp"
+#include "formats/trajectories/xtc_layout.hpp"
 
 namespace tessera {
 namespace {
-
-constexpr std::size_t kMostUncompressedAtoms = 9;
-constexpr std::size_t kMostBytesPerAtom = 13;
 
 class XtcFrames : public FrameReader {
  public:
@@ -23,7 +21,7 @@ class XtcFrames : public FrameReader {
     input_.read(frame.box.vectors, sizeof(float));
     if (input_.word() != atoms()) fail("the two atom counts differ; is the file damaged?");
     frame.positions.resize(atoms());
-    if (atoms() <= kMostUncompressedAtoms) {
+    if (atoms() <= xtc::kMostUncompressedAtoms) {
       input_.read(frame.positions, sizeof(float));
     } else {
       decompress(frame.positions);
@@ -35,7 +33,7 @@ class XtcFrames : public FrameReader {
     constexpr auto kDamaged = "the compressed positions are damaged; cut the file before this frame";
     const std::string packing(input_.bytes(kXtcPackingBytes));
     const std::size_t size = xdr_word(&packing[kXtcPackingBytes - kXdrWord]);
-    if (size > kMostBytesPerAtom * atoms()) fail(kDamaged);
+    if (size > xtc::kMostBytesPerAtom * atoms()) fail(kDamaged);
     const std::string_view bits = input_.bytes(BigEndian::padded(size));
     if (!unpack_xtc(packing, bits.substr(0, size), positions)) fail(kDamaged);
   }
