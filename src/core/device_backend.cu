@@ -6,6 +6,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <thread>
+#include <unordered_set>
 
 #include "core/background_work.hpp"
 #include "core/few_streams.hpp"
@@ -55,6 +56,8 @@ bool kernels_can_start_early() {
 void ask_for_common_memory_division(const void* kernel) {
   // It must hold the tables of a full load of pair kernels, which keep CUDA's choice since those may be larger.
   constexpr int kSharedPercent = 44;
+  thread_local std::unordered_set<const void*> asked;
+  if (!asked.insert(kernel).second) return;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout, kSharedPercent),
         "asking for shared memory");
 }
@@ -126,18 +129,13 @@ void DeviceStream::read_back(void* to, const void* from, std::size_t bytes) {
   constexpr std::size_t kLeastPinned = 1 << 16;
   constexpr std::size_t kMostPinned = 1 << 23;
   const bool is_pinned = turns::share_device() && bytes > 0 && bytes <= kMostPinned;
-  if (is_pinned && bytes > pinned_bytes_) {
-    void* memory = nullptr;
-    check(cudaMallocHost(&memory, std::max(bytes, kLeastPinned)), "allocating pinned memory");
-    pinned_ = std::shared_ptr<void>(memory, cudaFreeHost);
-    pinned_bytes_ = std::max(bytes, kLeastPinned);
-  }
+  if (is_pinned && bytes > pinned_.size()) pinned_.resize(std::max(bytes, kLeastPinned));
   if (!is_pinned && (turns::share_device() || BackgroundWork::is_going_on())) synchronize();
   if (bytes > 0)
-    check(cudaMemcpyAsync(is_pinned ? pinned_.get() : to, from, bytes, cudaMemcpyDeviceToHost, stream_),
+    check(cudaMemcpyAsync(is_pinned ? pinned_.data() : to, from, bytes, cudaMemcpyDeviceToHost, stream_),
           "reading back");
   synchronize();
-  if (is_pinned) std::memcpy(to, pinned_.get(), bytes);
+  if (is_pinned) std::memcpy(to, pinned_.data(), bytes);
 }
 
 }  // namespace tessera

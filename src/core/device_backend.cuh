@@ -9,6 +9,7 @@
 #include "core/device_stopwatch.hpp"
 #include "core/early_launch.cuh"
 #include "core/math.hpp"
+#include "core/pinned_buffer.hpp"
 #include "core/precision.hpp"
 
 namespace tessera {
@@ -81,8 +82,7 @@ class DeviceStream {
 
   // Only where simulations take turns.
   std::vector<cudaEvent_t> launches_;  // the oldest first
-  std::shared_ptr<void> pinned_;
-  std::size_t pinned_bytes_ = 0;
+  PinnedBuffer<std::byte> pinned_;
 };
 
 struct DeviceBackend {
@@ -92,6 +92,8 @@ struct DeviceBackend {
   static constexpr bool kOnGpu = true;
   template <class T>
   using Buffer = DeviceBuffer<T>;
+  template <class T>
+  using HostBuffer = PinnedBuffer<T>;
 };
 
 }  // namespace tessera

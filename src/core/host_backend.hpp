@@ -63,6 +63,9 @@ struct HostBackend {
   static constexpr bool kOnGpu = false;
   template <class T>
   using Buffer = std::vector<T>;
+  // The host's memory, which loops reach too. For a few values a step, that is faster than copying.
+  template <class T>
+  using HostBuffer = std::vector<T>;
 };
 
 }  // namespace tessera

@@ -39,7 +39,6 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
       stream_.upload(atoms_, numbers_);
       slots_.resize(atoms_.size());
       found_.resize(atoms_.size() + 3);
-      forces_.resize(atoms_.size());
     }
     return needs_energy_ = news[0];
   }
@@ -51,7 +50,8 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
   }
 
   void end_on_host(const Request& request) override {
-    std::vector<FoundAtom> own = stream_.download(found_.data(), atoms_.size() + 3);
+    stream_.synchronize();
+    std::vector<FoundAtom> own(found_.begin(), found_.end());
     const FoundAtom* axes = &own[atoms_.size()];
     const Box box = Stretch::onto(axes[0].position, axes[1].position, axes[2].position).of(job_.inputs.state.box);
     std::erase_if(own, [](const FoundAtom& atom) { return atom.index < 0; });
@@ -79,7 +79,7 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
       result.virial.diagonal += (result.scale - 1) * others->virial.diagonal;
       result.virial.off_diagonal += (result.scale - 1) * others->virial.off_diagonal;
     }
-    stream_.upload(forces, forces_);
+    forces_.assign(forces.begin(), forces.end());
     add(request.forces, job_.world.is_root() ? request.sums : ScalarSums{}, result);
     streams_.local.wait_for(stream_);
   }
@@ -180,8 +180,8 @@ class PlumedProvider final : public ForceProvider<ThisBackend> {
   std::vector<int> atoms_;
   Buffer<int> numbers_;
   Buffer<int> slots_;
-  Buffer<FoundAtom> found_ = Buffer<FoundAtom>(3);
-  Buffer<Vec3d> forces_;
+  ThisBackend::HostBuffer<FoundAtom> found_ = ThisBackend::HostBuffer<FoundAtom>(3);
+  ThisBackend::HostBuffer<Vec3d> forces_;
   std::chrono::duration<double, std::micro> host_time_{0};
   std::int64_t host_calls_ = 0;
 };
