@@ -125,6 +125,53 @@ TEST_F(Trajectories, XtcHasStepTimeBoxAndThePrecisionAskedFor) {
   EXPECT_NE(contents_of(folder / "a.xtc").find(header), std::string::npos);
 }
 
+// Chains of any length and bond, so that runs end and the differences' bits change in every way.
+TEST_F(Trajectories, XtcHoldsAnyChainsToHalfItsPrecision) {
+  std::mt19937 random(1);
+  const auto between = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
+  const auto within = [&](double reach) { return reach * Vec3d{between(-1, 1), between(-1, 1), between(-1, 1)}; };
+  for (int trial = 0; trial < 300; ++trial) {
+    SCOPED_TRACE(trial);
+    const double precision = std::pow(10, trial % 7);
+    const double spread = std::pow(10, between(-1, 2.5));
+    Frame frame = frame_at(1);
+    frame.positions.clear();
+    while (std::ssize(frame.positions) <= trial) {
+      const double bond = std::pow(10, between(-2, 0));
+      frame.positions.push_back(within(spread));
+      for (auto left = random() % 12; left > 0; --left)
+        frame.positions.push_back(frame.positions.back() + within(bond));
+    }
+    open_xtc(folder / "a.xtc", {{}, precision})->write(frame);
+    expect_frames(folder / "a.xtc", {frame}, 0.5 * std::sqrt(3) / precision + 4e-7 * (spread + 10));
+  }
+}
+
+TEST_F(Trajectories, XtcTakesUnderFourBytesForAnAtomOfWater) {
+  constexpr int kWaters = 1000;
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> in_box(0, 10);
+  Frame frame = frame_at(1);
+  frame.positions.clear();
+  for (int i = 0; i < kWaters; ++i) {
+    const Vec3d oxygen{in_box(random), in_box(random), in_box(random)};
+    frame.positions.insert(frame.positions.end(),
+                           {oxygen, oxygen + Vec3d{0.096, 0, 0}, oxygen + Vec3d{-0.024, 0.093, 0}});
+  }
+  open_xtc(folder / "a.xtc", {})->write(frame);
+  EXPECT_LT(std::filesystem::file_size(folder / "a.xtc"), 4 * 3 * kWaters);
+}
+
+TEST_F(Trajectories, XtcRefusesPositionsThatItCannotHold) {
+  for (const double far : {1.5e6, 3e6, std::nan("")}) {
+    Frame frame = frame_at(1);
+    frame.positions[3].y = far;
+    frame.positions[4].y = -far;
+    EXPECT_THROW(open_xtc(folder / "a.xtc", {})->write(frame), std::runtime_error);
+    EXPECT_EQ(std::filesystem::file_size(folder / "a.xtc"), 0);
+  }
+}
+
 TEST_F(Trajectories, NetcdfCutAnywhereIsAddedToAfterItsWholeFramesOrRefused) {
   const std::filesystem::path path = folder / "a.nc";
   std::vector<std::size_t> ends;
