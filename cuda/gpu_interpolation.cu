@@ -1,6 +1,7 @@
 #include "cuda/gpu_interpolation.cuh"
 
 #include "cuda/gather_kernel.cuh"
+#include "cuda/matrix_solver.cuh"
 #include "cuda/spread_kernel.cuh"
 
 namespace tessera {
@@ -8,12 +9,15 @@ namespace tessera {
 void GpuInterpolation::spread(DeviceStream& stream, const MeshSetup& setup, const MeshAtoms<P>& atoms, P::Int* charges,
                               Faults faults) {
   if (atoms.count == 0) return;
+  // Otherwise the pair kernel takes the room that this one leaves.
+  const bool admits_solver = !setup.is_shared && !setup.on_own_rank && MatrixSolver::suits(setup.points);
   with_spline_order(setup.order, [&](auto order) {
     constexpr int kOrder = decltype(order)::value;
     const auto kernel =
         atoms.patch.extent.z < atoms.patch.points.z ? spread_kernel<kOrder, true> : spread_kernel<kOrder, false>;
-    launch_early(kernel, {divide_up(atoms.count, kSpreadAtoms), kSpreadAtoms}, stream.handle(), atoms.particles,
-                 atoms.count, atoms.patch, static_cast<float>(setup.charge_scale<P>()), charges, faults);
+    launch_early(kernel, {divide_up(atoms.count, kSpreadAtoms), dim3(kSpreadAtoms, kSpreadRows)}, stream.handle(),
+                 atoms.particles, atoms.count, atoms.patch, static_cast<float>(setup.charge_scale<P>()), charges,
+                 faults, admits_solver);
   });
 }
 

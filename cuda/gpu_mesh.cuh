@@ -4,6 +4,7 @@
 
 #include "cuda/fused_solver.cuh"
 #include "cuda/gpu_fft.cuh"
+#include "cuda/matrix_solver.cuh"
 
 namespace tessera {
 
@@ -24,7 +25,9 @@ class GpuMesh {
   DeviceBuffer<P::Int> charge_sums_;
   DeviceBuffer<float> values_;
   DeviceBuffer<Complex<float>> spectrum_;
-  // Its few blocks are meant to run beside the pair kernel. cuFFT serves a PME rank, and large grids.
+  // One of these, from small grids to large. The second's few blocks are meant to run beside the pair kernel, so a PME
+  // rank takes cuFFT.
+  std::optional<MatrixSolver> matrices_;
   std::optional<FusedSolver> fused_;
   std::optional<GpuRealFft> fft_;
 };

@@ -174,8 +174,10 @@ __global__ void __launch_bounds__(kWarpSize, resident_warps(24))
 }
 
 // The longest of all lists varies widely, and one rank that outgrows its room makes all capture their graphs again.
-int with_headroom(int needed, int capacity) {
-  return needed > 0 ? needed + needed / (GraphWatch::sizes_vary() ? 2 : 8) + 4 : capacity;
+// In a small system too, that costs more than the memory.
+int with_headroom(int needed, int capacity, int clusters) {
+  constexpr int kFewClusters = 8192;
+  return needed > 0 ? needed + needed / (GraphWatch::sizes_vary() || clusters < kFewClusters ? 2 : 8) + 4 : capacity;
 }
 
 }  // namespace
@@ -191,9 +193,11 @@ void PairList::search(DeviceStream& stream, const GpuClusters& clusters, const P
                        coarse_reach(box, radii_.outer), static_cast<float>(radii_.outer), results + 1);
     stream.exclusive_scan(inner_starts_.data(), clusters.count + 1);
     const std::vector<int> read = stream.download(results, 3);
-    if (read[1] == 0 && read[2] == 0) return inner_.resize(static_cast<std::size_t>(read[0]) * kWarpSize);
+    if (read[1] == 0 && read[2] == 0)
+      return inner_.resize(static_cast<std::size_t>(inner_room_.hold(read[0])) * kWarpSize);
 
-    capacity_ = {with_headroom(read[1], capacity_.masked), with_headroom(read[2], capacity_.plain)};
+    capacity_ = {with_headroom(read[1], capacity_.masked, clusters.count),
+                 with_headroom(read[2], capacity_.plain, clusters.count)};
     outdate_graphs();
   }
 }

@@ -65,6 +65,7 @@ class PairList {
   ListRadii radii_{};
 
   ListLength capacity_;
+  Capacity inner_room_;
   DeviceBuffer<SlotImage> outer_, inner_;
   DeviceBuffer<PairMask> outer_masks_, inner_masks_;
   DeviceBuffer<ListLength> outer_lengths_;

@@ -14,13 +14,20 @@ namespace tessera {
 inline constexpr int kSpreadAtoms = 64;
 inline constexpr int kTileCapacity = 2560;
 
-// Calls add(i, j, k, value) for each point of the stencil.
+// The rows of a block's threads have the same atoms, and share out the planes of their stencils.
+inline constexpr int kSpreadRows = 2;
+inline constexpr int kSpreadThreads = kSpreadRows * kSpreadAtoms;
+
+__device__ inline int thread_in_block() { return static_cast<int>(threadIdx.y * kSpreadAtoms + threadIdx.x); }
+
+// Calls add(i, j, k, value) for this thread's points of the stencil.
 template <int kOrder, class Add>
 __device__ void deposit(const Stencil<kOrder>& stencil, float charge, Add add) {
-  UNROLL for (int k = 0; k < kOrder; ++k) {
-    const float in_plane = charge * stencil.z.weights[k];
-    UNROLL for (int i = 0; i < kOrder; ++i) {
-      const float in_row = in_plane * stencil.x.weights[i];
+  UNROLL for (int i = 0; i < kOrder; ++i) {
+    if (i % kSpreadRows != static_cast<int>(threadIdx.y)) continue;
+    const float in_plane = charge * stencil.x.weights[i];
+    UNROLL for (int k = 0; k < kOrder; ++k) {
+      const float in_row = in_plane * stencil.z.weights[k];
       UNROLL for (int j = 0; j < kOrder; ++j) add(i, j, k, round_to<int>(in_row * stencil.y.weights[j]));
     }
   }
@@ -50,7 +57,7 @@ __device__ inline TileBounds bounds_of(Vec3i offset, bool takes_part) {
   UNROLL for (int axis = 0; axis < 3; ++axis) {
     const int low = cg::reduce(warp, takes_part ? offset[axis] : INT_MAX, cg::less<int>());
     const int high = cg::reduce(warp, takes_part ? offset[axis] : INT_MIN, cg::greater<int>());
-    if (lane_index() != 0) continue;
+    if (lane_index() != 0 || threadIdx.y != 0) continue;
     by_warp[threadIdx.x / kWarpSize][0][axis] = low;
     by_warp[threadIdx.x / kWarpSize][1][axis] = high;
   }
@@ -65,18 +72,22 @@ __device__ inline TileBounds bounds_of(Vec3i offset, bool takes_part) {
   return bounds;
 }
 
+// A thread keeps its place in the planes, and so works out few addresses.
 __device__ inline void flush_tile(const int* tile, Vec3i corner, Vec3i extent, Vec3i points, int* grid) {
   // Dividing by multiplication is exact for numbers as small as these.
   const unsigned per_row = UINT_MAX / extent.z + 1;
-  const unsigned per_plane = UINT_MAX / extent.y + 1;
-  for (int index = static_cast<int>(threadIdx.x); index < product(extent); index += kSpreadAtoms) {
-    const int value = tile[index];
-    if (value == 0) continue;
-    const int row = static_cast<int>(__umulhi(index, per_row));
-    const int plane = static_cast<int>(__umulhi(row, per_plane));
-    Vec3i at = corner + Vec3i{plane, row - plane * extent.y, index - row * extent.z};
-    UNROLL for (int axis = 0; axis < 3; ++axis) at[axis] = wrap_once(wrap_once(at[axis], points[axis]), points[axis]);
-    atomicAdd(grid + ((at.x * points.y + at.y) * points.z + at.z), value);
+  const int tile_plane = extent.y * extent.z;
+  const int plane = points.y * points.z;
+  const auto wrap = [](int index, int size) { return wrap_once(wrap_once(index, size), size); };
+#pragma unroll 1
+  for (int place = thread_in_block(); place < tile_plane; place += kSpreadThreads) {
+    const int row = static_cast<int>(__umulhi(place, per_row));
+    int index = corner.x * plane + wrap(corner.y + row, points.y) * points.z +
+                wrap(corner.z + place - row * extent.z, points.z);
+#pragma unroll 2
+    for (int x = 0; x < extent.x; ++x, index = wrap_once(index + plane, points.x * plane)) {
+      if (const int value = tile[x * tile_plane + place]; value != 0) atomicAdd(element(grid, index), value);
+    }
   }
 }
 
@@ -92,10 +103,12 @@ __device__ void add_directly(const Stencil<kOrder>& stencil, float charge, Vec3i
 template <int kOrder>
 __device__ void add_through_tile(const Stencil<kOrder>& stencil, float charge, Vec3i middle, Vec3i offset,
                                  TileBounds bounds, Vec3i points, int* grid) {
-  __shared__ int tile[kTileCapacity];
+  alignas(int4) __shared__ int tile[kTileCapacity];
   if (bounds.is_empty()) return;
   const Vec3i extent = bounds.extent<kOrder>();
-  for (int index = static_cast<int>(threadIdx.x); index < product(extent); index += kSpreadAtoms) tile[index] = 0;
+#pragma unroll 1
+  for (int run = thread_in_block(); 4 * run < product(extent); run += kSpreadThreads)
+    reinterpret_cast<int4*>(tile)[run] = {};
   __syncthreads();
   if (charge != 0) {
     const Vec3i at = offset - bounds.low;
@@ -111,10 +124,11 @@ __device__ void add_through_tile(const Stencil<kOrder>& stencil, float charge, V
 }
 
 template <int kOrder, bool kDividesZ>
-__global__ void __launch_bounds__(kSpreadAtoms)
+__global__ void __launch_bounds__(kSpreadThreads)
     spread_kernel(const Particle<SinglePrecision>* particles, int count, const MeshPatch patch, float charge_scale,
-                  int* grid, Faults faults) {
+                  int* grid, Faults faults, bool admits_solver) {
   await_earlier_kernels();
+  if (admits_solver) admit_next_kernel();
   const int first = static_cast<int>(blockIdx.x) * kSpreadAtoms;
   const int slot = first + static_cast<int>(threadIdx.x);
   const Particle<SinglePrecision> particle = particles[std::min(slot, count - 1)];

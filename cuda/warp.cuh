@@ -84,6 +84,9 @@ template <class... Parameters, class... Arguments>
 void launch_per_cluster(void (*kernel)(Parameters...), DeviceStream& stream, dim3 clusters, std::size_t shared_bytes,
                         const Arguments&... arguments) {
   if (clusters.x == 0) return;
+  // With larger tables, that division would hold too few blocks.
+  constexpr std::size_t kMostCommonBytes = 4096;
+  if (shared_bytes <= kMostCommonBytes) ask_for_common_memory_division(reinterpret_cast<const void*>(kernel));
   kernel<<<clusters, kWarpSize, shared_bytes, stream.handle()>>>(arguments...);
   check_launch();
 }

@@ -44,17 +44,17 @@ __global__ void sample_kernel() {}
 
 }  // namespace
 
-bool kernels_can_start_early() {
-  static const bool can = [] {
+int architecture_of_kernels() {
+  static const int architecture = [] {
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, sample_kernel), "inspecting a kernel");
-    return attributes.ptxVersion >= 90;
+    return attributes.ptxVersion;
   }();
-  return can;
+  return architecture;
 }
 
 void ask_for_common_memory_division(const void* kernel) {
-  // It must hold the tables of a full load of pair kernels, which keep CUDA's choice since those may be larger.
+  // It must hold the tables of a full load of pair kernels.
   constexpr int kSharedPercent = 44;
   thread_local std::unordered_set<const void*> asked;
   if (!asked.insert(kernel).second) return;

@@ -1,6 +1,5 @@
 // From Hopper on, a kernel can be set up while the one before it finishes, and wait for that one's results inside.
 // Small systems and small domains spend their steps in chains of short kernels, where this hides part of each launch.
-// No kernel lets the next one in before it ends: the waiting blocks would take the room of other streams' work.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -19,14 +18,23 @@ __device__ inline void await_earlier_kernels() {
 #endif
 }
 
+// After that wait, it lets the next kernel's blocks claim their room. They idle in it, so this pays only if they are
+// few and a step waits for them.
+__device__ inline void admit_next_kernel() {
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
 struct LaunchShape {
-  int blocks;
-  int threads;
+  dim3 blocks;
+  dim3 threads;
   std::size_t shared_bytes = 0;
 };
 
-// Whether the current GPU runs this build's kernels with those waits. It may have compiled them from older PTX.
-bool kernels_can_start_early();
+// What the kernels that the current GPU runs were written for, as 90 for Hopper. It may have compiled older PTX.
+int architecture_of_kernels();
+inline bool kernels_can_start_early() { return architecture_of_kernels() >= 90; }
 
 // A multiprocessor must run empty to change how it divides its memory between shared memory and the L1 cache, and CUDA
 // picks a division for each kernel alone. With one for all, kernels can run side by side.
@@ -41,9 +49,8 @@ void launch_early(void (*kernel)(Parameters...), LaunchShape shape, cudaStream_t
   cudaLaunchAttribute overlap{};
   overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
   overlap.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t settings{dim3(shape.blocks), dim3(shape.threads),
-                                    shape.shared_bytes, stream,
-                                    &overlap,           kernels_can_start_early() ? 1U : 0U};
+  const cudaLaunchConfig_t settings{shape.blocks, shape.threads, shape.shared_bytes,
+                                    stream,       &overlap,      kernels_can_start_early() ? 1U : 0U};
   std::array addresses{const_cast<void*>(static_cast<const void*>(&arguments))...};
   check(cudaLaunchKernelExC(&settings, reinterpret_cast<const void*>(kernel), addresses.data()), "launching a kernel");
 }

@@ -188,9 +188,13 @@ struct TakeCharges {
   typename P::Real charge_per_unit;
   Faults faults;
 
-  [[nodiscard]] HOST_DEVICE typename P::Real convert(typename P::Int sum) const {
+  HOST_DEVICE void check_range(typename P::Int sum) const {
     constexpr auto kLimit = typename P::Int{1} << (P::kChargeFractionBits + 5);
     if (sum > kLimit || sum < -kLimit) faults.raise(Fault::kChargeGridOutOfRange);
+  }
+
+  [[nodiscard]] HOST_DEVICE typename P::Real convert(typename P::Int sum) const {
+    check_range(sum);
     return static_cast<typename P::Real>(sum) * charge_per_unit;
   }
 

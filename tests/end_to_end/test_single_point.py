@@ -61,6 +61,14 @@ def test_the_gpu_agrees_with_the_cpu(tessera, example, on_one_rank, assert_withi
     assert_within(deviations(on_one_rank(tessera), on_one_rank(tessera.using(device="cpu")), MIXED))
 
 
+# The longest axis decides whether the GPU transforms the mesh by matrices, by its own FFT or by cuFFT.
+@gpu_only
+@pytest.mark.parametrize("stretch", [(1.2, 2.4, 1.7), (2.9, 1, 1.4), (1, 3.6, 1.4), (1.4, 1, 8)], ids=str)
+def test_the_gpu_agrees_with_the_cpu_on_a_mesh_of_any_shape(tessera, tmp_path, stretch, assert_within):
+    inputs = write_water(tmp_path, 8, stretch=stretch)
+    assert_within(deviations(tessera.energy(inputs), tessera.using(device="cpu").energy(inputs), MIXED))
+
+
 @pytest.mark.parametrize("layout", [ONE_RANK, THREE_PLUS_ONE], ids=str)
 def test_an_unreduced_box_with_scattered_atoms_is_the_same_system(tessera, example, layout, tmp_path, assert_within):
     original = read_gro(example.coordinates)
