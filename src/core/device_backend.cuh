@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(kLoopBlockSize) for_each_kernel(int count, con
 
 class DeviceStream {
  public:
-  enum class Priority { kNormal, kHigh, kHighest };
+  enum class Priority { kLow, kNormal, kHigh, kHighest };
 
   explicit DeviceStream(Priority priority = Priority::kNormal);
   DeviceStream(const DeviceStream&) = delete;

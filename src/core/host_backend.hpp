@@ -15,7 +15,7 @@ namespace tessera {
 // Does its work at once, so it never has anything to wait for.
 class HostStream {
  public:
-  enum class Priority { kNormal, kHigh, kHighest };
+  enum class Priority { kLow, kNormal, kHigh, kHighest };
 
   explicit HostStream(Priority /*priority*/ = Priority::kNormal) {}
 

@@ -19,7 +19,9 @@ class BondedProvider final : public ForceProvider<ThisBackend> {
       : ForceProvider(context, "bonded terms"),
         cmaps_(*job_.plan.system_by_reach, job_.plan.pairs.parameters),
         common_(cmaps_.context()),
-        rare_(cmaps_.context()) {}
+        rare_(cmaps_.context()) {
+    if (job_.world.size() == 1) own_stream_.emplace(Stream::Priority::kLow);
+  }
 
   void rebuild(Stream& stream, const Plan& /*plan*/, Moment /*now*/) override {
     common_.rebuild(stream, domain_.atoms().clusters(), domain_.atoms().index());
@@ -27,8 +29,11 @@ class BondedProvider final : public ForceProvider<ThisBackend> {
   }
 
   void enqueue(Stage stage, const Request& request) override {
-    if (stage != Stage::kHalo || common_.size() + rare_.size() == 0) return;
-    timer_.time(Phase::kBonded, streams_.nonlocal, [&] {
+    if (common_.size() + rare_.size() == 0) return;
+    if (stage == Stage::kEarly && own_stream_) own_stream_->wait_for(streams_.local);
+    if (stage == Stage::kLate && own_stream_) streams_.local.wait_for(*own_stream_);
+    if (stage != Stage::kHalo) return;
+    timer_.time(Phase::kBonded, stream(), [&] {
       compute(common_, request);
       compute(rare_, request);
     });
@@ -40,6 +45,8 @@ class BondedProvider final : public ForceProvider<ThisBackend> {
   }
 
  private:
+  Stream& stream() { return own_stream_ ? *own_stream_ : streams_.nonlocal; }
+
   template <class Terms>
   void compute(const Terms& terms, const Request& request) {
     if (terms.size() == 0) return;
@@ -47,15 +54,17 @@ class BondedProvider final : public ForceProvider<ThisBackend> {
     const BondedForces<P, typename Terms::List> body{terms.list(), clusters.particles, clusters.lattice, request.forces,
                                                      request.sums};
 #ifdef __CUDACC__
-    for_each_with_force_cache(streams_.nonlocal, terms.size(), body);
+    for_each_with_force_cache(stream(), terms.size(), body);
 #else
-    streams_.nonlocal.for_each(terms.size(), body);
+    stream().for_each(terms.size(), body);
 #endif
   }
 
   CmapTables<ThisBackend> cmaps_;
   LocalTerms<ThisBackend, CommonTerms<Real>> common_;
   LocalTerms<ThisBackend, RareTerms<Real>> rare_;
+  // With no halo to wait for them, the terms fill the GPU while the pair kernel runs out.
+  std::optional<Stream> own_stream_;
 };
 
 }  // namespace
