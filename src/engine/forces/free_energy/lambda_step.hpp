@@ -83,15 +83,16 @@ struct LambdaStep {
     return step;
   }
 
-  // For a slot that most of a warp adds to: atomics on one address would run one after another.
+  // For a slot that a whole warp may add to: atomics on one address would run one after another.
   HOST_DEVICE void add_shared_force(int slot, Vec3<Real> force) const {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    if (forces.is_fine(force)) {
-      const unsigned peers = __match_any_sync(__activemask(), slot);
+    const unsigned peers = __activemask();
+    const int leader = __ffs(peers) - 1;
+    if (__all_sync(peers, (slot == __shfl_sync(peers, slot, leader)) & forces.is_fine(force))) {
       const Vec3i own = forces.to_fine(force);
       const Vec3i all{__reduce_add_sync(peers, own.x), __reduce_add_sync(peers, own.y),
                       __reduce_add_sync(peers, own.z)};
-      if (threadIdx.x % warpSize == __ffs(peers) - 1U) forces.add_fine(slot, all);
+      if (threadIdx.x % warpSize == leader) forces.add_fine(slot, all);
       return;
     }
 #endif

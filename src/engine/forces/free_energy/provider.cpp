@@ -52,8 +52,8 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
   void enqueue(Stage stage, const Request& request) override {
     const LambdaStep<P> step = steps_.of(request, domain_.lattice());
     if (stage == Stage::kEarly) prepare_mesh(step);
-    if (stage == Stage::kHome) add_listed(streams_.nonlocal, step);
-    if (stage == Stage::kHalo) add_neighbours(streams_.nonlocal, step);
+    if (stage == Stage::kHome) sum_waves(streams_.nonlocal, step);
+    if (stage == Stage::kHalo) add_forces(streams_.nonlocal, step);
     if (stage == Stage::kHalo && job_.plan.dispersion_mesh) add_dispersion(streams_.nonlocal, step);
   }
 
@@ -100,23 +100,21 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
     if (parameters_.rate != 0) charges_.set_charges(streams_.mesh, listed_atoms_.slots(), particles(), step);
   }
 
-  void add_listed(Stream& stream, const LambdaStep<P>& step) {
+  void sum_waves(Stream& stream, const LambdaStep<P>& step) {
     if (job_.world.size() > 1 && listed_atoms_.size() > 0) listed_atoms_.share_positions(stream);
+    timer_.time(Phase::kBonded, stream, [&] { run_loops(stream, charges_.wave_sums(listed_atoms(), step)); });
+  }
+
+  void add_forces(Stream& stream, const LambdaStep<P>& step) {
     const ListedAtoms<P> atoms = listed_atoms();
     const LambdaStep<P> once = step.counted_if(job_.world.is_root());
     const auto size = [](const auto& buffer) { return static_cast<int>(buffer.size()); };
-    timer_.time(Phase::kBonded, stream, [&] {
+    timer_.time(Phase::kPairsNonlocal, stream, [&] {
       run_loops(stream, ListedTermForces<P>{size(terms_), terms_.data(), atoms, once},
                 ListedPairForces<P>{size(pairs_), pairs_.data(), atoms, plain_, nonbonded_, once},
-                charges_.wave_sums(atoms, step), charges_.pair_forces(atoms, step),
+                charges_.pair_forces(atoms, step), charges_.wave_forces(atoms, step, job_.world.is_root()),
                 TetherChangeForces<P>{size(tethers_), tethers_.data(), tethered_.slots(), particles(), step},
-                UniformChangeSums<P>{once.sums || once.reported ? size(uniform_) : 0, uniform_.data(), once});
-    });
-  }
-
-  void add_neighbours(Stream& stream, const LambdaStep<P>& step) {
-    timer_.time(Phase::kPairsNonlocal, stream, [&] {
-      run_loops(stream, charges_.wave_forces(listed_atoms(), step, job_.world.is_root()),
+                UniformChangeSums<P>{once.sums || once.reported ? size(uniform_) : 0, uniform_.data(), once},
                 NeighbourForces<P>{neighbours_.size(), neighbours_.data(), particles(), nonbonded_, step});
     });
   }
