@@ -1,6 +1,7 @@
 // Relaxed atomic operations on integers, for host and device.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <type_traits>
@@ -19,19 +20,29 @@ HOST_DEVICE void atomic_add(Int& sum, Int value) {
 #endif
 }
 
-// For a sum that whole warps add to: atomics on one address run one after another, so a warp adds up its values first.
+// For sums that whole warps add to: atomics on one address run one after another, so a warp adds up its values first.
 // They must be below 2^47 in size.
-HOST_DEVICE inline void combined_atomic_add(std::int64_t& sum, std::int64_t value) {
+template <std::size_t kStride, std::size_t N>
+HOST_DEVICE void combined_atomic_add(std::int64_t* sums, const std::array<std::int64_t, N>& values) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   const unsigned peers =
-      __match_any_sync(__activemask(), static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(&sum)));
+      __match_any_sync(__activemask(), static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(sums)));
   constexpr int kLowBits = 24;
-  const int low = __reduce_add_sync(peers, static_cast<int>(value & ((1 << kLowBits) - 1)));
-  const int high = __reduce_add_sync(peers, static_cast<int>(value >> kLowBits));
-  if (threadIdx.x % warpSize == __ffs(peers) - 1U) atomic_add(sum, (std::int64_t{high} << kLowBits) + low);
+  std::array<std::int64_t, N> totals;
+  UNROLL for (std::size_t i = 0; i < N; ++i) {
+    const int low = __reduce_add_sync(peers, static_cast<int>(values[i] & ((1 << kLowBits) - 1)));
+    const int high = __reduce_add_sync(peers, static_cast<int>(values[i] >> kLowBits));
+    totals[i] = (std::int64_t{high} << kLowBits) + low;
+  }
+  if (threadIdx.x % warpSize != __ffs(peers) - 1U) return;
 #else
-  atomic_add(sum, value);
+  const std::array<std::int64_t, N>& totals = values;
 #endif
+  UNROLL for (std::size_t i = 0; i < N; ++i) atomic_add(sums[i * kStride], totals[i]);
+}
+
+HOST_DEVICE inline void combined_atomic_add(std::int64_t& sum, std::int64_t value) {
+  combined_atomic_add<1>(&sum, std::array{value});
 }
 
 // For a flag that many threads may set at once.

@@ -127,11 +127,40 @@ struct ScalarSums {
 
   template <class Real>
   HOST_DEVICE void add(int quantity, Real value, int work_item) const {
-    constexpr int kItemsPerWarp = 32;
-    std::int64_t* sum = words + (work_item / kItemsPerWarp % kStripes * quantities + quantity) * kWords;
-    const bool ordinary = std::abs(value) < static_cast<Real>(kFineLimit);
-    combined_atomic_add(sum[0], round_to<std::int64_t>(ordinary ? value * static_cast<Real>(kFineScale) : 0));
-    if (!ordinary) wide_scale.add(sum[1], value);
+    add(quantity, std::array{value}, work_item);
+  }
+
+  // To successive quantities, in far fewer instructions than one by one.
+  template <class Real, std::size_t N>
+  HOST_DEVICE void add(int first, const std::array<Real, N>& values, int work_item) const {
+    std::array<std::int64_t, N> units;
+    bool are_fine = true;
+    UNROLL for (std::size_t i = 0; i < N; ++i) {
+      units[i] = fine_units(values[i]);
+      are_fine &= is_fine(values[i]);
+    }
+    std::int64_t* sums = words_of(first, work_item);
+    combined_atomic_add<kWords>(sums, units);
+    if (are_fine) return;
+    UNROLL for (std::size_t i = 0; i < N; ++i) {
+      if (!is_fine(values[i])) wide_scale.add(sums[i * kWords + 1], values[i]);
+    }
+  }
+
+ private:
+  [[nodiscard]] HOST_DEVICE std::int64_t* words_of(int quantity, int work_item) const {
+    constexpr unsigned kItemsPerWarp = 32;
+    return words + (static_cast<int>(work_item / kItemsPerWarp % kStripes) * quantities + quantity) * kWords;
+  }
+
+  template <class Real>
+  HOST_DEVICE static bool is_fine(Real value) {
+    return std::abs(value) < static_cast<Real>(kFineLimit);
+  }
+
+  template <class Real>
+  HOST_DEVICE static std::int64_t fine_units(Real value) {
+    return round_to<std::int64_t>(is_fine(value) ? value * static_cast<Real>(kFineScale) : 0);
   }
 };
 

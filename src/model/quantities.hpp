@@ -49,11 +49,14 @@ inline constexpr double kConstraintErrorUnit = 1e-6;
 }  // namespace quantity
 
 template <class Real>
+HOST_DEVICE void add_vector(const ScalarSums& sums, int first, Vec3<Real> v, int work_item) {
+  sums.add(first, std::array{v.x, v.y, v.z}, work_item);
+}
+
+template <class Real>
 HOST_DEVICE void add_tensor(const ScalarSums& sums, int first, const Virial<Real>& tensor, int work_item) {
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    sums.add(first + axis, tensor.diagonal[axis], work_item);
-    sums.add(first + 3 + axis, tensor.off_diagonal[axis], work_item);
-  }
+  const auto [a, b] = tensor;
+  sums.add(first, std::array{a.x, a.y, a.z, b.x, b.y, b.z}, work_item);
 }
 
 template <class Real>
@@ -64,7 +67,7 @@ HOST_DEVICE void add_virial(const ScalarSums& sums, const Virial<Real>& virial, 
 // For forces whose virial is not symmetric, beside add_virial.
 template <class Real>
 HOST_DEVICE void add_torque(const ScalarSums& sums, Vec3<Real> torque, int work_item) {
-  UNROLL for (int axis = 0; axis < 3; ++axis) sums.add(quantity::kTorque + axis, torque[axis], work_item);
+  add_vector(sums, quantity::kTorque, torque, work_item);
 }
 
 }  // namespace tessera

@@ -40,6 +40,14 @@ struct CouplingQuantities {
     return momentum(motion_groups) + 2 * MassMoments::kCount * group;
   }
   [[nodiscard]] int end() const { return moments(rotating_groups); }
+
+  // The first and the end of those that a step sums, for one reduction. Any others between them are zero.
+  [[nodiscard]] std::pair<int, int> summed_in(StepWork work) const {
+    const int first = work.energies ? 0 : work.sum_kinetic ? kinetic(0) : momentum(0);
+    if (work.sum_momentum) return {first, moments(0)};
+    if (work.sum_kinetic) return {first, momentum(0)};
+    return {first, work.reports ? reported_end() : work.energies ? quantity::kWithEnergies : first};
+  }
 };
 
 // What a graph cannot be told through its arguments. The host sets it before a sequence of steps.
@@ -90,9 +98,8 @@ struct CouplingView {
                            const ScalarSums& sums, int work_item) const {
     const Vec3<Real> thermal = quantities.whole_steps ? Real{0.5} * (before + velocity) : velocity;
     if (work.sum_kinetic) sums.add(quantities.kinetic(bath_of_atom[atom]), mass * norm2(thermal) / 2, work_item);
-    if (!work.sum_momentum) return;
-    const int first = quantities.momentum(motion_group_of_atom[atom]);
-    UNROLL for (int axis = 0; axis < 3; ++axis) sums.add(first + axis, mass * velocity[axis], work_item);
+    if (work.sum_momentum)
+      add_vector(sums, quantities.momentum(motion_group_of_atom[atom]), mass * velocity, work_item);
   }
 };
 
@@ -130,14 +137,13 @@ class Coupling {
     stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { *controls = values; });
   }
 
-  // Turns this step's sums into the next step's factors.
+  // Turns this step's totals into the next step's factors.
   void prepare(Stream& stream, StepWork work, SystemSums<B>& sums) {
     const CouplingQuantities quantities = quantities_;
     const ScalarTotal* totals = sums.totals();
     const WideScale wide_scale = sums.wide_scale();
     CouplingState* state = state_.live();
     if (work.sum_kinetic) {
-      sums.reduce(stream, quantities.kinetic(0), quantities.baths);
       const BathCoupling* baths = baths_.data();
       const StepControls<Real>* controls = controls_.data();
 
@@ -150,7 +156,6 @@ class Coupling {
       });
     }
     if (work.sum_momentum) {
-      sums.reduce(stream, quantities.momentum(0), 3 * quantities.motion_groups);
       const Vec3d* masses = group_masses_.data();
 
       stream.for_each(quantities.motion_groups, [=] HOST_DEVICE(int i) {

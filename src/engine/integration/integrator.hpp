@@ -157,10 +157,12 @@ class Integrator {
       in_earnest.energies = false;
     }
     move(in_earnest, system_.forces(), work.reports);
+    if (work.reports) sum_constraint_errors();
+    const auto [first, end] = coupling_.view().quantities.summed_in(work);
+    if (end > first) sums_.reduce(stream_, first, end - first);
     if (work.reports) {
-      report(work);
-    } else if (work.energies) {
-      sums_.reduce(stream_, 0, quantity::kWithEnergies);
+      records_.append(stream_, sums_, coupling_.state().live(), pressure_ ? pressure_->state().live() : nullptr,
+                      work.rescale);
     }
     coupling_.prepare(stream_, work, sums_);
     if (work.scale_box || work.finish_piston) pressure_->couple(stream_, work);
@@ -183,13 +185,10 @@ class Integrator {
     networks_->join();
   }
 
-  void report(StepWork work) {
+  void sum_constraint_errors() {
     stream_.for_each(fragments_.size(), ConstraintErrors<P, typename Fragments::List>{
                                             fragments_.list(), system_.domain().atoms().particles(),
                                             system_.domain().lattice(), sums_.sums()});
-    sums_.reduce(stream_, 0, coupling_.view().quantities.reported_end());
-    records_.append(stream_, sums_, coupling_.state().live(), pressure_ ? pressure_->state().live() : nullptr,
-                    work.rescale);
   }
 
   void move_fragments(typename B::Stream& stream, StepWork work, const ForceSums<P>& forces) {

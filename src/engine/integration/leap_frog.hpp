@@ -119,12 +119,9 @@ struct LeapFrog {
       virial.add(before.x[i], (fragment.masses[i] * square(atoms.inverse_time_step)) * corrections[i]);
       push -= scaled(before.x[i] - centre, f[i]);
     }
-    UNROLL for (int axis = 0; axis < 3; ++axis) {
-      sums.add(quantity::kFragmentPressureVolume + axis, push[axis] + 2 * virial.diagonal[axis], work_item);
-      if (!coupling.quantities.shears) continue;
-      sums.add(quantity::kFragmentPressureVolume + 3 + axis, shear_push[axis] + 2 * virial.off_diagonal[axis],
-               work_item);
-    }
+    add_vector(sums, quantity::kFragmentPressureVolume, push + Real{2} * virial.diagonal, work_item);
+    if (coupling.quantities.shears)
+      add_vector(sums, quantity::kFragmentPressureVolume + 3, shear_push + Real{2} * virial.off_diagonal, work_item);
     add_virial(sums, virial, work_item);
   }
 
