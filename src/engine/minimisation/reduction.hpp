@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 
 #include "comm/world.hpp"
 #include "core/math.hpp"
@@ -19,7 +20,7 @@ struct PartialReduction {
 
   HOST_DEVICE void operator()(int lane) const {
     double result = 0;
-    for (int i = lane; i < count; i += lanes) result = combine(result, term(i));
+    UNROLL_BY_EIGHT for (int i = lane; i < count; i += lanes) result = combine(result, term(i));
     results[lane] = result;
   }
 };
@@ -49,8 +50,10 @@ class Reduction {
   }
 
  private:
-  static constexpr int kFanIn = 32;
-  static constexpr int kMostLanes = kFanIn * kFanIn * kFanIn;
+  static constexpr int kFanIn = 8;
+  static constexpr int kMostLanes = 1 << 15;
+  // The host combines so many sooner than another kernel would.
+  static constexpr int kMostForHost = 512;
 
   template <bool kLargest, class Term>
   double reduce(int count, Term term) {
@@ -58,17 +61,17 @@ class Reduction {
     int lanes = std::min(count / kFanIn + 1, kMostLanes);
     double* results = partial_results_.data();
     stream_.for_each(lanes, PartialReduction<kLargest, Term>{term, count, lanes, results});
-    while (lanes > 1) {
+    while (lanes > kMostForHost) {
       const Stage stage{{results}, lanes, divide_up(lanes, kFanIn), results + lanes};
       stream_.for_each(stage.lanes, stage);
       lanes = stage.lanes;
       results = stage.results;
     }
 
-    double result = 0;
-    for (const std::vector<double>& rank : world_.all_gather(stream_.download(results, 1)))
-      result = Stage::combine(result, rank.front());
-    return result;
+    const auto combined = [](const std::vector<double>& values) {
+      return std::accumulate(values.begin(), values.end(), 0.0, Stage::combine);
+    };
+    return combined(world_.from_each(combined(stream_.download(results, lanes))));
   }
 
   const World& world_;
