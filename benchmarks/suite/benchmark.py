@@ -22,6 +22,8 @@ MUTANT_CASE = Case("dhfr-mutant", "free-energy")
 METHOD_CASES = (Case("dhfr", "all-bonds"), MUTANT_CASE)
 MANY_STATES = 40
 SPLIT_CASES = (Case("apoa1"), Case("apoa1x12"))
+FREQUENT_COUPLING = ("tcoupl=nose-hoover", "nsttcouple=10", "pcoupl=parrinello-rahman", "nstpcouple=10")
+FREQUENT_COUPLING += ("tau-p=5", "ref-p=1", "compressibility=4.5e-5")
 LJ_TYPE_COUNTS = (64, 1000)
 SCALE_CASES = (Case("apoa1x12"), Case("apoa1x120"))
 
@@ -93,9 +95,12 @@ class Benchmark:
         options = {
             "timing": ["--timing"],
             "xtc frames": ["--set", "nstxout-compressed=1000"],
+            "frequent xtc frames": ["--set", "nstxout-compressed=100"],
             "trr frames": ["--set", "nstxout=1000"],
             "h5md frames": ["--set", "nstxout=1000", "--h5md"],
             "energy samples": ["--set", "nstcalcenergy=100"],
+            "frequent coupling": [word for setting in FREQUENT_COUPLING for word in ("--set", setting)],
+            "mesh every second step": ["--set", "mts=yes"],
             "field": plugin("electric_field", field),
             "umbrella": plugin("umbrella", umbrella),
             "field, host mode": plugin("electric_field", f"{field},host"),
