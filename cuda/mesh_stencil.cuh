@@ -10,6 +10,8 @@ __device__ inline int wrap_once(int index, int size) {
   return static_cast<int>(min(static_cast<unsigned>(index), static_cast<unsigned>(index - size)));
 }
 
+__device__ inline int wrap_twice(int index, int size) { return wrap_once(wrap_once(index, size), size); }
+
 // The grid points that an atom touches, and its weights on them.
 template <int kOrder>
 struct Stencil {

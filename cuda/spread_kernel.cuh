@@ -72,18 +72,17 @@ __device__ inline TileBounds bounds_of(Vec3i offset, bool takes_part) {
   return bounds;
 }
 
-// A thread keeps its place in the planes, and so works out few addresses.
+// The corner is a point of the grid. A thread keeps its place in the planes, and so works out few addresses.
 __device__ inline void flush_tile(const int* tile, Vec3i corner, Vec3i extent, Vec3i points, int* grid) {
   // Dividing by multiplication is exact for numbers as small as these.
   const unsigned per_row = UINT_MAX / extent.z + 1;
   const int tile_plane = extent.y * extent.z;
   const int plane = points.y * points.z;
-  const auto wrap = [](int index, int size) { return wrap_once(wrap_once(index, size), size); };
 #pragma unroll 1
   for (int place = thread_in_block(); place < tile_plane; place += kSpreadThreads) {
     const int row = static_cast<int>(__umulhi(place, per_row));
-    int index = corner.x * plane + wrap(corner.y + row, points.y) * points.z +
-                wrap(corner.z + place - row * extent.z, points.z);
+    int index = corner.x * plane + wrap_twice(corner.y + row, points.y) * points.z +
+                wrap_twice(corner.z + place - row * extent.z, points.z);
 #pragma unroll 2
     for (int x = 0; x < extent.x; ++x, index = wrap_once(index + plane, points.x * plane)) {
       if (const int value = tile[x * tile_plane + place]; value != 0) atomicAdd(element(grid, index), value);
@@ -119,7 +118,7 @@ __device__ void add_through_tile(const Stencil<kOrder>& stencil, float charge, V
   __syncthreads();
   Vec3i corner;
   UNROLL for (int axis = 0; axis < 3; ++axis) corner[axis] =
-      wrap_once(middle[axis] + bounds.low[axis] + points[axis], points[axis]);
+      wrap_twice(middle[axis] + bounds.low[axis] + points[axis], points[axis]);
   flush_tile(tile, corner, extent, points, grid);
 }
 

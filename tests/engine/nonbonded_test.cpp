@@ -137,6 +137,19 @@ TEST_P(Nonbonded, EachSplineOrderConvergesOnTheEwaldSum) {
   }
 }
 
+// The GPU spreads a block of atoms from its middle one, which here is neutral and may lie across the box's edge.
+TEST_P(Nonbonded, ALoneIonHasTheSameEnergyAnywhere) {
+  Inputs inputs = scattered(kSkewed, 4);
+  inputs.system.molecule_types[0].atoms[0].charge = 1;
+  Experiment experiment(GetParam(), inputs, Purpose::kSinglePoint);
+  const double energy = experiment.evaluate().observables.potential();
+  for (int place = 1; place < 64; ++place) {
+    std::swap(inputs.state.positions[0], inputs.state.positions[place]);
+    experiment->set_state(inputs.state, std::nullopt);
+    EXPECT_NEAR(experiment.evaluate().observables.potential() / energy, 1, 0.01) << "place " << place;
+  }
+}
+
 TEST_P(Nonbonded, TwoLevelsAreAsCloseToTheEwaldSumAsOne) {
   for (const Vec3d stretch : {Vec3d{1, 1, 1}, Vec3d{1, 1.2, 1.6}}) {
     Inputs inputs = scattered(kSkewed.stretched(stretch), 4);
