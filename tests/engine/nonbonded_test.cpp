@@ -145,6 +145,7 @@ TEST_P(Nonbonded, ALoneIonHasTheSameEnergyAnywhere) {
   const double energy = experiment.evaluate().observables.potential();
   for (int place = 1; place < 64; ++place) {
     std::swap(inputs.state.positions[0], inputs.state.positions[place]);
+    for (Vec3d& position : inputs.state.positions) position += random_vector(7, place);
     experiment->set_state(inputs.state, std::nullopt);
     EXPECT_NEAR(experiment.evaluate().observables.potential() / energy, 1, 0.01) << "place " << place;
   }
