@@ -22,8 +22,15 @@ MUTANT_CASE = Case("dhfr-mutant", "free-energy")
 METHOD_CASES = (Case("dhfr", "all-bonds"), MUTANT_CASE)
 MANY_STATES = 40
 SPLIT_CASES = (Case("apoa1"), Case("apoa1x12"))
-FREQUENT_COUPLING = ("tcoupl=nose-hoover", "nsttcouple=10", "pcoupl=parrinello-rahman", "nstpcouple=10")
-FREQUENT_COUPLING += ("tau-p=5", "ref-p=1", "compressibility=4.5e-5")
+FREQUENT_COUPLING = (
+    "tcoupl=nose-hoover",
+    "nsttcouple=10",
+    "pcoupl=parrinello-rahman",
+    "nstpcouple=10",
+    "tau-p=5",
+    "ref-p=1",
+    "compressibility=4.5e-5",
+)
 LJ_TYPE_COUNTS = (64, 1000)
 SCALE_CASES = (Case("apoa1x12"), Case("apoa1x120"))
 
