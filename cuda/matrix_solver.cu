@@ -1,7 +1,7 @@
 // Along each axis, wave 2k is the cosine of frequency k, and wave 2k + 1 its sine.
 #include "cuda/matrix_solver.cuh"
 
-#include "physics/mesh_convolution.hpp"
+#include "cuda/line_fft.cuh"
 
 namespace tessera {
 namespace {
@@ -69,19 +69,19 @@ struct WavePair {
   }
 
   // Zero has no negative.
-  [[nodiscard]] __device__ Complex<float> to_signed(Complex<float> own) const {
-    const Complex<float> other = partners(own);
-    if (!is_second) return {own.real - other.imaginary, own.imaginary + other.real};
-    return frequency > 0 ? Complex<float>{other.real + own.imaginary, other.imaginary - own.real} : Complex<float>{};
+  [[nodiscard]] __device__ ComplexF to_signed(ComplexF own) const {
+    const ComplexF other = partners(own);
+    if (!is_second) return own + times_i(other);
+    return frequency > 0 ? other - times_i(own) : ComplexF{};
   }
 
-  [[nodiscard]] __device__ Complex<float> from_signed(Complex<float> own) const {
-    const Complex<float> other = partners(own);
-    if (!is_second) return {own.real + other.real, own.imaginary + other.imaginary};
-    return {other.imaginary - own.imaginary, own.real - other.real};
+  [[nodiscard]] __device__ ComplexF from_signed(ComplexF own) const {
+    const ComplexF other = partners(own);
+    if (!is_second) return own + other;
+    return times_i(own) - times_i(other);
   }
 
-  [[nodiscard]] __device__ Complex<float> partners(Complex<float> own) const {
+  [[nodiscard]] __device__ ComplexF partners(ComplexF own) const {
     return {__shfl_xor_sync(kAllLanes, own.real, bit), __shfl_xor_sync(kAllLanes, own.imaginary, bit)};
   }
 };
@@ -114,8 +114,8 @@ __global__ void __launch_bounds__(kMostThreads, kLeastBlocks)
   const float weight = z > 0 ? 2 : 1;
   UNROLL for (int half = 0; half < 2; ++half) {
     const WavePair x{4, std::min(own.row(half), points.x - 1) / 2};
-    const Complex<float> charge = x.to_signed(y.to_signed({unit * waves[half].x, unit * waves[half].y}));
-    const Complex<float> potential =
+    const ComplexF charge = x.to_signed(y.to_signed({unit * waves[half].x, unit * waves[half].y}));
+    const ComplexF potential =
         y.from_signed(x.from_signed(influence.apply({x.index(points.x), y.index(points.y), z}, charge, thread)));
     strip[own.first_line + tile_column()][own.row(half)] = weight * potential.real;
     strip[own.first_line + tile_column() + 1][own.row(half)] = weight * potential.imaginary;

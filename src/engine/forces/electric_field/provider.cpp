@@ -62,8 +62,7 @@ class ElectricFieldProvider final : public ForceProvider<ThisBackend> {
       forces.add(slot, charge * *strength);
       if (!reported) return;
       const Vec3d x = places[slot].cartesian(clusters.lattice->box());
-      UNROLL for (int axis = 0; axis < 3; ++axis)
-          reported.add(dipole + axis, kDebyesPerDipole * charge * x[axis], slot);
+      add_vector(reported, dipole, kDebyesPerDipole * charge * x, slot);
       if (sums) {
         sums.add(quantity::energy(EnergyTerm::kExternal),
                  charge * dot(strength->template as<double>(), zero_potential - x), slot);
