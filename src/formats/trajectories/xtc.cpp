@@ -49,8 +49,7 @@ class Xtc : public Trajectory {
       out.single_reals(positions);
     } else if (!packer_.pack(positions, static_cast<float>(output_.precision), out)) {
       throw std::runtime_error(
-          fmt::format("{}: the positions of step {} are too far apart for this format; lower "
-                      "compressed-x-precision",
+          fmt::format("{}: the positions of step {} are too far apart for this format; lower compressed-x-precision",
                       file_.path().string(), frame.step));
     }
     file_.append(out.bytes());

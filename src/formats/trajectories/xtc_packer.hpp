@@ -1,4 +1,4 @@
-// chemfiles takes several times as long over a frame, and can write one only into a file that it maps.
+// chemfiles takes twice as long over a frame, and can write one only into a file that it maps.
 #pragma once
 
 #include <span>
