@@ -68,18 +68,17 @@ class Vacuum {
     const AtomRecords<P> records = domain_.records();
     const Box now = box();
     const double time = list_life_;
-    std::array<Vec3d, 2> ends;
-    for (int side = 0; side < 6; ++side) {
-      const int axis = side / 2;
-      const double sign = side % 2 == 0 ? 1 : -1;
-      const double farthest = reduction_.largest(records.size(), [=] HOST_DEVICE(int i) -> double {
-        const double flight = std::fmax(sign * time * records[i].velocity[axis], 0.0);
-        return kBeyondAnyAtom + sign * records[i].place().cartesian(now)[axis] + flight;
-      });
-      ends[side % 2][axis] = sign * (farthest - kBeyondAnyAtom);
-    }
+    const std::vector<double> farthest =
+        reduction_.largest(6, records.size(), [=] HOST_DEVICE(int side, int i) -> double {
+          const int axis = side % 3;
+          const double sign = side < 3 ? 1 : -1;
+          const double flight = std::fmax(sign * time * records[i].velocity[axis], 0.0);
+          return kBeyondAnyAtom + sign * records[i].place().cartesian(now)[axis] + flight;
+        });
+    const auto reach = [&](int side) { return farthest[side] - kBeyondAnyAtom; };
     Bounds bounds = references_;
-    for (const Vec3d end : ends) bounds.include(end);
+    bounds.include({reach(0), reach(1), reach(2)});
+    bounds.include({-reach(3), -reach(4), -reach(5)});
     return bounds;
   }
 

@@ -41,6 +41,15 @@ def test_a_checkpoint_of_format_2_goes_on(tessera, system):
         assert run.table()[name] == pytest.approx(unbroken[name], rel=1e-3), name
 
 
+def test_l_bfgs_goes_on_with_its_history(tessera):
+    stored = HERE / "checkpoint_format_2" / "l-bfgs"
+    shutil.copytree(stored, tessera.folder, dirs_exist_ok=True)
+    run = tessera.run(WATER, "--steps", 148, *NO_FRAMES, *settings(integrator="l-bfgs"))
+    assert "Going on from step 129" in run.stdout
+    unbroken = np.genfromtxt(stored / "unbroken.energy.csv", delimiter=",", names=True)
+    assert run.table()["potential"] == pytest.approx(unbroken["potential"], rel=1e-9)
+
+
 def test_its_files_go_on_in_their_formats(tessera):
     """That run took 8 steps, with positions in H5MD."""
     stored = HERE / "checkpoint_format_2" / "h5md"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <deque>
 
@@ -28,23 +29,35 @@ class AtomVectors final : public VectorSpace {
     return std::make_unique<RootMatrix<Platform>>(job_, system_, [this](Vector vector) { return data(vector); });
   }
 
-  void combine(Vector result, double a, Vector x, double b, Vector y) override {
+  void add_up(Vector result, const std::vector<Multiple>& terms) override {
     Vec3d* out = data(result);
-    const Vec3d* u = data(x);
-    const Vec3d* v = data(y);
-    system_.stream().for_each(size(), [=] HOST_DEVICE(int i) { out[i] = a * u[i] + b * v[i]; });
+    std::array<double, kMostVectors> factors{};
+    std::array<const Vec3d*, kMostVectors> vectors{};
+    for (std::size_t k = 0; k < terms.size(); ++k) {
+      factors.at(k) = terms[k].factor;
+      vectors.at(k) = data(terms[k].vector);
+    }
+    const std::size_t count = terms.size();
+    system_.stream().for_each(size(), [=] HOST_DEVICE(int i) {
+      Vec3d sum = factors[0] * vectors[0][i];
+      for (std::size_t k = 1; k < count; ++k) sum += factors[k] * vectors[k][i];
+      out[i] = sum;
+    });
   }
 
-  double dot(Vector x, Vector y) override {
+  std::vector<double> dots(Vector x, const std::vector<Vector>& others) override {
     const Vec3d* u = data(x);
-    const Vec3d* v = data(y);
+    std::array<const Vec3d*, kMostVectors> vectors{};
+    for (std::size_t k = 0; k < others.size(); ++k) vectors.at(k) = data(others[k]);
     const int* order = input_order_.data();
-    return reduction_.sum(size(), [=] HOST_DEVICE(int i) { return tessera::dot(u[order[i]], v[order[i]]); });
+    return reduction_.sums(static_cast<int>(others.size()), size(),
+                           [=] HOST_DEVICE(int k, int i) { return tessera::dot(u[order[i]], vectors[k][order[i]]); });
   }
 
   double largest_norm(Vector x) override {
     const Vec3d* u = data(x);
-    return std::sqrt(reduction_.largest(size(), [=] HOST_DEVICE(int i) { return norm2(u[i]); }));
+    const auto squared = [=] HOST_DEVICE(int /*result*/, int i) { return norm2(u[i]); };
+    return std::sqrt(reduction_.largest(1, size(), squared).front());
   }
 
   std::vector<Vec3d> gather(Vector x) override { return system_.gather().in_input_order(data(x)); }

@@ -2,6 +2,7 @@
 #include "engine/minimisation/curvature.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <utility>
 
@@ -76,42 +77,93 @@ class ConjugateGradient final : public Curvature {
   Secant last_;
 };
 
+// The two-loop recursion would wait for the device at each of its dot products. So it runs on the weights of the stored
+// vectors instead, from their products with one another.
 class LimitedMemoryBfgs final : public Curvature {
  public:
-  LimitedMemoryBfgs(VectorSpace& space, int capacity) : space_(space) {
-    while (std::ssize(history_) < capacity) history_.emplace_back(space);
+  explicit LimitedMemoryBfgs(VectorSpace& space) : space_(space) {
+    while (history_.size() < kLength) history_.emplace_back(space);
   }
 
   void learn(Vector step, Vector change, double product) override {
     std::rotate(history_.rbegin(), history_.rbegin() + 1, history_.rend());
+    std::rotate(of_changes_.rbegin(), of_changes_.rbegin() + 1, of_changes_.rend());
     history_.front().assign(space_, step, change, product);
-    known_ = std::min(known_ + 1, history_.size());
+    known_ = std::min(known_ + 1, kLength);
+    of_changes_.front() = products_of(change, 0);
+    for (std::size_t age = 1; age < known_; ++age) of_changes_[age].resize(2 * (known_ - age));
   }
 
   void forget() override { known_ = 0; }
 
   bool propose(Vector forces, Vector step) override {
     if (known_ == 0) return false;
+    const Products of_forces = products_of(forces, 0);
     std::vector<double> weights(known_);
-    space_.scale(step, 1, forces);
     for (std::size_t age = 0; age < known_; ++age) {
-      weights[age] = space_.dot(history_[age].step, step) / history_[age].product;
-      space_.combine(step, 1, step, -weights[age], history_[age].change);
+      double along = with_step(of_forces, age);
+      for (std::size_t later = 0; later < age; ++later)
+        along -= weights[later] * with_step(of_changes_[later], age - later);
+      weights[age] = along / history_[age].product;
     }
-    space_.scale(step, compliance(space_, history_.front().change, history_.front().product), step);
+
+    const double scale = history_.front().product / with_change(of_changes_[0], 0);
+    std::vector<Multiple> terms{{scale, forces}};
+    std::vector<double> of_steps(known_);
     for (std::size_t age = known_; age-- > 0;) {
-      const double excess = space_.dot(history_[age].change, step) / history_[age].product;
-      space_.combine(step, 1, step, weights[age] - excess, history_[age].step);
+      double along = with_change(of_forces, age);
+      for (std::size_t other = 0; other < known_; ++other) {
+        const auto [later, earlier] = std::minmax(age, other);
+        along -= weights[other] * with_change(of_changes_[later], earlier - later);
+      }
+      along *= scale;
+      for (std::size_t earlier = age + 1; earlier < known_; ++earlier)
+        along += of_steps[earlier] * with_step(of_changes_[age], earlier - age);
+      of_steps[age] = weights[age] - along / history_[age].product;
+      terms.push_back({of_steps[age], history_[age].step});
+      terms.push_back({-scale * weights[age], history_[age].change});
     }
+    space_.add_up(step, terms);
     return true;
   }
 
-  void save(Snapshot& snapshot) override { save_secants(space_, {history_.data(), known_}, snapshot); }
-  void restore(const Snapshot& snapshot) override { known_ = restore_secants(space_, history_, snapshot); }
+  // The products' rounding depends on which ranks had the atoms then, so they cannot be found again.
+  void save(Snapshot& snapshot) override {
+    save_secants(space_, {history_.data(), known_}, snapshot);
+    for (std::size_t age = 0; age < known_; ++age) snapshot.reals[entry_of(age)] = of_changes_[age];
+  }
+
+  // Those of version 0.1 have none.
+  void restore(const Snapshot& snapshot) override {
+    known_ = restore_secants(space_, history_, snapshot);
+    for (std::size_t age = 0; age < known_; ++age) {
+      of_changes_[age] = snapshot.reals.contains(entry_of(age))
+                             ? snapshot_entry(snapshot.reals, entry_of(age), 2 * (known_ - age))
+                             : products_of(history_[age].change, age);
+    }
+  }
 
  private:
+  static constexpr std::size_t kLength = 10;
+  static_assert(2 * kLength + 1 <= VectorSpace::kMostVectors);
+
+  // A vector's products with the step and the change of each secant from some age on.
+  using Products = std::vector<double>;
+  static double with_step(const Products& products, std::size_t older_by) { return products[2 * older_by]; }
+  static double with_change(const Products& products, std::size_t older_by) { return products[2 * older_by + 1]; }
+
+  static std::string entry_of(std::size_t age) { return "products_of_change_" + std::to_string(age); }
+
+  Products products_of(Vector x, std::size_t first_age) {
+    std::vector<Vector> others;
+    for (std::size_t age = first_age; age < known_; ++age)
+      others.insert(others.end(), {history_[age].step, history_[age].change});
+    return space_.dots(x, others);
+  }
+
   VectorSpace& space_;
   std::vector<Secant> history_;  // the latest first
+  std::array<Products, kLength> of_changes_;
   std::size_t known_ = 0;
 };
 
@@ -152,12 +204,11 @@ class DenseBfgs final : public Curvature {
 }  // namespace
 
 std::unique_ptr<Curvature> make_curvature(MinimiserKind kind, VectorSpace& space) {
-  constexpr int kHistoryLength = 10;
   switch (kind) {
     case MinimiserKind::kConjugateGradient:
       return std::make_unique<ConjugateGradient>(space);
     case MinimiserKind::kLBfgs:
-      return std::make_unique<LimitedMemoryBfgs>(space, kHistoryLength);
+      return std::make_unique<LimitedMemoryBfgs>(space);
     case MinimiserKind::kBfgs:
       return std::make_unique<DenseBfgs>(space);
     case MinimiserKind::kSteepestDescent:

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "engine/observables.hpp"
 #include "model/snapshot.hpp"
@@ -12,6 +13,11 @@ namespace tessera {
 
 // Names three doubles for each atom, which stay on the device of the rank that owns the atom.
 enum class Vector : int {};
+
+struct Multiple {
+  double factor;
+  Vector vector;
+};
 
 class SymmetricMatrix {
  public:
@@ -36,9 +42,10 @@ class VectorSpace {
   virtual Vector new_vector() = 0;
   virtual std::unique_ptr<SymmetricMatrix> new_matrix() = 0;
 
-  // result = a x + b y
-  virtual void combine(Vector result, double a, Vector x, double b, Vector y) = 0;
-  virtual double dot(Vector x, Vector y) = 0;
+  // Each takes up to kMostVectors in one pass, and `dots` then waits once.
+  static constexpr std::size_t kMostVectors = 21;
+  virtual void add_up(Vector result, const std::vector<Multiple>& terms) = 0;
+  virtual std::vector<double> dots(Vector x, const std::vector<Vector>& others) = 0;
 
   // Over the atoms.
   virtual double largest_norm(Vector x) = 0;
@@ -49,7 +56,9 @@ class VectorSpace {
   // From the root's secants.
   virtual void restore(Vector result, const Snapshot& snapshot, const std::string& name) = 0;
 
-  void scale(Vector result, double a, Vector x) { combine(result, a, x, 0, x); }
+  void combine(Vector result, double a, Vector x, double b, Vector y) { add_up(result, {{a, x}, {b, y}}); }
+  void scale(Vector result, double a, Vector x) { add_up(result, {{a, x}}); }
+  double dot(Vector x, Vector y) { return dots(x, {y}).front(); }
 };
 
 // The potential energy around a base point, which starts at the coordinates as given, or at a snapshot's.

@@ -133,17 +133,19 @@ class LocalLandscape final : public Landscape {
     const AtomRecords<P> records = domain_.records();
     const Clusters<P> clusters = domain_.atoms().clusters();
     const int* slots = domain_.atoms().slots_of_records();
-    return std::sqrt(vectors_.reduction().largest(records.size(), [=] HOST_DEVICE(int i) -> double {
+    const auto squared = [=] HOST_DEVICE(int /*result*/, int i) -> double {
       return norm2(clusters.lattice->vector(clusters.particles[slots[i]].position - records[i].position));
-    }));
+    };
+    return std::sqrt(vectors_.reduction().largest(1, records.size(), squared).front());
   }
 
   double largest_force() {
     const ForceSums<P> forces = system_.forces();
     const int* slots = domain_.atoms().slots_of_records();
-    return vectors_.reduction().largest(vectors_.size(), [=] HOST_DEVICE(int i) -> double {
+    const auto size = [=] HOST_DEVICE(int /*result*/, int i) -> double {
       return norm(forces.read(slots[i]).template as<double>());
-    });
+    };
+    return vectors_.reduction().largest(1, vectors_.size(), size).front();
   }
 
  private:

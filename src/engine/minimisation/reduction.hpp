@@ -1,14 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
+#include <vector>
 
 #include "comm/world.hpp"
 #include "core/math.hpp"
 
 namespace tessera {
 
-// The loop body in which each of `lanes` items combines every `lanes`-th term, in order.
+// The loop body in which each of `lanes` items for a result combines every `lanes`-th of its terms, in order.
 template <bool kLargest, class Term>
 struct PartialReduction {
   Term term;
@@ -18,35 +18,36 @@ struct PartialReduction {
 
   HOST_DEVICE static double combine(double a, double b) { return kLargest ? std::fmax(a, b) : a + b; }
 
-  HOST_DEVICE void operator()(int lane) const {
+  HOST_DEVICE void operator()(int item) const {
     double result = 0;
-    UNROLL_BY_EIGHT for (int i = lane; i < count; i += lanes) result = combine(result, term(i));
-    results[lane] = result;
+    UNROLL_BY_EIGHT for (int i = item % lanes; i < count; i += lanes) result = combine(result, term(item / lanes, i));
+    results[item] = result;
   }
 };
 
 struct StoredTerm {
   const double* values;
+  int count;
 
-  HOST_DEVICE double operator()(int i) const { return values[i]; }
+  HOST_DEVICE double operator()(int result, int i) const { return values[result * count + i]; }
 };
 
-// Combines term(i) over all ranks. The squares of a minimiser's forces span more than fixed point does, so it is the
-// fixed order that keeps these reproducible.
+// Combines term(result, i) over all ranks. The squares of a minimiser's forces span more than fixed point does, so it
+// is the fixed order that keeps these reproducible.
 template <class B>
 class Reduction {
  public:
   Reduction(const World& world, typename B::Stream& stream) : world_(world), stream_(stream) {}
 
   template <class Term>
-  double sum(int count, Term term) {
-    return reduce<false>(count, term);
+  std::vector<double> sums(int results, int count, Term term) {
+    return reduce<false>(results, count, term);
   }
 
   // At least zero.
   template <class Term>
-  double largest(int count, Term term) {
-    return reduce<true>(count, term);
+  std::vector<double> largest(int results, int count, Term term) {
+    return reduce<true>(results, count, term);
   }
 
  private:
@@ -56,27 +57,31 @@ class Reduction {
   static constexpr int kMostForHost = 512;
 
   template <bool kLargest, class Term>
-  double reduce(int count, Term term) {
+  std::vector<double> reduce(int results, int count, Term term) {
     using Stage = PartialReduction<kLargest, StoredTerm>;
     int lanes = std::min(count / kFanIn + 1, kMostLanes);
-    double* results = partial_results_.data();
-    stream_.for_each(lanes, PartialReduction<kLargest, Term>{term, count, lanes, results});
+    partial_results_.resize(std::max<std::size_t>(partial_results_.size(), 2 * results * lanes));
+    double* partial = partial_results_.data();
+    stream_.for_each(results * lanes, PartialReduction<kLargest, Term>{term, count, lanes, partial});
     while (lanes > kMostForHost) {
-      const Stage stage{{results}, lanes, divide_up(lanes, kFanIn), results + lanes};
-      stream_.for_each(stage.lanes, stage);
+      const Stage stage{{partial, lanes}, lanes, divide_up(lanes, kFanIn), partial + results * lanes};
+      stream_.for_each(results * stage.lanes, stage);
       lanes = stage.lanes;
-      results = stage.results;
+      partial = stage.results;
     }
 
-    const auto combined = [](const std::vector<double>& values) {
-      return std::accumulate(values.begin(), values.end(), 0.0, Stage::combine);
-    };
-    return combined(world_.from_each(combined(stream_.download(results, lanes))));
+    std::vector<double> own(results);
+    const std::vector<double> values = stream_.download(partial, results * lanes);
+    for (int i = 0; i < results * lanes; ++i) own[i / lanes] = Stage::combine(own[i / lanes], values[i]);
+    std::vector<double> totals(results);
+    for (const std::vector<double>& rank : world_.all_gather(own))
+      std::ranges::transform(totals, rank, totals.begin(), Stage::combine);
+    return totals;
   }
 
   const World& world_;
   typename B::Stream& stream_;
-  typename B::template Buffer<double> partial_results_{std::vector<double>(2 * kMostLanes)};
+  typename B::template Buffer<double> partial_results_;
 };
 
 }  // namespace tessera
