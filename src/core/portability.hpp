@@ -10,7 +10,10 @@
 #ifdef __CUDA_ARCH__
 #define UNROLL _Pragma("unroll")
 #define UNROLL_BY_EIGHT _Pragma("unroll 8")
+// For code that few threads run: they wait longer for its instructions to be fetched than for their results.
+#define KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define UNROLL
 #define UNROLL_BY_EIGHT
+#define KEEP_ROLLED
 #endif

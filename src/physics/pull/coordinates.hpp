@@ -66,7 +66,7 @@ struct PullCoordinates {
   [[nodiscard]] HOST_DEVICE Vec3d force_on_centre(int number) const {
     const PullCentre& centre = centres.centres[number];
     Vec3d force;
-    for (int i = centre.first_use; i < centre.end_use; ++i) {
+    KEEP_ROLLED for (int i = centre.first_use; i < centre.end_use; ++i) {
       const PullUse use = uses[i];
       if (coordinates[use.coordinate].is_passive) continue;
       const PullReading& reading = readings[use.coordinate];

@@ -30,7 +30,7 @@ HOST_DEVICE inline double interpolated(const StepRange& range, std::int64_t step
 
 HOST_DEVICE inline double weight_at(std::span<const PullWeight> weights, std::int64_t step) {
   double factor = 1;
-  for (const PullWeight& weight : weights) {
+  KEEP_ROLLED for (const PullWeight& weight : weights) {
     if (covers(weight.steps, step))
       factor = interpolated(weight.steps, step, weight.first, weight.last, weight.steps.is_geometric);
   }
@@ -41,22 +41,27 @@ HOST_DEVICE inline bool acts(const PullCoordinate& coordinate, std::int64_t step
   return covers(coordinate.steps, step) || (coordinate.is_steered && step >= coordinate.steps.first);
 }
 
+HOST_DEVICE inline FlatWell interpolated(const StepRange& steps, std::int64_t step, const FlatWell& a,
+                                         const FlatWell& b) {
+  if (steps.last <= steps.first) return a;
+  return {interpolated(steps, step, a.outer_low, b.outer_low, false),
+          interpolated(steps, step, a.low, b.low, false),
+          interpolated(steps, step, a.high, b.high, false),
+          interpolated(steps, step, a.outer_high, b.outer_high, false),
+          interpolated(steps, step, a.low_stiffness, b.low_stiffness, steps.is_geometric),
+          interpolated(steps, step, a.high_stiffness, b.high_stiffness, steps.is_geometric)};
+}
+
 HOST_DEVICE inline FlatWell well_at(const PullCoordinate& coordinate, PullTime now) {
-  const StepRange& steps = coordinate.steps;
-  const FlatWell& a = coordinate.well;
-  const FlatWell& b = coordinate.last_well;
-  const auto bound = [&](double first, double last) {
-    return interpolated(steps, now.step, first, last, false) + coordinate.rate * now.time;
-  };
-  const auto stiffness = [&](double first, double last) {
-    return acts(coordinate, now.step) ? interpolated(steps, now.step, first, last, steps.is_geometric) : 0;
-  };
-  return {bound(a.outer_low, b.outer_low),
-          bound(a.low, b.low),
-          bound(a.high, b.high),
-          bound(a.outer_high, b.outer_high),
-          stiffness(a.low_stiffness, b.low_stiffness),
-          stiffness(a.high_stiffness, b.high_stiffness)};
+  const FlatWell well = interpolated(coordinate.steps, now.step, coordinate.well, coordinate.last_well);
+  const double moved = coordinate.rate * now.time;
+  const bool is_on = acts(coordinate, now.step);
+  return {well.outer_low + moved,
+          well.low + moved,
+          well.high + moved,
+          well.outer_high + moved,
+          is_on ? well.low_stiffness : 0,
+          is_on ? well.high_stiffness : 0};
 }
 
 HOST_DEVICE inline double middle_of(const FlatWell& well) { return (well.low + well.high) / 2; }

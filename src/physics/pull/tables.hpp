@@ -58,22 +58,28 @@ struct PullSum {
 
   std::int64_t units;
 
-  HOST_DEVICE void add(double term) {
+  // To sums that are adjacent.
+  template <std::size_t N>
+  HOST_DEVICE static void add_each(PullSum* sums, const std::array<double, N>& terms) {
     constexpr double kMostForAWarp = 0x1p12;
-    const auto rounded = round_to<std::int64_t>(term * kUnits);
-    std::abs(term) < kMostForAWarp ? combined_atomic_add(units, rounded) : atomic_add(units, rounded);
+    std::array<std::int64_t, N> rounded;
+    bool are_small = true;
+    UNROLL for (std::size_t i = 0; i < N; ++i) {
+      rounded[i] = round_to<std::int64_t>(terms[i] * kUnits);
+      are_small &= std::abs(terms[i]) < kMostForAWarp;
+    }
+    if (are_small) return combined_atomic_add<1>(&sums->units, rounded);
+    UNROLL for (std::size_t i = 0; i < N; ++i) atomic_add(sums[i].units, rounded[i]);
   }
+
+  HOST_DEVICE void add(double term) { add_each(this, std::array{term}); }
   [[nodiscard]] HOST_DEVICE double value() const { return static_cast<double>(units) / kUnits; }
 };
 
 struct PullVectorSum {
   PullSum x, y, z;
 
-  HOST_DEVICE void add(Vec3d term) {
-    x.add(term.x);
-    y.add(term.y);
-    z.add(term.z);
-  }
+  HOST_DEVICE void add(Vec3d term) { PullSum::add_each(&x, std::array{term.x, term.y, term.z}); }
   [[nodiscard]] HOST_DEVICE Vec3d value() const { return {x.value(), y.value(), z.value()}; }
 };
 
