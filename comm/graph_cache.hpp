@@ -1,8 +1,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
+#include <vector>
 
 #include "comm/transport.hpp"
+#include "core/convoy.hpp"
 #include "core/graph_watch.hpp"
 
 namespace tessera {
@@ -18,10 +21,15 @@ class GraphCache {
   GraphCache& operator=(const GraphCache&) = delete;
   ~GraphCache() { clear(); }
 
+  // The graphs that `run` launches then go together with those of the others in the convoy.
+  void join_convoy(int kind, const std::int64_t& step) {
+    if (!seat_) seat_.emplace(kind, step);
+  }
+
   template <class Stream, class Work>
   void run(Stream& stream, const Key& key, Work work) {
     const auto [entry, is_new] = graphs_.try_emplace(key);
-    run(entry->second, is_new, stream, work);
+    run(entry->second, is_new, seat_.has_value(), stream, work);
   }
 
   // For work with stopwatches, whose graph cannot be used again. CUDA keeps it until it has run.
@@ -29,7 +37,7 @@ class GraphCache {
   void run_once(Stream& stream, const Key& key, Work work) {
     if (!Graph::kHoldsWork) return run(stream, key, work);
     Graph graph;
-    run(graph, true, stream, work);
+    run(graph, true, false, stream, work);
     transport_.note(GraphEvent::kDrop, &graph);
   }
 
@@ -54,7 +62,7 @@ class GraphCache {
 
  private:
   template <class Stream, class Work>
-  void run(Graph& graph, bool is_new, Stream& stream, Work& work) {
+  void run(Graph& graph, bool is_new, bool in_convoy, Stream& stream, Work& work) {
     const auto as = [&](GraphEvent event, auto action) {
       transport_.note(event, &graph);
       action();
@@ -62,8 +70,12 @@ class GraphCache {
     };
     if constexpr (Graph::kHoldsWork) {
       if (is_new) as(GraphEvent::kCapture, [&] { graph.capture(stream, work); });
-      as(GraphEvent::kLaunch, [&] { graph.launch(stream); });
+      as(GraphEvent::kLaunch, [&] {
+        in_convoy ? seat_->travel({&graph, &stream}, Graph::launch_together) : graph.launch(stream);
+      });
+      stream.keep_pace();
     } else {
+      if (in_convoy) seat_->travel({}, [](const auto& /*launches*/) {});
       as(is_new ? GraphEvent::kCapture : GraphEvent::kRepeat, work);
     }
   }
@@ -71,11 +83,13 @@ class GraphCache {
   const World& world_;
   Transport& transport_;
   std::map<Key, Graph> graphs_;
+  std::optional<ConvoySeat<typename Graph::Launch>> seat_;
 };
 
 // A call costs nothing on the CPU, so the work is done anew each time. The transport still hears of it as of a graph.
 struct CpuGraph {
   static constexpr bool kHoldsWork = false;
+  struct Launch {};
 };
 
 }  // namespace tessera

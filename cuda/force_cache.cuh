@@ -62,22 +62,28 @@ class ForceCache {
 };
 
 template <class Body>
-__global__ void __launch_bounds__(ForceCache::kBlockSize, 4)
-    cached_forces_kernel(int count, const __grid_constant__ Body body,
-                         const __grid_constant__ ForceSums<SinglePrecision> forces) {
-  __shared__ ForceCache::Storage storage;
-  const ForceCache cache(storage, forces);
-  await_earlier_kernels();
-  const int i = static_cast<int>(blockIdx.x * ForceCache::kBlockSize + threadIdx.x);
-  if (i < count) body(i, cache);
-  cache.flush();
-}
+struct CachedForces {
+  static constexpr int kMostThreads = ForceCache::kBlockSize;
+  static constexpr int kLeastBlocks = 4;
+
+  int count;
+  Body body;
+
+  __device__ void operator()() const {
+    __shared__ ForceCache::Storage storage;
+    const ForceCache cache(storage, body.forces);
+    await_earlier_kernels();
+    const int i = static_cast<int>(blockIdx.x * ForceCache::kBlockSize + threadIdx.x);
+    if (i < count) body(i, cache);
+    cache.flush();
+  }
+};
 
 // Calls body(i, cache), which adds to the cache in place of body.forces.
 template <class Body>
 void for_each_with_force_cache(DeviceStream& stream, int count, const Body& body) {
-  launch_early(cached_forces_kernel<Body>, {divide_up(count, ForceCache::kBlockSize), ForceCache::kBlockSize},
-               stream.handle(), count, body, body.forces);
+  launch_early(kernel_of<CachedForces<Body>>(), {divide_up(count, ForceCache::kBlockSize), ForceCache::kBlockSize},
+               stream.handle(), {count, body});
 }
 
 }  // namespace tessera

@@ -1,3 +1,4 @@
+#include "core/device_load.hpp"
 #include "cuda/gpu_pairs.cuh"
 #include "cuda/pair_kernel.cuh"
 
@@ -15,12 +16,14 @@ void launch(DeviceStream& stream, const PairArguments& arguments, bool only_viri
   // Only the common forms are worth a third kernel.
   constexpr bool kIsCommon = kLj != LjKernel::kGeneral && Extra::kKind == PairExtra::kNone;
   constexpr PairSums kForVirial = kIsCommon ? PairSums::kVirial : PairSums::kAll;
-  const auto summing = only_virial ? pair_kernel<kDegree, kLj, Table, Extra, kForVirial>
-                                   : pair_kernel<kDegree, kLj, Table, Extra, PairSums::kAll>;
-  const auto kernel = arguments.sums ? summing : pair_kernel<kDegree, kLj, Table, Extra, PairSums::kNone>;
-  const int types = arguments.lj.types;
-  launch_per_cluster(kernel, stream, dim3(arguments.range.count, arguments.warps_per_cluster),
-                     Table::shared_bytes(types) + Extra::shared_bytes(types), arguments);
+  const auto with = [&]<class Body>(void (*kernel)(Body)) {
+    const int types = arguments.lj.types;
+    launch_per_cluster(kernel, stream, dim3(arguments.range.count, arguments.warps_per_cluster),
+                       Table::shared_bytes(types) + Extra::shared_bytes(types), Body{arguments});
+  };
+  if (!arguments.sums) return with(kernel_of<PairForces<kDegree, kLj, Table, Extra, PairSums::kNone>>());
+  if (only_virial) return with(kernel_of<PairForces<kDegree, kLj, Table, Extra, kForVirial>, kIsCommon>());
+  with(kernel_of<PairForces<kDegree, kLj, Table, Extra, PairSums::kAll>, kIsCommon>());
 }
 
 template <PairExtra kKind>
@@ -51,7 +54,6 @@ auto choose_kernel(const PairSetup& setup, const PairPotential<float>& potential
 
 // It sets the order of the sums, so it goes by the system's size alone.
 int warps_per_cluster(int atoms) {
-  constexpr int kAtomsThatFillGpu = 16000;
   constexpr int kMost = 4;
   return std::clamp(kAtomsThatFillGpu / std::max(atoms, 1), 1, kMost);
 }

@@ -10,9 +10,9 @@ namespace {
 constexpr int kStrip = kTileRows;
 constexpr int kTilesAcross = kStrip / kTileColumns;
 constexpr int kMostPoints = TiledMatrix::kLargest;
-constexpr int kMostThreads = kMostPoints / kTileRows * kTilesAcross * kWarpSize;
+constexpr int kStripThreads = kMostPoints / kTileRows * kTilesAcross * kWarpSize;
 // So that a block finds room soon beside the pair kernel.
-constexpr int kLeastBlocks = 5;
+constexpr int kResidentStrips = 5;
 // The padding spreads the lines over the banks.
 using Strip = float[kStrip][kMostPoints + 4];
 
@@ -31,32 +31,41 @@ __device__ int place_in_plane(int y, int z, int row_length) {
 
 // A block makes a strip of one plane's rows by the matrix for y, and takes those through the one for z.
 template <bool kToWaves, class Value>
-__global__ void __launch_bounds__(kMostThreads, kLeastBlocks)
-    planes_kernel(const TiledMatrix y, const TiledMatrix z, const Value* from, float* to) {
-  __shared__ Strip strip;
-  const int row_tile = static_cast<int>(blockIdx.x);
-  const int plane = static_cast<int>(blockIdx.y) * y.size * z.size;
-  const int first_column = static_cast<int>(threadIdx.x) / kWarpSize * kTileColumns;
-  const int column = std::min(first_column + given_column(), z.size - 1);
-  await_earlier_kernels();
-  if (kToWaves) admit_next_kernel();
-  const Tile rows =
-      y.times(row_tile, [&](int k) { return *element(from, plane + place_in_plane<!kToWaves>(k, column, z.size)); });
-  UNROLL for (int half = 0; half < 2; ++half) {
-    strip[tile_row(half)][first_column + tile_column()] = rows[half].x;
-    strip[tile_row(half)][first_column + tile_column() + 1] = rows[half].y;
-  }
-  __syncthreads();
+struct TransformPlanes {
+  static constexpr int kMostThreads = kStripThreads;
+  static constexpr int kLeastBlocks = kResidentStrips;
 
-  const OwnTile own;
-  const Tile result = z.times(own.row_tile, [&](int k) { return strip[own.first_line + given_column()][k]; });
-  const int line = row_tile * kStrip + own.first_line + tile_column();
-  UNROLL for (int half = 0; half < 2; ++half) {
-    if (line >= y.size || own.row(half) >= z.size) continue;
-    to[plane + place_in_plane<kToWaves>(line, own.row(half), z.size)] = result[half].x;
-    to[plane + place_in_plane<kToWaves>(line + 1, own.row(half), z.size)] = result[half].y;
+  TiledMatrix y;
+  TiledMatrix z;
+  const Value* from;
+  float* to;
+
+  __device__ void operator()() const {
+    __shared__ Strip strip;
+    const int row_tile = static_cast<int>(blockIdx.x);
+    const int plane = static_cast<int>(blockIdx.y) * y.size * z.size;
+    const int first_column = static_cast<int>(threadIdx.x) / kWarpSize * kTileColumns;
+    const int column = std::min(first_column + given_column(), z.size - 1);
+    await_earlier_kernels();
+    if (kToWaves) admit_next_kernel();
+    const Tile rows =
+        y.times(row_tile, [&](int k) { return *element(from, plane + place_in_plane<!kToWaves>(k, column, z.size)); });
+    UNROLL for (int half = 0; half < 2; ++half) {
+      strip[tile_row(half)][first_column + tile_column()] = rows[half].x;
+      strip[tile_row(half)][first_column + tile_column() + 1] = rows[half].y;
+    }
+    __syncthreads();
+
+    const OwnTile own;
+    const Tile result = z.times(own.row_tile, [&](int k) { return strip[own.first_line + given_column()][k]; });
+    const int line = row_tile * kStrip + own.first_line + tile_column();
+    UNROLL for (int half = 0; half < 2; ++half) {
+      if (line >= y.size || own.row(half) >= z.size) continue;
+      to[plane + place_in_plane<kToWaves>(line, own.row(half), z.size)] = result[half].x;
+      to[plane + place_in_plane<kToWaves>(line + 1, own.row(half), z.size)] = result[half].y;
+    }
   }
-}
+};
 
 // Two lanes that differ in one bit have a cosine's and a sine's share, or those of a frequency and of its negative.
 struct WavePair {
@@ -88,47 +97,57 @@ struct WavePair {
 
 // A block transforms a strip of columns along x, convolves them, and transforms them back. It also clears the charges.
 template <class Function>
-__global__ void __launch_bounds__(kMostThreads, kLeastBlocks)
-    columns_kernel(const TiledMatrix to_waves, const TiledMatrix from_waves, const Vec3i points,
-                   const TakeCharges<SinglePrecision> charges, const __grid_constant__ Function influence,
-                   float* spectrum) {
-  __shared__ Strip strip;
-  const int block = static_cast<int>(blockIdx.x);
-  const OwnTile own;
-  const int columns = points.y * points.z;
-  const int first = block * kStrip + own.first_line;
-  const int column = first + tile_column();
-  const int frequencies = std::min(column, columns - 1) / 4;
-  const WavePair y{1, frequencies / (points.z / 2)};
-  const int z = frequencies % (points.z / 2);
-  const int thread = static_cast<int>(block * blockDim.x + threadIdx.x);
-  auto* runs = reinterpret_cast<MeshRun<int>*>(charges.sums);
-  const bool has_run = thread < product(points) / kPointsPerRun;
-  await_earlier_kernels();
-  const MeshRun<int> run = has_run ? std::exchange(runs[thread], {}) : MeshRun<int>{};
+struct ConvolveColumns {
+  static constexpr int kMostThreads = kStripThreads;
+  static constexpr int kLeastBlocks = kResidentStrips;
 
-  const int given = std::min(first + given_column(), columns - 1);
-  const Tile waves = to_waves.times(own.row_tile, [&](int k) { return *element(spectrum, k * columns + given); });
-  const float unit = column < columns ? charges.charge_per_unit : 0;
-  // As in a half spectrum, a component also stands for its conjugate.
-  const float weight = z > 0 ? 2 : 1;
-  UNROLL for (int half = 0; half < 2; ++half) {
-    const WavePair x{4, std::min(own.row(half), points.x - 1) / 2};
-    const ComplexF charge = x.to_signed(y.to_signed({unit * waves[half].x, unit * waves[half].y}));
-    const ComplexF potential =
-        y.from_signed(x.from_signed(influence.apply({x.index(points.x), y.index(points.y), z}, charge, thread)));
-    strip[own.first_line + tile_column()][own.row(half)] = weight * potential.real;
-    strip[own.first_line + tile_column() + 1][own.row(half)] = weight * potential.imaginary;
-  }
-  __syncthreads();
+  TiledMatrix to_waves;
+  TiledMatrix from_waves;
+  Vec3i points;
+  TakeCharges<SinglePrecision> charges;
+  Function influence;
+  float* spectrum;
 
-  const Tile result = from_waves.times(own.row_tile, [&](int k) { return strip[own.first_line + given_column()][k]; });
-  UNROLL for (int half = 0; half < 2; ++half) {
-    if (column < columns && own.row(half) < points.x)
-      *reinterpret_cast<float2*>(spectrum + (own.row(half) * columns + column)) = result[half];
+  __device__ void operator()() const {
+    __shared__ Strip strip;
+    const int block = static_cast<int>(blockIdx.x);
+    const OwnTile own;
+    const int columns = points.y * points.z;
+    const int first = block * kStrip + own.first_line;
+    const int column = first + tile_column();
+    const int frequencies = std::min(column, columns - 1) / 4;
+    const WavePair y{1, frequencies / (points.z / 2)};
+    const int z = frequencies % (points.z / 2);
+    const int thread = static_cast<int>(block * blockDim.x + threadIdx.x);
+    auto* runs = reinterpret_cast<MeshRun<int>*>(charges.sums);
+    const bool has_run = thread < product(points) / kPointsPerRun;
+    await_earlier_kernels();
+    const MeshRun<int> run = has_run ? std::exchange(runs[thread], {}) : MeshRun<int>{};
+
+    const int given = std::min(first + given_column(), columns - 1);
+    const Tile waves = to_waves.times(own.row_tile, [&](int k) { return *element(spectrum, k * columns + given); });
+    const float unit = column < columns ? charges.charge_per_unit : 0;
+    // As in a half spectrum, a component also stands for its conjugate.
+    const float weight = z > 0 ? 2 : 1;
+    UNROLL for (int half = 0; half < 2; ++half) {
+      const WavePair x{4, std::min(own.row(half), points.x - 1) / 2};
+      const ComplexF charge = x.to_signed(y.to_signed({unit * waves[half].x, unit * waves[half].y}));
+      const ComplexF potential =
+          y.from_signed(x.from_signed(influence.apply({x.index(points.x), y.index(points.y), z}, charge, thread)));
+      strip[own.first_line + tile_column()][own.row(half)] = weight * potential.real;
+      strip[own.first_line + tile_column() + 1][own.row(half)] = weight * potential.imaginary;
+    }
+    __syncthreads();
+
+    const Tile result =
+        from_waves.times(own.row_tile, [&](int k) { return strip[own.first_line + given_column()][k]; });
+    UNROLL for (int half = 0; half < 2; ++half) {
+      if (column < columns && own.row(half) < points.x)
+        *reinterpret_cast<float2*>(spectrum + (own.row(half) * columns + column)) = result[half];
+    }
+    UNROLL for (const int sum : run.values) charges.check_range(sum);
   }
-  UNROLL for (const int sum : run.values) charges.check_range(sum);
-}
+};
 
 float wave_at(int wave, int point, int points) {
   const double angle = 2 * kPi * (wave / 2 * point % points) / points;
@@ -159,10 +178,12 @@ void MatrixSolver::solve(DeviceStream& stream, const TakeCharges<SinglePrecision
   const auto from = [&](int axis) { return TiledMatrix{from_waves_[axis].data(), points_[axis]}; };
   const auto threads = [&](int axis) { return to(axis).row_tiles() * kTilesAcross * kWarpSize; };
   const LaunchShape planes{dim3(to(1).row_tiles(), points_.x), threads(2)};
-  launch_early(planes_kernel<true, int>, planes, stream.handle(), to(1), to(2), charges.sums, spectrum);
-  launch_early(columns_kernel<Function>, {divide_up(points_.y * points_.z, kStrip), threads(0)}, stream.handle(), to(0),
-               from(0), points_, charges, influence, spectrum);
-  launch_early(planes_kernel<false, float>, planes, stream.handle(), from(1), from(2), spectrum, charges.charges);
+  launch_early(kernel_of<TransformPlanes<true, int>>(), planes, stream.handle(),
+               {to(1), to(2), charges.sums, spectrum});
+  launch_early(kernel_of<ConvolveColumns<Function>>(), {divide_up(points_.y * points_.z, kStrip), threads(0)},
+               stream.handle(), {to(0), from(0), points_, charges, influence, spectrum});
+  launch_early(kernel_of<TransformPlanes<false, float>>(), planes, stream.handle(),
+               {from(1), from(2), spectrum, charges.charges});
 }
 
 template void MatrixSolver::solve(DeviceStream&, const TakeCharges<SinglePrecision>&, const Influence<SinglePrecision>&,

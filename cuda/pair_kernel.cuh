@@ -239,12 +239,19 @@ class ClusterPairs {
 };
 
 template <int kDegree, LjKernel kLj, class Table, class Extra, PairSums kSums>
-__global__ void __launch_bounds__(kWarpSize, resident_warps(kSums == PairSums::kNone ? 20 : 16))
-    pair_kernel(const __grid_constant__ PairArguments arguments) {
-  const int cluster = arguments.range.first + warp_in_grid();
-  const InnerExtent extent = arguments.list.inner_extents[cluster];
-  const ListShare share(extent.total);
-  if (share.begin < share.end) ClusterPairs<kDegree, kLj, Table, Extra, kSums>(arguments, cluster, extent, share).run();
-}
+struct PairForces {
+  static constexpr int kMostThreads = kWarpSize;
+  static constexpr int kLeastBlocks = resident_warps(kSums == PairSums::kNone ? 20 : 16);
+
+  PairArguments arguments;
+
+  __device__ void operator()() const {
+    const int cluster = arguments.range.first + warp_in_grid();
+    const InnerExtent extent = arguments.list.inner_extents[cluster];
+    const ListShare share(extent.total);
+    if (share.begin < share.end)
+      ClusterPairs<kDegree, kLj, Table, Extra, kSums>(arguments, cluster, extent, share).run();
+  }
+};
 
 }  // namespace tessera

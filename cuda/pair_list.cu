@@ -150,28 +150,36 @@ __device__ int filter(const GpuClusters& clusters, const ClusterReach& reach, co
   return kept;
 }
 
-__global__ void __launch_bounds__(kWarpSize, resident_warps(24))
-    prune_kernel(const __grid_constant__ GpuClusters clusters, const PairListView list, const ClusterRange range,
-                 const float radius) {
-  const int cluster = range.first + warp_in_grid();
-  const ListLength outer_length = list.outer_lengths[cluster];
-  const SlotImage* outer = list.outer_of(cluster);
-  prefetch_list(outer + list.capacity.masked, outer_length.plain);
-  const int start = list.inner_starts[cluster];
-  SlotImage* inner = list.inner_at(start);
-  const ClusterReach reach(clusters, cluster, radius);
+struct Prune {
+  static constexpr int kMostThreads = kWarpSize;
+  static constexpr int kLeastBlocks = resident_warps(24);
 
-  ListLength length;
-  length.masked = filter(clusters, reach, outer, outer_length.masked, [&](SlotImage image, int from, unsigned to) {
-    inner[to] = image;
-    list.inner_masks[list.first_mask(cluster) + to] = list.outer_masks[list.first_mask(cluster) + from];
-  });
-  inner += length.masked;
-  length.plain =
-      filter(clusters, reach, outer + list.capacity.masked, outer_length.plain,
-             [&](SlotImage image, int /*from*/, unsigned to) { *element(inner, static_cast<int>(to)) = image; });
-  if (lane_index() == 0) list.inner_extents[cluster] = {start, length.masked, length.masked + length.plain};
-}
+  GpuClusters clusters;
+  PairListView list;
+  ClusterRange range;
+  float radius;
+
+  __device__ void operator()() const {
+    const int cluster = range.first + warp_in_grid();
+    const ListLength outer_length = list.outer_lengths[cluster];
+    const SlotImage* outer = list.outer_of(cluster);
+    prefetch_list(outer + list.capacity.masked, outer_length.plain);
+    const int start = list.inner_starts[cluster];
+    SlotImage* inner = list.inner_at(start);
+    const ClusterReach reach(clusters, cluster, radius);
+
+    ListLength length;
+    length.masked = filter(clusters, reach, outer, outer_length.masked, [&](SlotImage image, int from, unsigned to) {
+      inner[to] = image;
+      list.inner_masks[list.first_mask(cluster) + to] = list.outer_masks[list.first_mask(cluster) + from];
+    });
+    inner += length.masked;
+    length.plain =
+        filter(clusters, reach, outer + list.capacity.masked, outer_length.plain,
+               [&](SlotImage image, int /*from*/, unsigned to) { *element(inner, static_cast<int>(to)) = image; });
+    if (lane_index() == 0) list.inner_extents[cluster] = {start, length.masked, length.masked + length.plain};
+  }
+};
 
 // The longest of all lists varies widely, and one rank that outgrows its room makes all capture their graphs again.
 // In a small system too, that costs more than the memory.
@@ -193,8 +201,11 @@ void PairList::search(DeviceStream& stream, const GpuClusters& clusters, const P
                        coarse_reach(box, radii_.outer), static_cast<float>(radii_.outer), results + 1);
     stream.exclusive_scan(inner_starts_.data(), clusters.count + 1);
     const std::vector<int> read = stream.download(results, 3);
-    if (read[1] == 0 && read[2] == 0)
-      return inner_.resize(static_cast<std::size_t>(inner_room_.hold(read[0])) * kWarpSize);
+    if (read[1] == 0 && read[2] == 0) {
+      // Where sizes vary, the buffer has room to spare itself, and a second limit would be outgrown sooner.
+      const int warps = GraphWatch::sizes_vary() ? read[0] : inner_room_.hold(read[0]);
+      return inner_.resize(static_cast<std::size_t>(warps) * kWarpSize);
+    }
 
     capacity_ = {with_headroom(read[1], capacity_.masked, clusters.count),
                  with_headroom(read[2], capacity_.plain, clusters.count)};
@@ -203,7 +214,8 @@ void PairList::search(DeviceStream& stream, const GpuClusters& clusters, const P
 }
 
 void PairList::prune(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range) {
-  launch_per_cluster(prune_kernel, stream, range.count, 0, clusters, view(), range, static_cast<float>(radii_.inner));
+  launch_per_cluster(kernel_of<Prune>(), stream, range.count, 0,
+                     Prune{clusters, view(), range, static_cast<float>(radii_.inner)});
 }
 
 std::int64_t PairList::count_pairs(DeviceStream& stream, int clusters) {

@@ -123,44 +123,55 @@ __device__ void add_through_tile(const Stencil<kOrder>& stencil, float charge, V
 }
 
 template <int kOrder, bool kDividesZ>
-__global__ void __launch_bounds__(kSpreadThreads)
-    spread_kernel(const Particle<SinglePrecision>* particles, int count, const MeshPatch patch, float charge_scale,
-                  int* grid, Faults faults, bool admits_solver) {
-  await_earlier_kernels();
-  if (admits_solver) admit_next_kernel();
-  const int first = static_cast<int>(blockIdx.x) * kSpreadAtoms;
-  const int slot = first + static_cast<int>(threadIdx.x);
-  const Particle<SinglePrecision> particle = particles[std::min(slot, count - 1)];
-  const float charge = slot < count ? particle.charge * charge_scale : 0;
-  const Stencil<kOrder> stencil(particle.position, patch);
-  if (charge != 0 && !stencil.is_inside) faults.raise(Fault::kAtomTooFast);
-  const Vec3i points = patch.extent;
+struct SpreadCharges {
+  static constexpr int kMostThreads = kSpreadThreads;
+  static constexpr int kLeastBlocks = 0;
 
-  // Offsets from the middle atom, by the nearest image: the end of one column is then next to the start of the next.
-  const Vec3i middle =
-      Stencil<kOrder>(particles[std::min(first + kSpreadAtoms / 2, count - kClusterSize)].position, patch).first;
-  Vec3i offset;
-  UNROLL for (int axis = 0; axis < 3; ++axis) {
-    const int ahead = wrap_once(stencil.first[axis] - middle[axis] + points[axis], points[axis]);
-    offset[axis] = 2 * ahead < points[axis] ? ahead : ahead - points[axis];
-  }
+  const Particle<SinglePrecision>* particles;
+  int count;
+  MeshPatch patch;
+  float charge_scale;
+  int* grid;
+  Faults faults;
+  bool admits_solver;
 
-  // Where the domains divide z, those two ends are far apart, and each gets a tile of its own.
-  TileBounds bounds = bounds_of(offset, charge != 0);
-  if (bounds.fits<kOrder>()) return add_through_tile(stencil, charge, middle, offset, bounds, points, grid);
-  float left = charge;
-  if constexpr (kDividesZ) {
-    const bool is_upper = 2 * offset.z > bounds.low.z + bounds.high.z;
-    UNROLL for (const bool upper : {false, true}) {
-      const float part = is_upper == upper ? charge : 0;
-      __syncthreads();
-      bounds = bounds_of(offset, part != 0);
-      if (!bounds.fits<kOrder>()) continue;
-      add_through_tile(stencil, part, middle, offset, bounds, points, grid);
-      left -= part;
+  __device__ void operator()() const {
+    await_earlier_kernels();
+    if (admits_solver) admit_next_kernel();
+    const int first = static_cast<int>(blockIdx.x) * kSpreadAtoms;
+    const int slot = first + static_cast<int>(threadIdx.x);
+    const Particle<SinglePrecision> particle = particles[std::min(slot, count - 1)];
+    const float charge = slot < count ? particle.charge * charge_scale : 0;
+    const Stencil<kOrder> stencil(particle.position, patch);
+    if (charge != 0 && !stencil.is_inside) faults.raise(Fault::kAtomTooFast);
+    const Vec3i points = patch.extent;
+
+    // Offsets from the middle atom, by the nearest image: the end of one column is then next to the start of the next.
+    const Vec3i middle =
+        Stencil<kOrder>(particles[std::min(first + kSpreadAtoms / 2, count - kClusterSize)].position, patch).first;
+    Vec3i offset;
+    UNROLL for (int axis = 0; axis < 3; ++axis) {
+      const int ahead = wrap_once(stencil.first[axis] - middle[axis] + points[axis], points[axis]);
+      offset[axis] = 2 * ahead < points[axis] ? ahead : ahead - points[axis];
     }
+
+    // Where the domains divide z, those two ends are far apart, and each gets a tile of its own.
+    TileBounds bounds = bounds_of(offset, charge != 0);
+    if (bounds.fits<kOrder>()) return add_through_tile(stencil, charge, middle, offset, bounds, points, grid);
+    float left = charge;
+    if constexpr (kDividesZ) {
+      const bool is_upper = 2 * offset.z > bounds.low.z + bounds.high.z;
+      UNROLL for (const bool upper : {false, true}) {
+        const float part = is_upper == upper ? charge : 0;
+        __syncthreads();
+        bounds = bounds_of(offset, part != 0);
+        if (!bounds.fits<kOrder>()) continue;
+        add_through_tile(stencil, part, middle, offset, bounds, points, grid);
+        left -= part;
+      }
+    }
+    if (left != 0) add_directly(stencil, left, points, grid);
   }
-  if (left != 0) add_directly(stencil, left, points, grid);
-}
+};
 
 }  // namespace tessera

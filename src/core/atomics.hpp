@@ -20,6 +20,15 @@ HOST_DEVICE void atomic_add(Int& sum, Int value) {
 #endif
 }
 
+// Adds one, and returns what the count was.
+HOST_DEVICE inline int claim_place(int& count) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(&count, 1);
+#else
+  return std::atomic_ref(count).fetch_add(1, std::memory_order_relaxed);
+#endif
+}
+
 // For sums that whole warps add to: atomics on one address run one after another, so a warp adds up its values first.
 // They must be below 2^47 in size.
 template <std::size_t kStride, std::size_t N>

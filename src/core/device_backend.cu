@@ -9,7 +9,6 @@
 #include <unordered_set>
 
 #include "core/background_work.hpp"
-#include "core/few_streams.hpp"
 #include "core/turns.hpp"
 
 namespace tessera {
@@ -68,20 +67,14 @@ DeviceStream::DeviceStream(Priority priority) {
   check(cudaDeviceGetStreamPriorityRange(&least, &greatest), "asking for stream priorities");
   // Lower numbers go first.
   const int level = std::max(least - static_cast<int>(priority), greatest);
-  const bool is_merged = FewStreams::current() != nullptr && priority != Priority::kHighest;
-  std::shared_ptr<void>& owner = is_merged ? *FewStreams::current() : owner_;
-  if (!owner) {
-    check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
-    owner = std::shared_ptr<CUstream_st>(stream_, cudaStreamDestroy);
-  }
-  owner_ = owner;
-  stream_ = static_cast<cudaStream_t>(owner_.get());
+  check(cudaStreamCreateWithPriority(&stream_, cudaStreamNonBlocking, level), "creating a stream");
   check(cudaEventCreateWithFlags(&event_, cudaEventDisableTiming), "creating an event");
 }
 
 DeviceStream::~DeviceStream() {
   cudaEventDestroy(event_);
   for (const cudaEvent_t launch : launches_) cudaEventDestroy(launch);
+  cudaStreamDestroy(stream_);
 }
 
 void DeviceStream::exclusive_scan(int* values, int count) {

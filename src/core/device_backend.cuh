@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <type_traits>
 #include <vector>
 
+#include "core/batched_kernel.cuh"
 #include "core/device_buffer.hpp"
 #include "core/device_stopwatch.hpp"
 #include "core/early_launch.cuh"
@@ -17,11 +18,32 @@ namespace tessera {
 inline constexpr int kLoopBlockSize = 128;
 
 template <class Body>
-__global__ void __launch_bounds__(kLoopBlockSize) for_each_kernel(int count, const __grid_constant__ Body body) {
-  await_earlier_kernels();
+__device__ void take_item(int count, const Body& body) {
   const int i = static_cast<int>(blockIdx.x * kLoopBlockSize + threadIdx.x);
   if (i < count) body(i);
 }
+
+template <class Body>
+__global__ void __launch_bounds__(kLoopBlockSize) for_each_kernel(int count, const __grid_constant__ Body body) {
+  await_earlier_kernels();
+  take_item(count, body);
+}
+
+template <class Body>
+struct BatchedLoop {
+  static constexpr int kMostThreads = kLoopBlockSize;
+  static constexpr int kLeastBlocks = 0;
+
+  int count;
+  bool admits_next;
+  Body body;
+
+  __device__ void operator()() const {
+    await_earlier_kernels();
+    if (admits_next) admit_next_kernel();
+    take_item(count, body);
+  }
+};
 
 class DeviceStream {
  public:
@@ -36,6 +58,16 @@ class DeviceStream {
   void for_each(int count, const Body& body) {
     if (count == 0) return;
     launch_early(for_each_kernel<Body>, {divide_up(count, kLoopBlockSize), kLoopBlockSize}, stream_, count, body);
+  }
+
+  // For a loop of most steps, which simulations can then run in one launch. A lambda has another size on the host than
+  // on the device, so the body must be a class. `admits_next` is as in admit_next_kernel.
+  template <class Body>
+  void for_each_batched(int count, const Body& body, bool admits_next = false) {
+    static_assert(std::is_trivially_copy_constructible_v<Body>);
+    if (count == 0) return;
+    launch_early(kernel_of<BatchedLoop<Body>>(), {divide_up(count, kLoopBlockSize), kLoopBlockSize}, stream_,
+                 {count, admits_next, body});
   }
 
   template <class T>
@@ -74,7 +106,6 @@ class DeviceStream {
  private:
   void read_back(void* to, const void* from, std::size_t bytes);
 
-  std::shared_ptr<void> owner_;
   cudaStream_t stream_ = nullptr;
   cudaEvent_t event_ = nullptr;
   DeviceBuffer<std::byte> scratch_;

@@ -26,6 +26,12 @@ class HostStream {
     for (int i = 0; i < count; ++i) body(i);
   }
 
+  // On the GPU, several simulations can share its launch.
+  template <class Body>
+  void for_each_batched(int count, const Body& body, bool /*admits_next*/ = false) {
+    for_each(count, body);
+  }
+
   template <class T>
   void zero(T* data, std::size_t count) {
     std::fill_n(data, count, T{});

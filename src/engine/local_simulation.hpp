@@ -89,8 +89,11 @@ class LocalSimulation final : public Simulation {
   std::optional<Measurement> evaluate(const Evaluation& request) override {
     start_if_new();
     system().check_faults(step());
-    const ForceWork work{
-        .prunes = schedule().prepare_step(), .reports = true, .nudge = request.nudge, .only = request.only};
+    const bool puts_off = request.may_put_off_search && can_put_off_search();
+    const ForceWork work{.prunes = puts_off ? schedule().prepare_forces() : schedule().prepare_step(),
+                         .reports = true,
+                         .nudge = request.nudge,
+                         .only = request.only};
     std::vector<Vec3d> forces;
     const std::optional<Observables> observables = system().evaluate(work, current_box(), [&] {
       if (request.forces) forces = system().gather().forces(system().forces());
@@ -225,6 +228,11 @@ class LocalSimulation final : public Simulation {
   OutsideMoves<Platform>& moves() { return parts_->moves; }
 
   Box current_box() { return integrator().stretch().of(job().inputs.state.box); }
+
+  // A halo has no margin for another step. In the other cases a checkpoint would search, and so change the result.
+  bool can_put_off_search() {
+    return job().world.size() == 1 && !system().vacuum() && job().inputs.parameters.stepping == Stepping::kLeapFrog;
+  }
 
   // For a start whose velocities may belong to its positions.
   void step_velocities_back() {

@@ -1,8 +1,10 @@
 // The step schedule: one for the CPU and the GPU, and for every rank.
 #pragma once
 
+#include <bit>
 #include <limits>
 
+#include "core/device_load.hpp"
 #include "engine/integration/integrator.hpp"
 #include "engine/planning/adaptive_plan.hpp"
 #include "engine/sampling.hpp"
@@ -66,6 +68,11 @@ class Schedule {
   // Does what comes before the forces of the current step. Returns whether that step prunes the list.
   bool prepare_step() {
     search_if_due();
+    return prepare_forces();
+  }
+
+  // The same with the list of the latest search.
+  bool prepare_forces() {
     system_.set_clock(step_, time_at_step_zero_);
     return calendar().work(step_).prune || step_ == searched_step_;
   }
@@ -88,6 +95,7 @@ class Schedule {
   }
 
   void search() {
+    if (uses_graphs_ && turns::share_device()) join_convoy();
     if (const Stretch stretch = integrator_.stretch(); stretch != plan_.stretch()) {
       check_box(stretch.of(job_.plan.domains.box), job_.plan.pairs.parameters.cutoff, step_);
       if (plan_.follow(stretch)) graphs_.clear();
@@ -111,10 +119,17 @@ class Schedule {
  private:
   [[nodiscard]] const Calendar& calendar() const { return plan_.current().calendar; }
 
+  // Larger systems fill the GPU as they are, and do better out of step. Those of a convoy are about equally fast.
+  void join_convoy() {
+    const auto atoms = static_cast<unsigned>(job_.plan.domains.atom_count);
+    if (atoms < kAtomsThatFillGpu) graphs_.join_convoy(static_cast<int>(std::bit_width(atoms)), step_);
+  }
+
   void compute_forces(StepWork work) {
     system_.compute_forces({.prunes = work.prune,
                             .advances = true,
                             .reports = work.reports,
+                            .compares_states = work.compares_states,
                             .only_virial = !work.reports,
                             .slow_weight = work.slow_weight},
                            work.energies);
@@ -137,6 +152,7 @@ class Schedule {
     sequence_.front().prune = prunes;
     for (StepWork& work : sequence_) {
       if (all_report || sampling_.takes(step_ + work.offset)) work.energies = work.reports = true;
+      work.compares_states = all_report || sampling_.compares(step_ + work.offset);
     }
     if (std::ranges::count_if(sequence_, &StepWork::reports) > integrator_.room_for_reports()) take_reports();
     static_assert(TableRows::kCapacity >= StepRecords<typename Platform::Backend>::kCapacity);

@@ -24,6 +24,8 @@ struct Evaluation {
   bool forces = false;              // gather them too
   std::vector<std::string> only{};  // as in ForceWork; virtual sites then keep their forces
   Nudge nudge{};
+  // For a caller that may be about to replace the atoms. A search that is due may then wait for the step.
+  bool may_put_off_search = false;
 };
 
 // A system on its ranks and devices. It starts at the inputs' configuration. All ranks make the same calls; a failure

@@ -14,7 +14,8 @@ struct StepWork {
   bool prune = false;
   int slow_weight = 1;  // as in ForceWork
   bool energies = false;
-  bool reports = false;  // also sums what only the outputs need, and leaves a record of it all
+  bool reports = false;          // also sums what only the outputs need, and leaves a record of it all
+  bool compares_states = false;  // as in ForceWork
   bool langevin = false;
   // Coupling uses the previous step's sums, so that the update stays one kernel. Each pair is a step and the next.
   bool sum_kinetic = false;

@@ -18,6 +18,10 @@ struct SerialBackend {
     void for_each(int count, Body body) {
       for (int i = 0; i < count; ++i) body(i);
     }
+    template <class Body>
+    void for_each_batched(int count, Body body) {
+      for_each(count, body);
+    }
     template <class T>
     std::vector<T> download(const T* data, std::size_t count) {
       return {data, data + count};

@@ -9,6 +9,8 @@ from harness import Inputs, Tessera
 from long_runs import WATER
 from results import Run
 
+NO_FRAME_KEYS = dict.fromkeys(["nstxout", "nstvout", "nstfout", "nstxout_compressed"], 0)
+
 
 def with_keys(text, keys):
     """An .mdp file's text with these values."""

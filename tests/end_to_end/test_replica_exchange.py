@@ -15,7 +15,7 @@ from gromacs_tools import Shell
 from harness import cpu_only
 from long_runs import BAD_INPUT, FAILURE, HERE, assert_same_outputs, with_disk_fault
 from mdout import read_netcdf
-from sets import Set
+from sets import NO_FRAME_KEYS, Set
 from water import write_water
 
 TEMPERATURES = {"a": {"ref_t": 300}, "b": {"ref_t": 330}, "c": {"ref_t": 315}}
@@ -25,7 +25,6 @@ HAMILTONIANS = {
 }
 EVERY_FIVE = ["--replex", 5]
 HARDLY_COUPLED = {"tcoupl": "nose-hoover", "tau_t": 1e4, "nsttcouple": 1, "pcoupl": "no"}
-NO_FRAME_KEYS = dict.fromkeys(["nstxout", "nstvout", "nstfout", "nstxout_compressed"], 0)
 FROZEN = {"freezegrps": "Ice", "freezedim": "Y Y Y"}
 
 
@@ -60,6 +59,20 @@ def test_the_bits_depend_neither_on_the_ranks_nor_on_a_restart(tessera, states):
     assert sum(int(pair[2]) for pair in pairs) == np.diff(walkers, axis=0).any(axis=1).sum() > 0
     assert "Round trips" in whole["b"].text("log")
     assert "had finished" in whole.run(*EVERY_FIVE).stdout
+
+
+@cpu_only
+def test_an_extension_attempts_its_first_exchange_with_the_list_of_an_unbroken_run(tessera):
+    import h5py  # which a GPU host may lack
+
+    whole, pieces = (Set.write(tessera, place, TEMPERATURES) for place in ("whole", "pieces"))
+    whole.run("--replex", 50, "--steps", 210)
+    pieces.run("--replex", 50, "--steps", 200)
+    assert 200 % int(re.search(r"searched to \S+ nm every (\d+) steps", pieces["a"].text("log"))[1]) == 0
+    with h5py.File(pieces["a"].file("checkpoint.h5")) as file:
+        assert file["state"].attrs["step"] < 200
+    pieces.run("--replex", 50, "--steps", 210)
+    assert_same_sets(pieces, whole)
 
 
 def index_with_ice(folder):

@@ -10,7 +10,7 @@ import pytest
 from gromacs_tools import Shell, needs_gromacs
 from harness import cpu_only
 from long_runs import BAD_INPUT, ENDLESS, FAILURE, WATER, assert_same_outputs, wait_for_rows
-from sets import Set
+from sets import NO_FRAME_KEYS, Set
 from water import write_water
 
 FIVE = {name: {} for name in "abcde"}
@@ -30,6 +30,16 @@ def test_the_bits_depend_neither_on_the_place_nor_on_the_company(tessera):
         assert_same_outputs(spread[name], five[name])
     assert_same_outputs(alone["c"], five["c"])
     assert len({run.text("energy.csv") for run in five}) == 5
+
+
+def test_members_keep_their_bits_beside_those_of_other_inputs_intervals_and_lengths(tessera):
+    kinds = {"a": {}, "b": {"inputs": write_water(tessera.folder, 5)}, "c": {"nstenergy": 25}, "d": {"nsteps": 33}}
+    members = {name: NO_FRAME_KEYS | {"nstxout_compressed": 30, "nstenergy": 30} | keys for name, keys in kinds.items()}
+    together, alone = (Set.write(tessera, place, members) for place in ("together", "alone"))
+    together.run()
+    for name in members:
+        alone.of(name).run()
+        assert_same_outputs(together[name], alone[name])
 
 
 @cpu_only

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/convoy.hpp"
 #include "core/graph_watch.hpp"
 #include "core/turns.hpp"
 #include "engine/sets/exchange/walk_history.hpp"
@@ -59,6 +60,39 @@ TEST(Turns, KeepEachTasksExceptionsAndWatchesApart) {
   }};
   turns::take({last, task('a'), task('b')}, false);
   EXPECT_EQ(events, "aaabbb.");
+}
+
+// Each task takes strides of its own length, and brings its name. Returns the names of each launch.
+std::string launches_of(const std::vector<std::pair<std::int64_t, std::int64_t>>& starts_and_strides, int steps) {
+  std::string launches;
+  std::vector<turns::Task> tasks;
+  for (const auto& [start, stride] : starts_and_strides) {
+    tasks.push_back({[&launches, steps, start, stride, name = static_cast<char>('a' + tasks.size())] {
+      std::int64_t step = start;
+      ConvoySeat<char> seat(0, step);
+      turns::give_way();
+      while (step < start + steps) {
+        step += stride;
+        seat.travel(name, [&](const std::vector<char>& names) { launches.append(names.begin(), names.end()) += ' '; });
+      }
+    }});
+  }
+  turns::take(std::move(tasks), true);
+  return launches;
+}
+
+TEST(Convoy, LaunchesTogetherWhatLeadsToOneStep) {
+  EXPECT_EQ(launches_of({{0, 10}, {0, 5}, {0, 10}}, 20), "b abc b abc ");
+}
+
+TEST(Convoy, LetsOneCatchUpUnlessItIsFarBehind) {
+  EXPECT_EQ(launches_of({{10, 10}, {0, 10}}, 30), "b ab ab a ");
+  EXPECT_EQ(launches_of({{1000000, 10}, {0, 10}}, 20), "a a b b ");
+}
+
+TEST(Convoy, HasNoMoreSeatsThanABatchHolds) {
+  EXPECT_EQ(launches_of(std::vector(kConvoySeats + 2, std::pair<std::int64_t, std::int64_t>{0, 10}), 10),
+            "abcdefgh ij ");
 }
 
 // With equal states every swap is accepted, and a walker is back after twice as many attempts as there are rungs.

@@ -22,10 +22,11 @@ struct Nudge {
 // What a computation of the forces is for.
 struct ForceWork {
   bool prunes = true;
-  bool advances = false;     // it is a step of dynamics, not a trial or a repetition for output
-  bool reports = false;      // the declared quantities are wanted
-  bool only_virial = false;  // of the sums, if there are any, nothing else will be read
-  int slow_weight = 1;       // with multiple time steps, the steps that the meshes' forces stand for; 0 between them
+  bool advances = false;        // it is a step of dynamics, not a trial or a repetition for output
+  bool reports = false;         // the declared quantities are wanted
+  bool compares_states = true;  // among them, the energies of the other lambda states
+  bool only_virial = false;     // of the sums, if there are any, nothing else will be read
+  int slow_weight = 1;          // with multiple time steps, the steps that the meshes' forces stand for; 0 between them
   Nudge nudge{};
   std::vector<std::string> only{};  // the names of the providers that take part; empty for all
 };

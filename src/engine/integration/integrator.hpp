@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/device_load.hpp"
 #include "decomposition/local_terms.hpp"
 #include "engine/forces/free_energy/results.hpp"
 #include "engine/integration/constraint_errors.hpp"
@@ -186,9 +187,9 @@ class Integrator {
   }
 
   void sum_constraint_errors() {
-    stream_.for_each(fragments_.size(), ConstraintErrors<P, typename Fragments::List>{
-                                            fragments_.list(), system_.domain().atoms().particles(),
-                                            system_.domain().lattice(), sums_.sums()});
+    stream_.for_each_batched(fragments_.size(), ConstraintErrors<P, typename Fragments::List>{
+                                                    fragments_.list(), system_.domain().atoms().particles(),
+                                                    system_.domain().lattice(), sums_.sums()});
   }
 
   void move_fragments(typename B::Stream& stream, StepWork work, const ForceSums<P>& forces) {
@@ -201,9 +202,11 @@ class Integrator {
 
   template <bool kLangevin, bool kPlain>
   void leap_frog(typename B::Stream& stream, StepWork work, const ForceSums<P>& forces) {
+    const bool admits_next = may_idle_in_room(system_.domain().atoms().home_slots());
     const auto launch = [&]<class List>(int count, const List& list) {
-      stream.for_each(count, LeapFrog<P, List, kLangevin, kPlain>{list, moving_atoms(), forces, coupling_.view(),
-                                                                  sums_.sums(), work});
+      const LeapFrog<P, List, kLangevin, kPlain> body{list, moving_atoms(), forces, coupling_.view(), sums_.sums(),
+                                                      work};
+      stream.for_each_batched(count, body, admits_next);
     };
     // Water alone needs half the registers. That is worth a launch once the GPU cannot hold all threads at a time.
     constexpr int kManyWaters = 60000;

@@ -33,7 +33,8 @@ class Driver {
   RunSummary run() {
     start();
     // Not before, since the averages already have the steps that a resumed run repeats.
-    Sampling sampling{parameters_.output.averaged(), [this](const auto& samples) { average(samples); }};
+    Sampling sampling{parameters_.output.averaged(), parameters_.free_energy ? parameters_.free_energy->interval : 0,
+                      [this](const auto& samples) { average(samples); }};
     if (outputs_ != nullptr) sampling.receive_rows = [this](RecordedRows rows) { outputs_->record(std::move(rows)); };
     simulation_.set_sampling(std::move(sampling));
     try {
@@ -43,7 +44,7 @@ class Driver {
       throw;
     } catch (const BoxTooSmall& error) {
       writes_whole_steps_ = false;  // they take forces, which this box cannot give
-      if (partners_ == nullptr) save_checkpoint(Ending::kNone);
+      if (partners_ == nullptr) save_checkpoint();
       State state = simulation_.state(true);
       const std::string saved = outputs_ != nullptr ? outputs_->write_last_good(step(), std::move(state)) : "";
       run_.supervisor.wait_until_written();
@@ -89,7 +90,7 @@ class Driver {
       measure();
     }
     // It tells how long PLUMED's files were, in case the run adds to those of another.
-    if (has_plumed() && partners_ == nullptr && steps_done() == 1 && !latest_.snapshot) save_checkpoint(Ending::kNone);
+    if (has_plumed() && partners_ == nullptr && steps_done() == 1 && !latest_.snapshot) save_checkpoint();
     Progress progress(steps_done(), parameters_.steps, parameters_.time_step);
     while (step() < calendar_.last_step()) {
       const std::int64_t meeting = partners_ != nullptr ? partners_->next_meeting(step()) : calendar_.last_step();
@@ -100,7 +101,7 @@ class Driver {
       if (has_plumed() && partners_ == nullptr && (orders.stop || orders.checkpoint) && !reach_search()) break;
       if (orders.stop) return stop(*orders.stop, progress);
       if (orders.checkpoint) {
-        save_checkpoint(Ending::kNone);
+        save_checkpoint();
       } else if (orders.snapshot) {
         take_snapshot(step());
       }
@@ -177,7 +178,7 @@ class Driver {
       State state = simulation_.state(true);
       if (outputs_ != nullptr) outputs_->write_configuration(step(), std::move(state));
     }
-    save_checkpoint(Ending::kNone);
+    save_checkpoint();
     RunSummary summary = summary_of(progress, false);
     if (outputs_ != nullptr) outputs_->announce_stop(step(), name_of(reason));
     return summary;
@@ -192,12 +193,16 @@ class Driver {
       outputs_->log().announce(progress.line(steps_done()));
       outputs_->begin_last_step(simulation_.states_of_forces());
     }
+    // An extension begins with this step's exchange, and must attempt it with the pair list that a longer run has here.
+    const bool saves_before = partners_ != nullptr && !has_plumed();
+    if (saves_before) take_snapshot(step());
     run_.watchdog.progress("taking the last step", step());
     measure();
     if (partners_ != nullptr) partners_->await_checkpoints(run_, true);
     if (outputs_ != nullptr && writes_cpt(run_.inputs)) outputs_->write_cpt(calendar_.last_step(), last);
     if (outputs_ != nullptr) outputs_->write_configuration(calendar_.last_step(), std::move(last));
-    save_checkpoint(Ending::kLastStep);
+    if (!saves_before) take_snapshot(calendar_.last_step());
+    write_checkpoint(Ending::kLastStep);
     return summary;
   }
 
@@ -231,13 +236,17 @@ class Driver {
     run_.supervisor.took_snapshot(seconds_running() - began);
   }
 
-  void save_checkpoint(Ending ending) {
+  void save_checkpoint() {
     simulation_.flush_samples();
-    if (ending == Ending::kNone && writes_cpt(run_.inputs) && step() <= calendar_.last_step()) {
+    if (writes_cpt(run_.inputs) && step() <= calendar_.last_step()) {
       State state = state_to_write();
       if (outputs_ != nullptr) outputs_->write_cpt(step(), std::move(state));
     }
     take_snapshot(std::min(step(), calendar_.last_step()));
+    write_checkpoint(Ending::kNone);
+  }
+
+  void write_checkpoint(Ending ending) {
     if (outputs_ != nullptr) outputs_->write_checkpoint(latest_.step, ending, latest_.snapshot);
   }
 

@@ -10,7 +10,6 @@
 #include <iostream>
 
 #include "comm/gpu_assignment.hpp"
-#include "core/few_streams.hpp"
 #include "core/turns.hpp"
 #include "engine/sets/exchange/set_exchange.hpp"
 #include "engine/sets/member_requests.hpp"
@@ -36,16 +35,6 @@ bool claim_devices(const World& world, const std::vector<MemberRequest>& request
 }
 
 bool has_work(const Member& member) { return !member.run->prepared().is_complete; }
-
-void set_up(Members& members) {
-  constexpr int kMany = 4;
-  const bool are_many = std::ranges::count_if(members.own(), has_work) >= kMany;
-  members.all_pass([&](Member& member) {
-    if (!has_work(member)) return;
-    const auto few_streams = are_many ? std::make_unique<FewStreams>() : nullptr;
-    member.run->set_up();
-  });
-}
 
 void take_steps(Member& member, SetExchange* exchange) {
   const bool has_succeeded = member.attempt([&] {
@@ -120,7 +109,9 @@ void run_set(const World& world, Watchdog& watchdog, const SetRequest& set, cons
   plumeds = link_plumed(members);
   for (Member& member : members.own()) member.fails_job = plumeds.has_value();
   if (set.exchange || plumeds) exchange.emplace(members, set.exchange, on_gpu, find_run);
-  set_up(members);
+  members.all_pass([](Member& member) {
+    if (has_work(member)) member.run->set_up();
+  });
   // A rank may have to wait for the slowest of any other.
   watchdog.allow_for(std::ranges::max(world.from_each(watchdog.patience_seconds())) - watchdog.patience_seconds());
 

@@ -7,6 +7,38 @@
 
 namespace tessera {
 
+template <class P, class Atoms>
+struct SumCentres {
+  PullCentres<P> centres;
+  const PullMember* members;
+  Atoms atoms;
+  bool checks_width;
+
+  HOST_DEVICE void operator()(int i) const {
+    if (atoms.has(i)) centres.add(members[i], atoms.place(i), checks_width);
+  }
+};
+
+// Its items are the coordinates, and then the centres.
+template <class P, class Clock>
+struct ReadCoordinates {
+  static constexpr int kWarp = 32;
+
+  PullCoordinates<P> view;
+  Clock clock;
+  Vec3d* next_references;
+
+  // In a warp of their own, which does not wait for the coordinates' branches.
+  [[nodiscard]] HOST_DEVICE int first_centre() const { return divide_up(coordinates(), +kWarp) * kWarp; }
+  [[nodiscard]] HOST_DEVICE int coordinates() const { return static_cast<int>(view.coordinates.size()); }
+
+  HOST_DEVICE void operator()(int i) const {
+    if (i < coordinates()) view.read(i, {clock.step(), clock.time()});
+    if (const int centre = i - first_centre(); centre >= 0)
+      next_references[centre] = view.centres.next_reference(centre, false);
+  }
+};
+
 // The memory and the kernels that read all pull coordinates. The engine runs them at each step, and the readers once,
 // for the start. They take a `Site`, which has
 //   atoms     with has(member) and place(member): the members that are on this rank;
@@ -79,15 +111,8 @@ class PullCalculation {
       site.add_up(words_of(cylinders_));
     }
 
-    const int coordinates = static_cast<int>(coordinates_.size());
-    // In a warp of their own, which does not wait for the coordinates' branches.
-    constexpr int kWarp = 32;
-    const int first_centre = divide_up(coordinates, kWarp) * kWarp;
-    Vec3d* next = next_references_.data();
-    stream.for_each(first_centre + centre_count(), [=] HOST_DEVICE(int i) {
-      if (i < coordinates) view.read(i, {clock.step(), clock.time()});
-      if (i >= first_centre) next[i - first_centre] = view.centres.next_reference(i - first_centre, false);
-    });
+    const ReadCoordinates<P, decltype(site.clock)> reading{view, clock, next_references_.data()};
+    stream.for_each_batched(reading.first_centre() + centre_count(), reading);
     if (nodes_.size() > 0)
       stream.for_each(1, [=] HOST_DEVICE(int /*item*/) { view.read_formulas({clock.step(), clock.time()}); });
   }
@@ -135,19 +160,14 @@ class PullCalculation {
     return describe(static_cast<PullTrouble>(*found), static_cast<int>(found - troubles.begin()), pull_);
   }
 
-  // A stage of the others. nvcc allows a kernel's lambda only in a public function.
+ private:
   template <class Site>
   void sum_centres(Stream& stream, const Site& site, bool checks_width) {
-    const PullCentres<P> centres = view_.centres;
-    const PullMember* members = members_.data();
-    const auto atoms = site.atoms;
-    stream.for_each(members_of_centres_, [=] HOST_DEVICE(int i) {
-      if (atoms.has(i)) centres.add(members[i], atoms.place(i), checks_width);
-    });
+    stream.for_each_batched(members_of_centres_, SumCentres<P, decltype(site.atoms)>{view_.centres, members_.data(),
+                                                                                     site.atoms, checks_width});
     site.add_up(words_of(sums_));
   }
 
- private:
   template <class Sums>
   static std::span<std::int64_t> words_of(Sums& sums) {
     return {reinterpret_cast<std::int64_t*>(sums.data()), sums.size() * sizeof(*sums.data()) / sizeof(std::int64_t)};

@@ -1,5 +1,6 @@
 // The bonded terms whose atoms the halo is sure to hold.
 #include "engine/forces/provider.hpp"
+#include "core/device_load.hpp"
 #include "core/this_backend.hpp"
 #include "decomposition/local_terms.hpp"
 #include "engine/forces/bonded/bonded_forces.hpp"
@@ -20,7 +21,8 @@ class BondedProvider final : public ForceProvider<ThisBackend> {
         cmaps_(*job_.plan.system_by_reach, job_.plan.pairs.parameters),
         common_(cmaps_.context()),
         rare_(cmaps_.context()) {
-    if (job_.world.size() == 1) own_stream_.emplace(Stream::Priority::kLow);
+    const bool fills_gpu = job_.plan.domains.atom_count >= kAtomsThatFillGpu;
+    if (job_.world.size() == 1) own_stream_.emplace(fills_gpu ? Stream::Priority::kLow : Stream::Priority::kHigh);
   }
 
   void rebuild(Stream& stream, const Plan& /*plan*/, Moment /*now*/) override {
@@ -63,7 +65,7 @@ class BondedProvider final : public ForceProvider<ThisBackend> {
   CmapTables<ThisBackend> cmaps_;
   LocalTerms<ThisBackend, CommonTerms<Real>> common_;
   LocalTerms<ThisBackend, RareTerms<Real>> rare_;
-  // With no halo to wait for them, the terms fill the GPU while the pair kernel runs out.
+  // With no halo to wait for them, a large system's terms fill the GPU while the pair kernel runs out.
   std::optional<Stream> own_stream_;
 };
 

@@ -52,9 +52,10 @@ class ChangingCharges {
         {size(), charges_.data(), slots, atoms.particles, atoms.patch, potential, Lambda::kCoul, reported});
   }
 
-  // The three loops of small_ewald.hpp. The last must follow the first.
-  [[nodiscard]] SumWaves<P> wave_sums(const ListedAtoms<P>& atoms, const LambdaStep<P>& step) {
-    return {if_needed(step, static_cast<int>(sums_.size())), changes(atoms), factors()};
+  // The three loops of small_ewald.hpp. The last must follow the first. The first runs in end states too,
+  // so that a set's states have the same kernels and can be launched as one.
+  [[nodiscard]] SumWaves<P> wave_sums(const ListedAtoms<P>& atoms) {
+    return {static_cast<int>(sums_.size()), changes(atoms), factors()};
   }
 
   [[nodiscard]] ChangePairForces<P> pair_forces(const ListedAtoms<P>& atoms, const LambdaStep<P>& step) const {

@@ -64,26 +64,25 @@ struct ExcludedDispersionForces {
   }
 };
 
-// The loop body for one pair of neighbours.
+// The loop body for a share of the neighbours.
 template <class P>
 struct NeighbourDispersionForces {
   using Real = typename P::Real;
 
   int count;
-  const NeighbourPair<Real>* pairs;
+  NearPairs<Real> near;
   const AtomEnds* ends;  // by prototype
   Clusters<P> clusters;
   DispersionPairs<P> dispersion;
 
   HOST_DEVICE void operator()(int i) const {
-    const int slot = pairs[i].slot;
-    const SlotImage other = pairs[i].other;
-    if (other.bits == SlotImage::of(slot, {}).bits) return;
-    const Vec3<Real> apart = clusters.lattice->vector(clusters.position(other) - clusters.particles[slot].position);
-    const Vec3<Real> force =
-        dispersion.add(ends[clusters.prototypes[slot]], ends[clusters.prototypes[other.slot()]], false, apart, i);
-    dispersion.step.forces.add(other.slot(), force);
-    dispersion.step.add_shared_force(slot, -force);
+    near.share(i, [&](const NeighbourPair<Real> pair) {
+      const Vec3<Real> force =
+          dispersion.add(ends[clusters.prototypes[pair.slot]], ends[clusters.prototypes[pair.other.slot()]], false,
+                         pair.apart(clusters.particles, *clusters.lattice), i);
+      dispersion.step.forces.add(pair.other.slot(), force);
+      dispersion.step.add_shared_force(pair.slot, -force);
+    });
   }
 };
 

@@ -33,7 +33,7 @@ auto join_loops(const First& first, const Rest&... rest) {
 template <class Stream, class... Bodies>
 void run_loops(Stream& stream, const Bodies&... bodies) {
   const auto all = join_loops(bodies...);
-  stream.for_each(all.count, all);
+  stream.for_each_batched(all.count, all);
 }
 
 }  // namespace tessera

@@ -22,7 +22,8 @@ class LambdaSteps {
     LambdaPath path = parameters_.path();
     path.states = states_.data();
     const LambdaSums reported{request.reported ? request.reported.from(first_reported_) : ScalarSums{},
-                              parameters_.has_derivative, states_.data(), compared_states_};
+                              parameters_.has_derivative, states_.data(),
+                              request.work.compares_states ? compared_states_ : 0};
     return {path, request.now, lattice, request.forces, request.sums, reported};
   }
 

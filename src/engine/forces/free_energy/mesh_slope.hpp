@@ -55,8 +55,9 @@ struct MeshSlopeLoop {
 
 template <class P, class Stream>
 void sum_mesh_slope(Stream& stream, int order, const MeshSlope<P>& slope) {
-  with_spline_order(order,
-                    [&](auto known) { stream.for_each(slope.count, MeshSlopeLoop<P, decltype(known)::value>{slope}); });
+  with_spline_order(order, [&](auto known) {
+    stream.for_each_batched(slope.count, MeshSlopeLoop<P, decltype(known)::value>{slope});
+  });
 }
 
 }  // namespace tessera

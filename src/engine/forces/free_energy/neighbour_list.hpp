@@ -3,6 +3,7 @@
 
 #include "core/compaction.hpp"
 #include "core/graph_watch.hpp"
+#include "engine/forces/free_energy/joined_loops.hpp"
 #include "engine/forces/free_energy/neighbour_pairs.hpp"
 #include "engine/planning/plan.hpp"
 #include "model/end_states.hpp"
@@ -92,7 +93,8 @@ class NeighbourList {
   void rebuild(Stream& stream, const Clusters<P>& clusters, const PrototypeLookup& prototypes, const Plan& plan) {
     if (prototypes.perturbed == nullptr) return;
     const int slots = find_perturbed_slots(stream, clusters, prototypes, plan.domains.grid.size() == 1);
-    const double radius = radius_for(plan);
+    const double radius = radius_for(plan, plan.radii.outer);
+    set_captured(near_radius_, radius_for(plan, plan.radii.inner));
     const NeighbourSearch<P> search{clusters,
                                     prototypes,
                                     slots_.data(),
@@ -105,14 +107,23 @@ class NeighbourList {
                      [=] HOST_DEVICE(int /*segment*/, int item) { return search.find(item, nullptr); });
     const int count = slots > 0 ? compaction_.segment_starts(stream).at(1) : 0;
     pairs_.resize(capacity_.hold(count));
+    near_pairs_.resize(capacity_.size());
+    near_counts_.resize(chunks());
     NeighbourPair<Real>* pairs = pairs_.data();
     stream.zero(pairs + count, capacity_.size() - count);
     compaction_.fill(stream,
                      [=] HOST_DEVICE(int /*segment*/, int item, int first) { search.find(item, pairs + first); });
   }
 
-  [[nodiscard]] int size() const { return capacity_.size(); }
-  [[nodiscard]] const NeighbourPair<Real>* data() const { return pairs_.data(); }
+  // Whenever the main list is pruned.
+  void prune(Stream& stream, const Clusters<P>& clusters) {
+    run_loops(stream, ClearChunks{chunks(), near_counts_.data()});
+    run_loops(stream, PruneNeighbours<P>{capacity_.size(), pairs_.data(), clusters.particles, clusters.lattice,
+                                         static_cast<Real>(square(near_radius_)), near()});
+  }
+
+  [[nodiscard]] int items() const { return chunks() * NearPairs<Real>::kItemsPerChunk; }
+  [[nodiscard]] NearPairs<Real> near() { return {near_pairs_.data(), near_counts_.data()}; }
   [[nodiscard]] const AtomEnds* ends() const { return ends_.data(); }  // by prototype
 
   // A stage of rebuild. nvcc allows a kernel's lambda only in a public function.
@@ -133,6 +144,8 @@ class NeighbourList {
   template <class T>
   using Buffer = typename B::template Buffer<T>;
 
+  [[nodiscard]] int chunks() const { return divide_up(capacity_.size(), +NearPairs<Real>::kChunk); }
+
   static std::vector<AtomEnds> ends_by_prototype(const System& system) {
     std::vector<AtomEnds> all;
     for (const MoleculeType& type : system.molecule_types) {
@@ -142,11 +155,10 @@ class NeighbourList {
   }
 
   // The main list takes whole clusters, and its buffer counts on that. This much more misses as few pairs.
-  static double radius_for(const Plan& plan) {
+  static double radius_for(const Plan& plan, double of_main_list) {
     constexpr double kMoreBuffer = 0.2;
-    const double outer = plan.radii.outer;
-    return std::min(outer + kMoreBuffer * (outer - plan.pairs.parameters.cutoff),
-                    std::max(outer, kMaxRadiusPerHeight * plan.domains.box.least_height()));
+    return std::min(of_main_list + kMoreBuffer * (of_main_list - plan.pairs.parameters.cutoff),
+                    std::max(plan.radii.outer, kMaxRadiusPerHeight * plan.domains.box.least_height()));
   }
 
   Buffer<AtomEnds> ends_;
@@ -155,7 +167,9 @@ class NeighbourList {
   Compaction<B> slot_compaction_, compaction_;
   Buffer<int> slots_;
   Capacity capacity_;
-  Buffer<NeighbourPair<Real>> pairs_;
+  Buffer<NeighbourPair<Real>> pairs_, near_pairs_;
+  Buffer<int> near_counts_;
+  double near_radius_ = 0;
 };
 
 }  // namespace tessera

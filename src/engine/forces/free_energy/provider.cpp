@@ -52,7 +52,8 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
   void enqueue(Stage stage, const Request& request) override {
     const LambdaStep<P> step = steps_.of(request, domain_.lattice());
     if (stage == Stage::kEarly) prepare_mesh(step);
-    if (stage == Stage::kHome) sum_waves(streams_.nonlocal, step);
+    if (stage == Stage::kHome) sum_waves(streams_.nonlocal);
+    if (stage == Stage::kHalo && request.work.prunes) prune(streams_.nonlocal);
     if (stage == Stage::kHalo) add_forces(streams_.nonlocal, step);
     if (stage == Stage::kHalo && job_.plan.dispersion_mesh) add_dispersion(streams_.nonlocal, step);
   }
@@ -100,9 +101,13 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
     if (parameters_.rate != 0) charges_.set_charges(streams_.mesh, listed_atoms_.slots(), particles(), step);
   }
 
-  void sum_waves(Stream& stream, const LambdaStep<P>& step) {
+  void sum_waves(Stream& stream) {
     if (job_.world.size() > 1 && listed_atoms_.size() > 0) listed_atoms_.share_positions(stream);
-    timer_.time(Phase::kBonded, stream, [&] { run_loops(stream, charges_.wave_sums(listed_atoms(), step)); });
+    timer_.time(Phase::kBonded, stream, [&] { run_loops(stream, charges_.wave_sums(listed_atoms())); });
+  }
+
+  void prune(Stream& stream) {
+    timer_.time(Phase::kSearch, stream, [&] { neighbours_.prune(stream, domain_.atoms().clusters()); });
   }
 
   void add_forces(Stream& stream, const LambdaStep<P>& step) {
@@ -115,7 +120,7 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
                 charges_.pair_forces(atoms, step), charges_.wave_forces(atoms, step, job_.world.is_root()),
                 TetherChangeForces<P>{size(tethers_), tethers_.data(), tethered_.slots(), particles(), step},
                 UniformChangeSums<P>{once.sums || once.reported ? size(uniform_) : 0, uniform_.data(), once},
-                NeighbourForces<P>{neighbours_.size(), neighbours_.data(), particles(), nonbonded_, step});
+                NeighbourForces<P>{neighbours_.items(), neighbours_.near(), particles(), nonbonded_, step});
     });
   }
 
@@ -129,7 +134,7 @@ class FreeEnergyProvider final : public ForceProvider<ThisBackend> {
       run_loops(stream,
                 ExcludedDispersionForces<P>{static_cast<int>(pairs_.size()), pairs_.data(), listed_ends_.data(),
                                             listed_atoms(), within(step.counted_if(job_.world.is_root()))},
-                NeighbourDispersionForces<P>{neighbours_.size(), neighbours_.data(), neighbours_.ends(),
+                NeighbourDispersionForces<P>{neighbours_.items(), neighbours_.near(), neighbours_.ends(),
                                              domain_.atoms().clusters(), within(step)});
     });
   }

@@ -7,6 +7,28 @@
 namespace tessera {
 namespace {
 
+struct TetherForces {
+  using P = ThisBackend::Precision;
+
+  const Tether<P>* tethers;
+  const int* slots;
+  const Particle<P>* particles;
+  const Lattice<P>* lattice;
+  ForceSums<P> forces;
+  ScalarSums sums;
+
+  HOST_DEVICE void operator()(int i) const {
+    if (slots[i] == SlotIndex::kAbsent) return;
+    P::Real energy = 0;
+    Virial<P::Real> virial;
+    const auto displacement = lattice->shortest_vector(tethers[i].reference(*lattice), particles[slots[i]].position);
+    forces.add(slots[i], tethers[i].force(displacement, energy, virial));
+    if (!sums) return;
+    sums.add(quantity::energy(tethers[i].counts_as()), energy, i);
+    add_virial(sums, virial, i);
+  }
+};
+
 class PositionRestraintProvider final : public ForceProvider<ThisBackend> {
  public:
   PositionRestraintProvider(const ForceContext<ThisBackend>& context, const std::vector<int>& atoms)
@@ -23,25 +45,10 @@ class PositionRestraintProvider final : public ForceProvider<ThisBackend> {
 
   void enqueue(Stage stage, const Request& request) override {
     if (stage != Stage::kHalo || domain_.atoms().slots() == 0) return;
-    timer_.time(Phase::kBonded, streams_.nonlocal, [&] { compute(request.forces, request.sums); });
-  }
-
-  // nvcc allows a kernel's lambda only in a public function.
-  void compute(const ForceSums<P> forces, const ScalarSums sums) const {
     const Clusters<P> clusters = domain_.atoms().clusters();
-    const int* slots = chosen_.slots();
-    const Tether<P>* tethers = tethers_.data();
-    streams_.nonlocal.for_each(chosen_.size(), [=] HOST_DEVICE(int i) {
-      if (slots[i] == SlotIndex::kAbsent) return;
-      Real energy = 0;
-      Virial<Real> virial;
-      const auto displacement = clusters.lattice->shortest_vector(tethers[i].reference(*clusters.lattice),
-                                                                  clusters.particles[slots[i]].position);
-      forces.add(slots[i], tethers[i].force(displacement, energy, virial));
-      if (!sums) return;
-      sums.add(quantity::energy(tethers[i].counts_as()), energy, i);
-      add_virial(sums, virial, i);
-    });
+    const TetherForces body{tethers_.data(),  chosen_.slots(), clusters.particles,
+                            clusters.lattice, request.forces,  request.sums};
+    timer_.time(Phase::kBonded, streams_.nonlocal, [&] { streams_.nonlocal.for_each_batched(chosen_.size(), body); });
   }
 
  private:

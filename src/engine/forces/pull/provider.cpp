@@ -51,17 +51,13 @@ class PullProvider final : public ForceProvider<ThisBackend> {
   void restore(const Snapshot& /*snapshot*/) override { is_located_ = false; }
 
   void enqueue(Stage stage, const Request& request) override {
-    // On one rank its three short kernels go beside the bonded terms. On several, the sum belongs with the halo's
-    // transfers.
-    const bool is_alone = job_.world.size() == 1;
-    if (is_alone && stage == Stage::kLate) streams_.nonlocal.wait_for(own_stream_);
-    if (stage != (is_alone ? Stage::kEarly : Stage::kHome)) return;
-    Stream& stream = is_alone ? own_stream_ : streams_.nonlocal;
-    if (is_alone) stream.wait_for(streams_.local);
+    if (stage != Stage::kHome) return;
+    // On several ranks the sum belongs with the halo's transfers. On one, another stream would delay the update.
+    Stream& stream = streams_.nonlocal;
     timer_.time(Phase::kExternal, stream, [&] {
       calculation_.read(stream, site(stream, request.now));
       const UseReadings<ThisBackend> use = use_of_readings(request);
-      stream.for_each(use.items(), use);
+      stream.for_each_batched(use.items(), use);
     });
   }
 
@@ -111,7 +107,6 @@ class PullProvider final : public ForceProvider<ThisBackend> {
             steering_};
   }
 
-  Stream own_stream_{Stream::Priority::kHigh};
   Recorder<ThisBackend>& recorder_;
   int first_table_;
   int tables_;

@@ -89,7 +89,7 @@ Contribution Replica::measure(const RunContext& run, Simulation& simulation) con
   Contribution own{.potential = kNotFinite};
   if (run.inputs.parameters.amber_output && ladder_.kind == RemKind::kTemperature)
     own.kinetic_temperature = kinetic_temperature(run, simulation);
-  const std::optional<Measurement> measured = simulation.evaluate({});
+  const std::optional<Measurement> measured = simulation.evaluate({.may_put_off_search = true});
   if (!measured) return own;
   own.volume = measured->observables.volume;
   own.foreign_potential = own.potential = measured->observables.potential();
