@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from gromacs_tools import Shell, needs_gromacs
-from harness import cpu_only
+from harness import cpu_only, gpu_only
 from long_runs import BAD_INPUT, ENDLESS, FAILURE, WATER, assert_same_outputs, wait_for_rows
 from sets import NO_FRAME_KEYS, Set
+from test_plugins import UMBRELLA, plugin  # noqa: F401
 from water import write_water
 
 FIVE = {name: {} for name in "abcde"}
@@ -40,6 +41,21 @@ def test_members_keep_their_bits_beside_those_of_other_inputs_intervals_and_leng
     for name in members:
         alone.of(name).run()
         assert_same_outputs(together[name], alone[name])
+
+
+@gpu_only
+@pytest.mark.parametrize(
+    ("stretch", "has_plugin"),
+    [((1, 3.6, 1.4), False), ((1.4, 1, 8), False), ((1, 1, 1), True)],
+    ids=["own-fft", "cufft", "plugin"],
+)
+def test_members_keep_their_bits_with_kernels_that_have_no_batches(tessera, plugin, stretch, has_plugin):  # noqa: F811
+    keys = {"inputs": write_water(tessera.folder, 8, stretch=stretch), "nsteps": 60, "nstxout_compressed": 30}
+    together, alone = (Set.write(tessera, place, dict.fromkeys("abc", keys)) for place in ("together", "alone"))
+    options = plugin(*UMBRELLA) if has_plugin else []
+    together.run(*options)
+    alone.of("b").run(*options)
+    assert_same_outputs(together["b"], alone["b"])
 
 
 @cpu_only

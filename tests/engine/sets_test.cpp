@@ -66,8 +66,9 @@ TEST(Turns, KeepEachTasksExceptionsAndWatchesApart) {
 std::string launches_of(const std::vector<std::pair<std::int64_t, std::int64_t>>& starts_and_strides, int steps) {
   std::string launches;
   std::vector<turns::Task> tasks;
-  for (const auto& [start, stride] : starts_and_strides) {
-    tasks.push_back({[&launches, steps, start, stride, name = static_cast<char>('a' + tasks.size())] {
+  for (const auto& own : starts_and_strides) {
+    tasks.push_back({[&launches, steps, own, name = static_cast<char>('a' + tasks.size())] {
+      const auto [start, stride] = own;
       std::int64_t step = start;
       ConvoySeat<char> seat(0, step);
       turns::give_way();
