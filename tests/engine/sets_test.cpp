@@ -66,6 +66,7 @@ TEST(Turns, KeepEachTasksExceptionsAndWatchesApart) {
 std::string launches_of(const std::vector<std::pair<std::int64_t, std::int64_t>>& starts_and_strides, int steps) {
   std::string launches;
   std::vector<turns::Task> tasks;
+  tasks.reserve(starts_and_strides.size());
   for (const auto& own : starts_and_strides) {
     tasks.push_back({[&launches, steps, own, name = static_cast<char>('a' + tasks.size())] {
       const auto [start, stride] = own;
