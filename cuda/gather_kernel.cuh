@@ -11,14 +11,13 @@ struct GatherForces {
   static constexpr int kMostThreads = kGatherAtoms;
   static constexpr int kLeastBlocks = 0;
 
-  const Particle<SinglePrecision>* particles;
-  int count;
-  MeshPatch patch;
+  MeshAtoms<SinglePrecision> atoms;
   const float* potential;
   const Lattice<SinglePrecision>* lattice;
   ForceSums<SinglePrecision> forces;
 
   __device__ void operator()() const {
+    const auto& [particles, count, patch] = atoms;
     await_earlier_kernels();
     const int slot = static_cast<int>(blockIdx.x * kGatherAtoms + threadIdx.x);
     if (slot >= count) return;

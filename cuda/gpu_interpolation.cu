@@ -17,8 +17,7 @@ void GpuInterpolation::spread(DeviceStream& stream, const MeshSetup& setup, cons
     constexpr int kOrder = decltype(order)::value;
     const auto launch = [&](auto kernel) {
       launch_early(kernel, {divide_up(atoms.count, kSpreadAtoms), dim3(kSpreadAtoms, kSpreadRows)}, stream.handle(),
-                   {atoms.particles, atoms.count, atoms.patch, static_cast<float>(setup.charge_scale<P>()), charges,
-                    faults, admits_solver});
+                   {atoms, static_cast<float>(setup.charge_scale<P>()), charges, faults, admits_solver});
     };
     atoms.patch.extent.z < atoms.patch.points.z ? launch(single_kernel<SpreadCharges<kOrder, true>>)
                                                 : launch(kernel_of<SpreadCharges<kOrder, false>>());
@@ -31,7 +30,7 @@ void GpuInterpolation::gather(DeviceStream& stream, const MeshSetup& setup, cons
   with_spline_order(setup.order, [&](auto order) {
     launch_early(kernel_of<GatherForces<decltype(order)::value>>(),
                  {divide_up(atoms.count, kGatherAtoms), kGatherAtoms}, stream.handle(),
-                 {atoms.particles, atoms.count, atoms.patch, potential, lattice, forces});
+                 {atoms, potential, lattice, forces});
   });
 }
 

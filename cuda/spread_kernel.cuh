@@ -127,15 +127,14 @@ struct SpreadCharges {
   static constexpr int kMostThreads = kSpreadThreads;
   static constexpr int kLeastBlocks = 0;
 
-  const Particle<SinglePrecision>* particles;
-  int count;
-  MeshPatch patch;
+  MeshAtoms<SinglePrecision> atoms;
   float charge_scale;
   int* grid;
   Faults faults;
   bool admits_solver;
 
   __device__ void operator()() const {
+    const auto& [particles, count, patch] = atoms;
     await_earlier_kernels();
     if (admits_solver) admit_next_kernel();
     const int first = static_cast<int>(blockIdx.x) * kSpreadAtoms;
