@@ -13,7 +13,7 @@ using OwnedGraph = std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)>;
 // The kernels of a graph and the order among them, from which several simulations' graphs can be merged.
 class GraphOutline {
  public:
-  // Null if the graph has anything but kernels of this program, such as those of cuFFT, or if CUDA is too old.
+  // Null if CUDA cannot give a kernel's launch for every node, or is too old.
   static std::shared_ptr<const GraphOutline> of(cudaGraph_t graph);
 
   // Whether the two differ only in arguments, and in the number of blocks along x.

@@ -102,7 +102,7 @@ std::vector<std::string> load_summary(const Profile& profile, bool has_pme_rank)
 }
 
 void write_trace(const std::filesystem::path& path, const Profile& profile, bool has_pme_rank) {
-  constexpr std::array kStreamNames{"local", "non-local", "PME", "coarse mesh, pulling, bonded"};
+  constexpr std::array kStreamNames{"local", "non-local", "PME", "coarse mesh, bonded"};
   nlohmann::json events = nlohmann::json::array();
   for (std::size_t rank = 0; rank < profile.ranks.size(); ++rank) {
     const auto label = [&](const char* what, std::size_t stream, const std::string& name) {
