@@ -40,15 +40,13 @@ class World {
   // Every rank's values, on every rank.
   template <class T>
   [[nodiscard]] std::vector<std::vector<T>> all_gather(const std::vector<T>& own) const {
-    const std::vector<int> counts = from_each(static_cast<int>(own.size()));
-    const std::vector<T> joined = join(own, counts, true);
-    std::vector<std::vector<T>> values;
-    auto next = joined.begin();
-    for (const int count : counts) {
-      values.emplace_back(next, next + count);
-      next += count;
-    }
-    return values;
+    return split_join(own, from_each(static_cast<int>(own.size())));
+  }
+
+  // The same in one message, where all have equally many.
+  template <class T>
+  [[nodiscard]] std::vector<std::vector<T>> all_gather_alike(const std::vector<T>& own) const {
+    return split_join(own, std::vector(size_, static_cast<int>(own.size())));
   }
 
   // All ranks' values one after another on the root, and nothing elsewhere.
@@ -102,6 +100,19 @@ class World {
     ranks_->join(
         {std::as_bytes(std::span(own)), std::as_writable_bytes(std::span(joined)), sizeof(T), counts, everywhere});
     return joined;
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<std::vector<T>> split_join(const std::vector<T>& own,
+                                                       const std::vector<int>& counts) const {
+    const std::vector<T> joined = join(own, counts, true);
+    std::vector<std::vector<T>> values;
+    auto next = joined.begin();
+    for (const int count : counts) {
+      values.emplace_back(next, next + count);
+      next += count;
+    }
+    return values;
   }
 
   std::shared_ptr<Communicator> ranks_;

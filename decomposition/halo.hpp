@@ -38,7 +38,8 @@ class Halo {
     choose_exports(stream, home);
     home_count_ = home.home_count;
 
-    const std::vector<std::vector<int>> all_starts = world_.all_gather(export_starts_);
+    export_starts_.resize(product(depth_ + Vec3i{1, 1, 1}));  // for a PME rank, which has no directions
+    const std::vector<std::vector<int>> all_starts = world_.all_gather_alike(export_starts_);
     std::vector<Parcel> exports;
     std::vector<Parcel> imports;
     for (std::size_t d = 0; d < directions_.size(); ++d) {

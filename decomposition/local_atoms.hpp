@@ -4,6 +4,7 @@
 #include <bit>
 #include <stdexcept>
 
+#include "core/atomics.hpp"
 #include "core/graph_watch.hpp"
 #include "decomposition/atom_record.hpp"
 #include "decomposition/slot_index.hpp"
@@ -24,17 +25,14 @@ struct SortKeys {
     const auto along = [&](int axis) { return grid.in_zone(record.zone, axis, grid.cell(axis, offset[axis])); };
     const int column = grid.column(record.zone, along(0), along(1));
     const std::uint64_t level = grid.cell(2, offset.z, 1 << kLevelBits);
-    return first_of_cell(column, 0) + (((level << atom_bits) | record.atom) << 1U) + (inert ? 1 : 0);
+    const std::uint64_t first_of_column = static_cast<std::uint64_t>(column) * grid.cells.z << cell_shift();
+    return first_of_column + (((level << atom_bits) | record.atom) << 1U) + (inert ? 1 : 0);
   }
 
-  [[nodiscard]] HOST_DEVICE std::uint64_t first_of_cell(int column, int z) const {
-    return (static_cast<std::uint64_t>(column) * grid.cells.z + z) << cell_shift();
-  }
-  [[nodiscard]] HOST_DEVICE int column_of(std::uint64_t key) const {
-    return static_cast<int>(key >> cell_shift()) / grid.cells.z;
-  }
+  [[nodiscard]] HOST_DEVICE int cell_of(std::uint64_t key) const { return static_cast<int>(key >> cell_shift()); }
+  [[nodiscard]] HOST_DEVICE int column_of(std::uint64_t key) const { return cell_of(key) / grid.cells.z; }
   [[nodiscard]] HOST_DEVICE int columns() const { return grid.zones * grid.columns(); }
-  [[nodiscard]] int bits() const { return static_cast<int>(std::bit_width(first_of_cell(columns(), 0) - 1)); }
+  [[nodiscard]] int cells() const { return columns() * grid.cells.z; }
 
  private:
   [[nodiscard]] HOST_DEVICE int cell_shift() const { return kLevelBits + atom_bits + 1; }
@@ -53,11 +51,16 @@ HOST_DEVICE inline int place_in_cluster(const std::uint64_t* keys, int count, in
 
 // Where each column starts, in the sorted order and among the slots.
 struct ColumnStarts {
-  const int* sorted;
+  const int* cell_starts;
+  int cells_in_column;
   const int* padded;
   int home_columns;
   int home_slots;
 
+  [[nodiscard]] HOST_DEVICE int sorted(int column, int z = 0) const {
+    return cell_starts[column * cells_in_column + z];
+  }
+  [[nodiscard]] HOST_DEVICE int size(int column) const { return sorted(column + 1) - sorted(column); }
   [[nodiscard]] HOST_DEVICE int slot(int column) const {
     return column < home_columns ? padded[column] : home_slots + padded[column] - padded[home_columns];
   }
@@ -101,31 +104,49 @@ class LocalAtoms {
 
   // The stages of arrange. nvcc allows a kernel's lambda only in a public function.
 
+  // A cell holds a few atoms, so each finds its place there by counting. A radix sort would take three times the
+  // launches.
   void sort(Stream& stream, const AtomRecords<P> records, const PrototypeLookup prototypes) {
-    keys_.resize(records.size());
-    sorted_keys_.resize(records.size());
-    order_.resize(records.size());
-    std::uint64_t* keys = keys_.data();
     const SortKeys keying = keying_;
+    for (Buffer<std::uint64_t>* buffer : {&keys_, &sorted_keys_}) buffer->resize(records.size());
+    for (Buffer<int>* buffer : {&arrivals_, &by_cell_, &order_}) buffer->resize(records.size());
+    cell_starts_.resize(keying.cells() + 1);
+    std::uint64_t* keys = keys_.data();
+    std::uint64_t* sorted_keys = sorted_keys_.data();
+    int* arrivals = arrivals_.data();
+    int* by_cell = by_cell_.data();
+    int* order = order_.data();
+    int* starts = cell_starts_.data();
+    stream.zero(starts, cell_starts_.size());
     stream.for_each(records.size(), [=] HOST_DEVICE(int i) {
       const AtomRecord<P> record = records[i];
       keys[i] = keying.of(record, prototypes.of(record.atom).lj_type == prototypes.inert_type);
+      arrivals[i] = claim_place(starts[keying.cell_of(keys[i])]);
     });
-    stream.sort(keys, records.size(), keying.bits(), sorted_keys_.data(), order_.data());
+    stream.exclusive_scan(starts, keying.cells() + 1);
+    stream.for_each(records.size(),
+                    [=] HOST_DEVICE(int i) { by_cell[starts[keying.cell_of(keys[i])] + arrivals[i]] = i; });
+    stream.for_each(records.size(), [=] HOST_DEVICE(int i) {
+      const std::uint64_t key = keys[i];
+      const int cell = keying.cell_of(key);
+      int place = starts[cell];
+      for (int next = place; next < starts[cell + 1]; ++next) {
+        const int other = by_cell[next];
+        place += keys[other] < key || (keys[other] == key && other < i) ? 1 : 0;
+      }
+      sorted_keys[place] = key;
+      order[place] = i;
+    });
   }
 
   void measure_columns(Stream& stream, const AtomRecords<P> records) {
     const SortKeys keying = keying_;
     const int columns = keying.columns();
-    sorted_starts_.resize(columns + 1);
     padded_starts_.resize(columns + 1);
-    int* sorted = sorted_starts_.data();
     int* padded = padded_starts_.data();
-    const std::uint64_t* keys = sorted_keys_.data();
-    stream.for_each(columns + 1, [=] HOST_DEVICE(int column) {
-      sorted[column] = lower_bound_index(keys, records.size(), keying.first_of_cell(column, 0));
-      const int end = lower_bound_index(keys, records.size(), keying.first_of_cell(column + 1, 0));
-      padded[column] = divide_up(end - sorted[column], kClusterSize) * kClusterSize;
+    const ColumnStarts starts = column_starts();
+    stream.for_each(columns, [=] HOST_DEVICE(int column) {
+      padded[column] = divide_up(starts.size(column), kClusterSize) * kClusterSize;
     });
     stream.exclusive_scan(padded, columns + 1);
 
@@ -183,9 +204,9 @@ class LocalAtoms {
     std::uint8_t* zones = zones_.data();
     stream.for_each(records.size(), [=] HOST_DEVICE(int i) {
       const int column = keying.column_of(keys[i]);
-      const int cluster_offset = (i - starts.sorted[column]) / kClusterSize * kClusterSize;
-      const int first = starts.sorted[column] + cluster_offset;
-      const int size = std::min(+kClusterSize, starts.sorted[column + 1] - first);
+      const int cluster_offset = (i - starts.sorted(column)) / kClusterSize * kClusterSize;
+      const int first = starts.sorted(column) + cluster_offset;
+      const int size = std::min(+kClusterSize, starts.sorted(column + 1) - first);
       const int slot = starts.slot(column) + cluster_offset + place_in_cluster(keys + first, size, i - first);
 
       const AtomRecord<P> record = records[order[i]];
@@ -207,13 +228,9 @@ class LocalAtoms {
     const int bounds = keying.grid.cells.z + 1;
     cell_slots_.resize(keying.columns() * bounds);
     int* cell_slots = cell_slots_.data();
-    const std::uint64_t* keys = sorted_keys_.data();
     stream.for_each(keying.columns() * bounds, [=] HOST_DEVICE(int i) {
       const int column = i / bounds;
-      const int first = starts.sorted[column];
-      const int size = starts.sorted[column + 1] - first;
-      cell_slots[i] =
-          starts.slot(column) + lower_bound_index(keys + first, size, keying.first_of_cell(column, i % bounds));
+      cell_slots[i] = starts.slot(column) + starts.sorted(column, i % bounds) - starts.sorted(column);
     });
   }
 
@@ -222,7 +239,7 @@ class LocalAtoms {
   using Buffer = typename B::template Buffer<T>;
 
   [[nodiscard]] ColumnStarts column_starts() const {
-    return {sorted_starts_.data(), padded_starts_.data(), keying_.grid.columns(), home_slots_};
+    return {cell_starts_.data(), keying_.grid.cells.z, padded_starts_.data(), keying_.grid.columns(), home_slots_};
   }
 
   const Lattice<P>* lattice_;
@@ -234,7 +251,7 @@ class LocalAtoms {
   Buffer<int> atoms_, prototypes_, lj_types_, cell_slots_, slots_of_records_, buckets_;
   Buffer<std::uint8_t> zones_;
   Buffer<std::uint64_t> keys_, sorted_keys_;
-  Buffer<int> order_, sorted_starts_, padded_starts_;
+  Buffer<int> arrivals_, by_cell_, order_, cell_starts_, padded_starts_;
 };
 
 }  // namespace tessera

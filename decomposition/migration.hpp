@@ -33,7 +33,7 @@ class Migration {
                Faults faults) {
     collect(stream, layout, atoms, prototypes, faults);
     if (layout.grid.size() == 1) return;
-    route_ = world_.all_gather(sort_by_owner(stream));
+    route_ = world_.all_gather_alike(sort_by_owner(stream));
     carry(stream, records_, outgoing_);
   }
 

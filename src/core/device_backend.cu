@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <thread>
@@ -36,6 +37,23 @@ void leave_core_to_background(cudaStream_t stream) {
   const auto long_from = std::chrono::steady_clock::now() + 200us;
   while (BackgroundWork::is_going_on() && !has_ended(cudaStreamQuery(stream))) {
     if (std::chrono::steady_clock::now() > long_from) std::this_thread::sleep_for(100us);
+  }
+}
+
+constexpr int kScanThreads = 512;
+constexpr int kScanItemsPerThread = 16;
+
+// CUB's own scan takes two launches.
+__global__ void __launch_bounds__(kScanThreads) short_scan_kernel(int* values, int count) {
+  using Scan = cub::BlockScan<int, kScanThreads>;
+  __shared__ Scan::TempStorage scratch;
+  await_earlier_kernels();
+  const auto first = static_cast<int>(threadIdx.x) * kScanItemsPerThread;
+  int own[kScanItemsPerThread];
+  UNROLL for (int i = 0; i < kScanItemsPerThread; ++i) own[i] = first + i < count ? values[first + i] : 0;
+  Scan(scratch).ExclusiveSum(own, own);
+  UNROLL for (int i = 0; i < kScanItemsPerThread; ++i) {
+    if (first + i < count) values[first + i] = own[i];
   }
 }
 
@@ -78,6 +96,8 @@ DeviceStream::~DeviceStream() {
 }
 
 void DeviceStream::exclusive_scan(int* values, int count) {
+  if (count <= kScanThreads * kScanItemsPerThread)
+    return launch_early(short_scan_kernel, {1, kScanThreads}, stream_, values, count);
   call_cub(scratch_, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::ExclusiveSum(scratch, bytes, values, count, stream_);
   });

@@ -57,7 +57,7 @@ void check_matrix_fits(double order, std::size_t free_bytes) {
 void check_census(const World& world, std::int64_t step, const std::vector<Census>& counts) {
   std::vector<int> own(counts.size());
   std::ranges::transform(counts, own.begin(), &Census::on_this_rank);
-  const std::vector<std::vector<int>> all = world.all_gather(own);
+  const std::vector<std::vector<int>> all = world.all_gather_alike(own);
   for (std::size_t i = 0; i < counts.size(); ++i) {
     std::int64_t found = 0;
     for (const std::vector<int>& rank : all) found += rank[i];

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "comm/transport.hpp"
@@ -61,14 +61,11 @@ class SumBuffers {
   std::optional<Fault> take_fault(Stream& stream) {
     const std::vector<int> own = stream.download(fault_flags_.data(), kFaultCount);
     transport_.check_health();
-    const std::vector<std::vector<int>> all = world_.all_gather(own);
-    for (int fault = 0; fault < kFaultCount; ++fault) {
-      if (std::none_of(all.begin(), all.end(), [&](const std::vector<int>& flags) { return flags[fault] != 0; }))
-        continue;
-      stream.zero(fault_flags_.data(), kFaultCount);
-      return static_cast<Fault>(fault);
-    }
-    return std::nullopt;
+    unsigned raised = 0;
+    for (int fault = 0; fault < kFaultCount; ++fault) raised |= own[fault] != 0 ? 1U << fault : 0;
+    if (raised = world_.any_of(raised); raised == 0) return std::nullopt;
+    stream.zero(fault_flags_.data(), kFaultCount);
+    return static_cast<Fault>(std::countr_zero(raised));
   }
 
  protected:
