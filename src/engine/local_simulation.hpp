@@ -136,15 +136,12 @@ class LocalSimulation final : public Simulation {
     return snapshot;
   }
 
+  // A search that a caller brings about follows a check for faults, and gives as good a start. Only one that falls due
+  // may take in atoms that have blown up, so the copy waits for that.
   std::function<Snapshot()> set_aside_snapshot() override {
-    if (job().world.size() > 1) return [whole = snapshot()] { return whole; };
-    Snapshot begun = snapshot_of_search_without_atoms();
-    set_records_aside();
-    return [this, begun = std::move(begun)] {
-      Snapshot snapshot = begun;
-      store_atoms(system().gather().in_input_order(records_set_aside_.data()), snapshot);
-      return snapshot;
-    };
+    fetch_set_aside_ = [this] { return snapshot(); };
+    schedule().before_next_due_search([this] { fetch_set_aside_ = copy_snapshot(); });
+    return [this] { return fetch_set_aside_(); };
   }
 
   Walker walker(bool may_stay_on_device) override {
@@ -196,7 +193,7 @@ class LocalSimulation final : public Simulation {
   Profile profile() override { return gather_profile(job().world, system()); }
   [[nodiscard]] std::size_t peak_gpu_bytes() const override { return Platform::peak_gpu_bytes(); }
 
-  // A stage of set_aside_snapshot. nvcc allows a kernel's lambda only in a public function.
+  // A stage of copy_snapshot. nvcc allows a kernel's lambda only in a public function.
   void set_records_aside() {
     const auto records = system().domain().records();
     records_set_aside_.resize(records.size());
@@ -269,6 +266,17 @@ class LocalSimulation final : public Simulation {
     return snapshot;
   }
 
+  std::function<Snapshot()> copy_snapshot() {
+    if (job().world.size() > 1) return [whole = snapshot()] { return whole; };
+    Snapshot begun = snapshot_of_search_without_atoms();
+    set_records_aside();
+    return [this, begun = std::move(begun)] {
+      Snapshot snapshot = begun;
+      store_atoms(system().gather().in_input_order(records_set_aside_.data()), snapshot);
+      return snapshot;
+    };
+  }
+
   template <class Work>
   void output(Work work) {
     system().timer().time_occasional(Phase::kOutput, system().stream(), work);
@@ -277,6 +285,7 @@ class LocalSimulation final : public Simulation {
   Sampling sampling_;
   std::optional<Parts> parts_;
   typename Platform::Backend::template Buffer<AtomRecord<P>> records_set_aside_;
+  std::function<Snapshot()> fetch_set_aside_;
 };
 
 }  // namespace tessera

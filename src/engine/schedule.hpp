@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <functional>
 #include <limits>
 
 #include "core/device_load.hpp"
@@ -78,8 +79,12 @@ class Schedule {
   }
 
   void search_if_due() {
-    if (calendar().searches(step_) && step_ != searched_step_) search_and_balance();
+    if (!calendar().searches(step_) || step_ == searched_step_) return;
+    if (before_due_search_) std::exchange(before_due_search_, {})();
+    search_and_balance();
   }
+
+  void before_next_due_search(std::function<void()> call) { before_due_search_ = std::move(call); }
 
   // A slight imbalance can wait for the next search. A larger one is worth searching again for, while that helps.
   void search_and_balance() {
@@ -171,6 +176,7 @@ class Schedule {
   std::int64_t untaken_rows_ = step_;  // the tables' rows from this step on are still on the device
   double time_at_step_zero_ = job_.inputs.parameters.time_at_step_zero;
   std::optional<std::int64_t> searched_step_;
+  std::function<void()> before_due_search_;
   std::vector<StepWork> sequence_;
   bool uses_graphs_;
   typename Platform::template Graphs<std::vector<StepWork>> graphs_{job_.world, job_.transport};

@@ -68,7 +68,7 @@ class Simulation {
   virtual std::vector<Vec3d> whole_step_velocities() = 0;
   // The state at the latest search, on the root. It is of no use after a blow-up.
   virtual Snapshot snapshot() = 0;
-  // The same for a snapshot that is rarely needed. It can be fetched until the next such call, after a blow-up too.
+  // For a blow-up: the state at this search or a later one that was still sound. It can be fetched until the next call.
   virtual std::function<Snapshot()> set_aside_snapshot() = 0;
   // The current configuration, for `take_in`. It can stay on the device if both simulations have just this rank.
   virtual Walker walker(bool may_stay_on_device) = 0;

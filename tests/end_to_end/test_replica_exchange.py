@@ -151,6 +151,14 @@ def test_a_blow_up_ends_the_set(tessera, outside_mps, ranks):
     assert "error: the set has ended, since" in members["c"].text("log")
 
 
+def test_a_blow_up_after_a_swap_is_traced_if_only_a_search_finds_it(tessera, outside_mps):
+    keys = HARDLY_COUPLED | {"electric_field_x": "1e6 0 0.306 0.0002", "nstenergy": 0, "nsteps": 400} | NO_FRAME_KEYS
+    members = Set.write(tessera, "set", {"a": keys, "b": keys})
+    assert "a: the system blew up at step 153" in members.attempt("--replex", 150).stderr
+    assert members["a"].text("exchanges.csv").endswith("150,1\n")
+    assert 0 < -153 % members["a"].search_interval() < 147
+
+
 def test_a_blow_up_after_a_swap_is_traced_with_the_walker_that_came(tessera, outside_mps):
     keys = HARDLY_COUPLED | {"electric_field_x": "1e6 0 0.016 0.0002", "nstenergy": 0} | NO_FRAME_KEYS
     swapped, plain = (Set.write(tessera, place, {"a": keys, "b": keys}) for place in ("swapped", "plain"))
