@@ -26,6 +26,7 @@ set_target_properties(netCDF::netcdf PROPERTIES
 
 set(TESSERA_HAS_CUDA OFF)
 set(TESSERA_HAS_NCCL OFF)
+set(TESSERA_HAS_GIN OFF)
 if(TESSERA_CUDA)
   # Also looks where toolkits install themselves, which is often not on the PATH.
   find_package(CUDAToolkit 12.0)
@@ -47,6 +48,13 @@ if(TESSERA_HAS_CUDA AND TESSERA_NCCL)
   find_library(NCCL_LIBRARY nccl HINTS ENV NCCL_ROOT ${CUDAToolkit_LIBRARY_DIR} PATH_SUFFIXES lib)
   if(NCCL_INCLUDE_DIR AND NCCL_LIBRARY)
     set(TESSERA_HAS_NCCL ON)
+    # The first release with the weak signals that the gin transport uses, and the CUDA that they need.
+    file(STRINGS ${NCCL_INCLUDE_DIR}/nccl.h nccl_version REGEX "define NCCL_VERSION_CODE")
+    string(REGEX MATCH "[0-9]+" nccl_version "${nccl_version}")
+    if(nccl_version GREATER_EQUAL 23007 AND EXISTS ${NCCL_INCLUDE_DIR}/nccl_device.h
+       AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.2)
+      set(TESSERA_HAS_GIN ON)
+    endif()
   endif()
 endif()
-message(STATUS "Tessera: CUDA ${TESSERA_HAS_CUDA}, NCCL ${TESSERA_HAS_NCCL}")
+message(STATUS "Tessera: CUDA ${TESSERA_HAS_CUDA}, NCCL ${TESSERA_HAS_NCCL}, GIN ${TESSERA_HAS_GIN}")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "comm/lane.hpp"
 #include "comm/mailbox.hpp"
 #include "comm/transfer_device.hpp"
 
@@ -20,14 +21,8 @@ class ChannelTransport : public Transport {
   std::unique_ptr<Channel> make_channel() override;
   std::unique_ptr<Channel> make_node_channel() override;
 
-  // The stream has written these for the network. Returns the number of the departure that will take them.
-  std::uint64_t book(const Exchange& messages, void* stream);
-  // What follows on the stream comes after that departure, and after all that has been sent.
-  void await_departure(std::uint64_t departure, void* stream);
-  // Later waits come after all that this stream has been given.
-  void precede_waits(void* stream) { device_->set_milestone(stream); }
-  // What follows on the stream comes after all that has been sent.
-  void follow_sends(void* stream) { device_->follow_milestones(stream); }
+  // Its parcels cross the network together with those of other such lanes.
+  std::unique_ptr<Lane> make_network_lane();
 
   void depart(void* stream) override;
   void note_join() override { device_->forget_milestones(); }
@@ -41,19 +36,21 @@ class ChannelTransport : public Transport {
  protected:
   // Null if all parcels go through the network.
   virtual std::unique_ptr<Mailbox> make_mailbox() { return nullptr; }
+  virtual std::unique_ptr<Lane> make_lane() { return make_network_lane(); }
 
   const World& world_;
   Nodes nodes_;
 
  private:
   class BufferedChannel;
+  class NetworkLane;
 
   template <class Operation>
   void in_order(void* stream, Operation operation);
 
   std::unique_ptr<Network> network_;
   std::unique_ptr<TransferDevice> device_;
-  Exchange waiting_;  // what channels have written for the network since it last took their parcels
+  Exchange waiting_;  // what lanes have been given for the network since it last took their parcels
   std::uint64_t departures_ = 0;
 };
 

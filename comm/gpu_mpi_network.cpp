@@ -3,6 +3,7 @@
 #include "comm/local_copies.hpp"
 #include "comm/network.hpp"
 #include "core/cuda_check.hpp"
+#include "core/pinned_buffer.hpp"
 
 namespace tessera {
 namespace {
@@ -15,17 +16,14 @@ class Stage {
 
   void reserve(std::size_t bytes) {
     used_ = 0;
-    if (bytes <= capacity_) return;
+    if (bytes <= memory_.size()) return;
     wait();
-    capacity_ = bytes + bytes / 4;
-    void* memory = nullptr;
-    check(cudaMallocHost(&memory, capacity_), "allocating pinned memory");
-    memory_.reset(memory);
+    memory_ = PinnedBuffer<std::byte>(bytes + bytes / 4);
   }
 
   std::span<std::byte> claim(std::size_t bytes) {
     used_ += bytes;
-    return {static_cast<std::byte*>(memory_.get()) + (used_ - bytes), bytes};
+    return {memory_.data() + (used_ - bytes), bytes};
   }
 
   std::span<std::byte> download(std::span<const std::byte> device) {
@@ -42,8 +40,7 @@ class Stage {
 
  private:
   cudaStream_t stream_;
-  std::unique_ptr<void, decltype(&cudaFreeHost)> memory_{nullptr, cudaFreeHost};
-  std::size_t capacity_ = 0;
+  PinnedBuffer<std::byte> memory_;
   std::size_t used_ = 0;
 };
 

@@ -8,7 +8,9 @@ namespace {
 
 class GpuTransferDevice final : public TransferDevice {
  public:
-  std::shared_ptr<void> allocate(std::size_t bytes) override { return allocate_on_device(bytes, nullptr); }
+  std::shared_ptr<void> allocate(std::size_t bytes, const void* contents) override {
+    return allocate_on_device(bytes, contents);
+  }
   void finish_all_work() override { check(cudaDeviceSynchronize(), "running kernels"); }
 
   void set_milestone(void* stream) override {

@@ -7,20 +7,34 @@ namespace tessera {
 
 // The defaults are rounded from public reports on NVLink and 400 Gb/s InfiniBand.
 struct Links {
-  double direct_latency = 4;  // within a node, written from a kernel
-  double near_latency = 15;   // within a node, through NCCL
-  double far_latency = 25;    // between nodes, through NCCL
+  double direct_latency = 4;       // within a node, written from a kernel
+  double near_latency = 15;        // within a node, through NCCL
+  double far_direct_latency = 10;  // between nodes, started from a kernel
+  double far_latency = 25;         // between nodes, through NCCL
   double all_to_all_latency = 50;
   double near_gigabytes = 300;  // a second, for each GPU
   double far_gigabytes = 45;
 
   [[nodiscard]] Links with_latencies_times(double factor) const {
-    return {factor * direct_latency,     factor * near_latency, factor * far_latency,
-            factor * all_to_all_latency, near_gigabytes,        far_gigabytes};
+    return {factor * direct_latency,
+            factor * near_latency,
+            factor * far_direct_latency,
+            factor * far_latency,
+            factor * all_to_all_latency,
+            near_gigabytes,
+            far_gigabytes};
+  }
+
+  // Where kernels cannot use the network.
+  [[nodiscard]] Links without_gin() const {
+    Links links = *this;
+    links.far_direct_latency = far_latency;
+    return links;
   }
 
   // The bytes are the more of those that a rank sends and that it receives.
   [[nodiscard]] double direct(double bytes) const { return direct_latency + bytes / (1e3 * near_gigabytes); }
+  [[nodiscard]] double far_direct(double bytes) const { return far_direct_latency + bytes / (1e3 * far_gigabytes); }
 
   [[nodiscard]] double exchange(double near_bytes, double far_bytes, bool with_all) const {
     const double latency = far_bytes == 0 ? near_latency : with_all ? all_to_all_latency : far_latency;

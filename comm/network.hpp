@@ -26,6 +26,15 @@ inline std::size_t bytes_in(const std::vector<Parcel>& parcels) {
   return bytes;
 }
 
+// Where the sender's next parcel lies among those that a rank awaits.
+inline std::size_t take_place(std::vector<Parcel>& awaited, int sender) {
+  std::size_t place = 0;
+  auto match = awaited.begin();
+  for (; match->peer != sender; ++match) place += match->size;
+  match->peer = -1;
+  return place;
+}
+
 // Messages between two ranks are matched in the order in which each lists them. A rank may be its own peer.
 struct Exchange {
   template <class Byte>

@@ -2,36 +2,32 @@
 
 #include <array>
 
-#include "comm/channel_transport.hpp"
 #include "comm/transfer_kernel.cuh"
-#include "core/device_buffer.hpp"
+#include "comm/transport.hpp"
 
 namespace tessera {
 
 // A sum through mailboxes. Each rank adds up one share of the words for its node, trades that with the ranks that hold
-// the same share on the other nodes, and hands the totals to its own. Either channel answers the other.
+// the same share on the other nodes, and hands the totals to its own. Terms and totals answer each other.
 class NodeSum {
  public:
   static constexpr std::size_t kPlaceBytes = 1 << 19;
 
   // All ranks call it. All nodes must have the same number of them.
-  NodeSum(ChannelTransport& transport, const Nodes& nodes, int rank)
-      : transport_(transport), terms_(transport), totals_(transport) {
+  NodeSum(Transport& transport, const Nodes& nodes, int rank) {
     std::vector<int> mates;
     for (const std::vector<int>& members : nodes.members()) {
       if (nodes.are_near(members.front(), rank)) mates = members;
     }
     const auto place = std::ranges::find(mates, rank) - mates.begin();
-    for (const std::vector<int>& members : nodes.members()) {
-      if (members[place] != rank) counterparts_.push_back(members[place]);
-    }
-    mates_ = static_cast<int>(mates.size());
-    terms_.connect(mates);
-    totals_.connect(mates);
-    if (!counterparts_.empty()) by_node_.resize((counterparts_.size() + 1) * kPlaceBytes);
+    std::vector<int> counterparts;
+    for (const std::vector<int>& members : nodes.members()) counterparts.push_back(members[place]);
+    terms_ = {transport.make_node_channel(), mates};
+    totals_ = {transport.make_node_channel(), mates};
+    if (nodes.count() > 1) between_nodes_ = {transport.make_channel(), counterparts};
   }
 
-  [[nodiscard]] std::size_t most_bytes() const { return kPlaceBytes * mates_; }
+  [[nodiscard]] std::size_t most_bytes() const { return kPlaceBytes * terms_.ranks; }
 
   // The receipt may be empty.
   template <class Word>
@@ -70,7 +66,6 @@ class NodeSum {
     int count;
     void* const* places;
     int receivers;
-    Word* kept;  // or null
 
     __device__ void operator()(int i) const {
       Word total{};
@@ -78,7 +73,6 @@ class NodeSum {
       for (int term = 0; term < count; ++term) total += terms[term * kPlace<Word> + i];
 #pragma unroll 8
       for (int rank = 0; rank < receivers; ++rank) static_cast<Word*>(places[rank])[i] = total;
-      if (kept != nullptr) kept[i] = total;
     }
   };
 
@@ -92,70 +86,49 @@ class NodeSum {
   };
 
  private:
-  // A place of fixed size at every rank of the node, for each of them.
+  // A place of fixed size at each of some ranks, for each of them.
   struct AllToAll {
     std::unique_ptr<Channel> channel;
-    DeviceBuffer<void*> outgoing;
-    const void* incoming = nullptr;
+    Channel::Addresses addresses;
+    int ranks = 0;
 
-    explicit AllToAll(ChannelTransport& transport) : channel(transport.make_node_channel()) {}
-
-    void connect(const std::vector<int>& mates) {
+    AllToAll() = default;
+    AllToAll(std::unique_ptr<Channel> given, const std::vector<int>& members)
+        : channel(std::move(given)), ranks(static_cast<int>(members.size())) {
       std::vector<Parcel> parcels;
-      for (const int rank : mates) parcels.push_back({rank, kPlaceBytes});
-      const Channel::Addresses& addresses = channel->connect(parcels, parcels);
-      outgoing = DeviceBuffer<void*>(addresses.outgoing);
-      incoming = addresses.incoming;
+      for (const int rank : members) parcels.push_back({rank, kPlaceBytes});
+      addresses = channel->connect(parcels, parcels);
     }
   };
 
+  // Launches the kernel that adds up what has come one way, and writes it for the other.
+  template <class Word>
+  static void pass_total(const AllToAll& from, const AllToAll& to, int share, void* stream) {
+    const Total<Word> total{static_cast<const Word*>(from.addresses.incoming), from.ranks, to.addresses.places,
+                            to.ranks};
+    const Arrivals arrivals = from.channel->before_receive(stream);
+    launch_transfer(share, total, arrivals, to.channel->before_send(stream, share * sizeof(Word)), stream);
+  }
+
   template <class Word>
   void add_in_shares(Word* words, int count, void* stream, const Receipt& receipt) {
-    const int share = divide_up(count, mates_);
-    const std::size_t bytes = share * sizeof(Word);
-    const Scatter<Word> scatter{words, terms_.outgoing.data(), share};
-    launch_transfer(count, scatter, {}, terms_.channel->before_send(stream, bytes), stream);
+    const int share = divide_up(count, terms_.ranks);
+    const Scatter<Word> scatter{words, terms_.addresses.places, share};
+    launch_transfer(count, scatter, {}, terms_.channel->before_send(stream, share * sizeof(Word)), stream);
     terms_.channel->after_send(stream);
 
-    Total<Word> total{static_cast<const Word*>(terms_.incoming), mates_, totals_.outgoing.data(), mates_, nullptr};
-    Arrivals arrivals;
-    if (counterparts_.empty()) {
-      if (receipt) transport_.precede_waits(receipt());
-      arrivals = terms_.channel->before_receive(stream);
-    } else {
-      auto* by_node = reinterpret_cast<Word*>(by_node_.data());
-      const Total<Word> of_node{total.terms, mates_, nullptr, 0, by_node};
-      launch_transfer(share, of_node, terms_.channel->before_receive(stream), {}, stream);
-      trade(by_node, share, stream, receipt);
-      total.terms = by_node;
-      total.count = static_cast<int>(counterparts_.size()) + 1;
-    }
-    launch_transfer(share, total, arrivals, totals_.channel->before_send(stream, bytes), stream);
+    const bool leaves_node = between_nodes_.channel != nullptr;
+    if (leaves_node) pass_total<Word>(terms_, between_nodes_, share, stream);
+    if (receipt) receipt();
+    if (leaves_node) between_nodes_.channel->after_send(stream);
+    pass_total<Word>(leaves_node ? between_nodes_ : terms_, totals_, share, stream);
     totals_.channel->after_send(stream);
 
-    const Collect<Word> collect{words, static_cast<const Word*>(totals_.incoming), share};
+    const Collect<Word> collect{words, static_cast<const Word*>(totals_.addresses.incoming), share};
     launch_transfer(count, collect, totals_.channel->before_receive(stream), {}, stream);
   }
 
-  template <class Word>
-  void trade(Word* by_node, int share, void* stream, const Receipt& receipt) {
-    Exchange messages;
-    for (std::size_t i = 0; i < counterparts_.size(); ++i) {
-      messages.send(counterparts_[i], by_node, share);
-      messages.receive(counterparts_[i], by_node + (i + 1) * kPlace<Word>, share);
-    }
-    void* receiver = receipt ? receipt() : nullptr;
-    transport_.await_departure(transport_.book(messages, stream), stream);
-    // The network need not wait for the receipt, but the totals must.
-    if (receipt) transport_.precede_waits(receiver);
-    transport_.follow_sends(stream);
-  }
-
-  ChannelTransport& transport_;
-  AllToAll terms_, totals_;
-  int mates_;
-  std::vector<int> counterparts_;
-  DeviceBuffer<std::byte> by_node_;
+  AllToAll terms_, between_nodes_, totals_;
 };
 
 }  // namespace tessera

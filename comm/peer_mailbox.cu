@@ -4,6 +4,7 @@
 
 #include "comm/mailbox.hpp"
 #include "comm/peer_reach.hpp"
+#include "comm/spin_limit.hpp"
 #include "core/device_buffer.hpp"
 #include "core/math.hpp"
 
@@ -13,8 +14,8 @@ namespace {
 struct Neighbourhood {
   const World& world;
   Nodes nodes;
-  SpinDeadline deadline;
   int most_waiting_blocks;
+  SpinLimit limit{};
 };
 
 template <class Task>
@@ -30,7 +31,7 @@ void reaching_out(Task task) {
 // progress, and the parcels follow.
 class PeerMailbox final : public Mailbox {
  public:
-  explicit PeerMailbox(const Neighbourhood& around) : around_(around), world_(around.world) {}
+  explicit PeerMailbox(Neighbourhood& around) : around_(around), world_(around.world) {}
   PeerMailbox(const PeerMailbox&) = delete;
   PeerMailbox& operator=(const PeerMailbox&) = delete;
 
@@ -69,7 +70,8 @@ class PeerMailbox final : public Mailbox {
         if (!reaches(peer)) continue;
         void* memory = memory_of(peer, listings[peer]);
         receivers.insert(static_cast<Turn*>(memory) + world_.rank());
-        addresses.outgoing[i] = static_cast<std::byte*>(memory) + header_bytes() + take_place(awaited[peer]);
+        addresses.outgoing[i] =
+            static_cast<std::byte*>(memory) + header_bytes() + take_place(awaited[peer], world_.rank());
       }
     };
     reaching_out([&] { world_.together(map_receivers); });
@@ -89,9 +91,12 @@ class PeerMailbox final : public Mailbox {
 
   Arrivals arrivals(void* /*stream*/) override {
     if (senders_.size() == 0) return {};
-    return {progress(),       turns(),
-            senders_.data(),  static_cast<int>(senders_.size()),
-            around_.deadline, around_.most_waiting_blocks};
+    return {progress(),
+            turns(),
+            senders_.data(),
+            static_cast<int>(senders_.size()),
+            around_.limit.deadline(),
+            around_.most_waiting_blocks};
   }
 
  private:
@@ -125,15 +130,6 @@ class PeerMailbox final : public Mailbox {
     check(cudaStreamSynchronize(nullptr), "clearing a mailbox");
   }
 
-  // Where this rank's next parcel lies among those that another awaits.
-  std::size_t take_place(std::vector<Parcel>& awaited) const {
-    std::size_t place = 0;
-    auto match = awaited.begin();
-    for (; match->peer != world_.rank(); ++match) place += match->size;
-    match->peer = -1;
-    return place;
-  }
-
   void* memory_of(int rank, const Listing& listing) {
     Mapping& mapping = mappings_[rank];
     if (mapping.memory == nullptr) {
@@ -146,7 +142,7 @@ class PeerMailbox final : public Mailbox {
     return mapping.memory.get();
   }
 
-  const Neighbourhood& around_;
+  Neighbourhood& around_;
   const World& world_;
   DeviceMemory memory_;
   DeviceMemory outgrown_;  // kept until the other ranks have unmapped it
@@ -158,37 +154,21 @@ class PeerMailbox final : public Mailbox {
 
 class PeerMailboxes final : public Mailboxes {
  public:
-  // On a shared GPU, waiting blocks take the room of the ranks that they wait for.
   PeerMailboxes(const World& world, const Nodes& nodes, bool ranks_share_gpus)
-      : around_{world,
-                nodes,
-                {std::numeric_limits<std::int64_t>::max(), late_rank_.get()},
-                ranks_share_gpus ? kWaitingBlocksIfShared : kWaitingBlocks} {
+      : around_{world, nodes, most_waiting_blocks(ranks_share_gpus)} {
     reaching_out([&] { require_atomics_between_gpus(world, nodes); });
   }
 
   std::unique_ptr<Mailbox> make() override { return std::make_unique<PeerMailbox>(around_); }
 
   void check_health() override {
-    if (const int late = *static_cast<volatile int*>(late_rank_.get()); late >= 0)
-      throw std::runtime_error("the GPU gave up waiting for rank " + std::to_string(late));
+    if (const std::optional<int> late = around_.limit.late_rank())
+      throw std::runtime_error("the GPU gave up waiting for rank " + std::to_string(*late));
   }
 
-  void limit_waits(double seconds) override {
-    around_.deadline.nanoseconds = static_cast<std::uint64_t>(1e9 * seconds);
-  }
+  void limit_waits(double seconds) override { around_.limit.set(seconds); }
 
  private:
-  static constexpr int kWaitingBlocksIfShared = 8;
-
-  static int* new_pinned(int value) {
-    int* memory = nullptr;
-    check(cudaMallocHost(&memory, sizeof(int)), "allocating pinned memory");
-    *memory = value;
-    return memory;
-  }
-
-  std::unique_ptr<int, decltype(&cudaFreeHost)> late_rank_{new_pinned(-1), cudaFreeHost};
   Neighbourhood around_;
 };
 

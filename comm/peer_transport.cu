@@ -10,16 +10,21 @@ namespace {
 class PeerTransport final : public ChannelTransport {
  public:
   PeerTransport(const World& world, const Nodes& nodes, std::unique_ptr<Mailboxes> mailboxes,
-                std::unique_ptr<Network> network)
+                std::unique_ptr<Network> network, std::unique_ptr<Lanes> lanes)
       : ChannelTransport(world, nodes, std::move(network), true),
         mailboxes_(std::move(mailboxes)),
-        occasional_(make_node_channel()) {
+        lanes_(std::move(lanes)),
+        occasional_(make_node_channel()),
+        answers_(make_node_channel()) {
     constexpr std::size_t kFirstRoom = 1 << 16;
     for (int rank = 0; rank < world.size(); ++rank) {
       if (rank != world.rank() && is_near(rank)) room_out_.push_back({rank, kFirstRoom});
     }
     room_in_ = room_out_;
     occasional_->connect(room_out_, room_in_);
+    std::vector<Parcel> tokens = room_out_;
+    for (Parcel& token : tokens) token.size = sizeof(int);
+    answers_->connect(tokens, tokens);
 
     // With more counterparts than this for each rank, NCCL's own sum does better.
     constexpr int kMostNodes = 16;
@@ -46,6 +51,12 @@ class PeerTransport final : public ChannelTransport {
     add(values, stream, receipt);
   }
 
+  void answer_node(void* stream) override {
+    signal_on_stream(answers_->before_send(stream, 0), stream);
+    answers_->after_send(stream);
+    await_on_stream(answers_->before_receive(stream), stream);
+  }
+
   void note_join() override {
     sum_order_->forget_milestones();
     ChannelTransport::note_join();
@@ -53,11 +64,14 @@ class PeerTransport final : public ChannelTransport {
 
   void check_health() override {
     mailboxes_->check_health();
+    if (lanes_) lanes_->check_health();
     ChannelTransport::check_health();
   }
 
   void limit_waits(double seconds) override {
     mailboxes_->limit_waits(seconds);
+    // Their kernels must have ended when the network gives up, since its abort frees what they read.
+    if (lanes_) lanes_->limit_waits(0.9 * seconds);
     ChannelTransport::limit_waits(seconds);
   }
 
@@ -69,6 +83,7 @@ class PeerTransport final : public ChannelTransport {
 
  private:
   std::unique_ptr<Mailbox> make_mailbox() override { return mailboxes_->make(); }
+  std::unique_ptr<Lane> make_lane() override { return lanes_ ? lanes_->make() : make_network_lane(); }
   [[nodiscard]] bool is_near(int rank) const { return nodes_.are_near(rank, world_.rank()); }
 
   // Both ends of a parcel grow it alike. Returns the most bytes for one peer.
@@ -114,7 +129,7 @@ class PeerTransport final : public ChannelTransport {
   template <class Int>
   void add(std::span<Int> values, void* stream, Receipt receipt) {
     if (!sum_ || (nodes_.count() > 1 && values.size_bytes() > sum_->most_bytes())) {
-      if (receipt) precede_waits(receipt());
+      if (receipt) receipt();
       return ChannelTransport::sum(values, stream);
     }
     // The last sum may have been on another stream, and has the same mailboxes.
@@ -128,7 +143,8 @@ class PeerTransport final : public ChannelTransport {
   }
 
   std::unique_ptr<Mailboxes> mailboxes_;
-  std::unique_ptr<Channel> occasional_;
+  std::unique_ptr<Lanes> lanes_;
+  std::unique_ptr<Channel> occasional_, answers_;
   std::vector<Parcel> room_out_, room_in_;  // for each other rank of the node
   std::optional<NodeSum> sum_;
   std::unique_ptr<TransferDevice> sum_order_ = make_gpu_transfer_device();
@@ -137,8 +153,9 @@ class PeerTransport final : public ChannelTransport {
 }  // namespace
 
 std::unique_ptr<Transport> make_peer_transport(const World& world, const Nodes& nodes,
-                                               std::unique_ptr<Mailboxes> mailboxes, std::unique_ptr<Network> network) {
-  return std::make_unique<PeerTransport>(world, nodes, std::move(mailboxes), std::move(network));
+                                               std::unique_ptr<Mailboxes> mailboxes, std::unique_ptr<Network> network,
+                                               std::unique_ptr<Lanes> lanes) {
+  return std::make_unique<PeerTransport>(world, nodes, std::move(mailboxes), std::move(network), std::move(lanes));
 }
 
 }  // namespace tessera

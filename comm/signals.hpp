@@ -28,8 +28,8 @@ struct Signals {
   int count = 0;
 };
 
-// Two for each multiprocessor of a large GPU.
-inline constexpr int kWaitingBlocks = 264;
+// Two for each multiprocessor of a large GPU. On a shared one, they take the room of the ranks that they wait for.
+constexpr int most_waiting_blocks(bool ranks_share_gpus) { return ranks_share_gpus ? 8 : 264; }
 
 // Each block waits until the senders have reached this rank's turn.
 struct Arrivals {

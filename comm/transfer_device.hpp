@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <vector>
@@ -11,8 +12,10 @@ class TransferDevice {
  public:
   virtual ~TransferDevice() = default;
 
-  virtual std::shared_ptr<void> allocate(std::size_t bytes) {
+  // Filled from `contents`, or with zeros if that is null.
+  virtual std::shared_ptr<void> allocate(std::size_t bytes, const void* contents) {
     const auto memory = std::make_shared<std::vector<std::byte>>(bytes);
+    if (contents != nullptr) std::copy_n(static_cast<const std::byte*>(contents), bytes, memory->data());
     return {memory, memory->data()};
   }
   virtual void finish_all_work() {}

@@ -3,8 +3,6 @@
 namespace tessera {
 namespace {
 
-constexpr int kOneWarp = 32;
-
 __global__ void await_kernel(const __grid_constant__ Arrivals arrivals) { await_in_block(arrivals); }
 __global__ void signal_kernel(const __grid_constant__ Signals signals) { signal_from_last_block(signals); }
 

@@ -10,6 +10,7 @@
 
 namespace tessera {
 
+inline constexpr int kOneWarp = 32;
 inline constexpr int kTransferBlockSize = 256;
 
 using SharedTurn = cuda::atomic_ref<Turn, cuda::thread_scope_system>;
@@ -20,18 +21,24 @@ __device__ inline std::uint64_t gpu_nanoseconds() {
   return now;
 }
 
-__device__ inline void await_sender(const Arrivals& arrivals, int rank) {
+template <class Condition>
+__device__ void spin_until(Condition has_arrived, SpinDeadline deadline, int rank) {
   // Reading the host's memory is slow, so only a long wait looks whether an earlier one has given up.
   constexpr std::uint64_t kLongWait = 10'000'000;
-  const Turn turn = arrivals.progress->turn;
   const std::uint64_t start = gpu_nanoseconds();
-  while (SharedTurn(arrivals.turns[rank]).load(cuda::memory_order_acquire) < turn) {
+  while (!has_arrived()) {
     const std::uint64_t waited = gpu_nanoseconds() - start;
     if (waited < kLongWait) continue;
-    const cuda::atomic_ref<int, cuda::thread_scope_system> late_rank(*arrivals.deadline.late_rank);
+    const cuda::atomic_ref<int, cuda::thread_scope_system> late_rank(*deadline.late_rank);
     if (late_rank.load(cuda::memory_order_relaxed) >= 0) return;
-    if (waited > arrivals.deadline.nanoseconds) return late_rank.store(rank, cuda::memory_order_relaxed);
+    if (waited > deadline.nanoseconds) return late_rank.store(rank, cuda::memory_order_relaxed);
   }
+}
+
+__device__ inline void await_sender(const Arrivals& arrivals, int rank) {
+  const Turn turn = arrivals.progress->turn;
+  const SharedTurn reached(arrivals.turns[rank]);
+  spin_until([&] { return reached.load(cuda::memory_order_acquire) >= turn; }, arrivals.deadline, rank);
   if (arrivals.delay == 0) return;
   for (const std::uint64_t end = arrivals.progress->sent_at + arrivals.delay; gpu_nanoseconds() < end;) continue;
 }
@@ -78,7 +85,11 @@ template <class Body>
 void launch_transfer(int count, const Body& body, Arrivals arrivals, const Signals& signals, void* stream) {
   // Each block that signals ends in an atomic on one word.
   constexpr int kMostBlocks = 1024;
-  const int blocks = std::min(divide_up(count, kTransferBlockSize), kMostBlocks);
+  // A few items for each thread cost less than a kernel that only waits.
+  constexpr int kMostRounds = 4;
+  int blocks = divide_up(count, kTransferBlockSize);
+  const bool may_wait = arrivals.most_blocks > 0 && blocks <= kMostRounds * arrivals.most_blocks;
+  blocks = std::min(blocks, may_wait ? arrivals.most_blocks : kMostBlocks);
   if (blocks == 0 || blocks > arrivals.most_blocks) await_on_stream(std::exchange(arrivals, {}), stream);
   if (blocks == 0) return signal_on_stream(signals, stream);
   launch_early(transfer_kernel<Body>, {blocks, kTransferBlockSize}, static_cast<cudaStream_t>(stream), count, body,

@@ -18,8 +18,9 @@ class Channel {
   static constexpr std::size_t kWhole = std::numeric_limits<std::size_t>::max();
 
   struct Addresses {
-    std::vector<void*> outgoing;  // where to write each parcel
+    std::vector<void*> outgoing;  // where to write each parcel. Only those within the node stay in one place
     void* incoming = nullptr;     // the parcels received, one after another
+    void** places = nullptr;      // in the device's memory: where to write each parcel on the present turn
   };
 
   virtual ~Channel() = default;
@@ -35,8 +36,8 @@ class Channel {
   virtual Arrivals before_receive(void* stream) = 0;
 };
 
-// Receives on a channel, and returns the stream that does.
-using Receipt = std::function<void*()>;
+// It receives on a channel, on another stream than the sum's.
+using Receipt = std::function<void()>;
 
 // What happens to a graph. The first three last until kEnd.
 enum class GraphEvent {
@@ -49,7 +50,7 @@ enum class GraphEvent {
 
 // A network with channels, for any number of streams. Whatever waits for another rank comes after all that this rank
 // has sent before, on any stream, so no ranks can wait for each other in a circle. Parcels for the network travel
-// together when the first of them is needed.
+// together when the first of them is needed, unless kernels can send them.
 class Transport : public Network {
  public:
   [[nodiscard]] virtual const Nodes& nodes() const = 0;
@@ -60,9 +61,10 @@ class Transport : public Network {
   // their way.
   virtual std::unique_ptr<Channel> make_node_channel() = 0;
 
-  // A sum that overlaps a receipt. It ends on no rank before the others of the node have had theirs, and so is its
-  // answer.
+  // A sum, with the receipt at the point where neither holds up the other.
   virtual void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) = 0;
+  // The answer for parcels that have none. What follows on the stream may write into the node's mailboxes again.
+  virtual void answer_node(void* /*stream*/) {}
 
   // Sends the waiting parcels on their way, as a receipt does. Where other ranks have a receipt, one without must call
   // this, or it may wait for them in a sum while they wait for its parcels.
@@ -74,14 +76,16 @@ class Transport : public Network {
   virtual void note(GraphEvent /*event*/, const void* /*graph*/) {}
 };
 
+class Lanes;
 class Mailboxes;
 
 // Everything goes through the network.
 std::unique_ptr<Transport> make_transport(const World& world, const Nodes& nodes, std::unique_ptr<Network> network,
                                           bool on_gpu);
-// For GPU memory. Within a node, ranks write into each other's mailboxes.
+// For GPU memory. Within a node, ranks write into each other's mailboxes. The lanes may be null.
 std::unique_ptr<Transport> make_peer_transport(const World& world, const Nodes& nodes,
-                                               std::unique_ptr<Mailboxes> mailboxes, std::unique_ptr<Network> network);
+                                               std::unique_ptr<Mailboxes> mailboxes, std::unique_ptr<Network> network,
+                                               std::unique_ptr<Lanes> lanes);
 // Passes all on to `real`, and throws if the ranks break a rule that NCCL or CUDA's graphs would punish with a hang.
 std::unique_ptr<Transport> make_checked_transport(const World& world, std::unique_ptr<Transport> real);
 

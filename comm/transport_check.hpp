@@ -10,8 +10,18 @@
 
 namespace tessera {
 
+// Calls check(round) on all ranks at once. If that fails anywhere, all abort the transport and throw SharedError.
+template <class Check>
+void check_together(const World& world, Transport& transport, int rounds, Check check) {
+  try {
+    for (int round = 0; round < rounds; ++round) world.together([&] { check(round); });
+  } catch (const SharedError&) {
+    transport.abort();
+    throw;
+  }
+}
+
 // Every rank sends a message to every rank, since atoms may migrate to any, and all take part in a sum of each width.
-// If that fails anywhere, all ranks abort the transport and throw SharedError.
 template <class B>
 void check_transport(const World& world, Transport& transport) {
   const int ranks = world.size();
@@ -43,22 +53,17 @@ void check_transport(const World& world, Transport& transport) {
     transport.sum(std::span(buffer.data(), buffer.size()), stream.handle());
     if (!holds(buffer, std::vector(words, value))) throw std::runtime_error("a sum over the ranks is wrong");
   };
-  try {
-    world.together([&] {
-      std::vector<Parcel> parcels(ranks);
-      for (int peer = 0; peer < ranks; ++peer) parcels[peer] = {peer, static_cast<std::size_t>(words)};
-      transport.exchange(Exchange::of(parcels, sent.data(), parcels, received.data()), stream.handle());
-      if (!holds(received, expected)) throw std::runtime_error("a message arrived changed");
-    });
-    world.together([&] { check_sum(narrow, total); });
-    world.together([&] { check_sum(wide, kCarries * total); });
-  } catch (const SharedError&) {
-    transport.abort();
-    throw;
-  }
+  check_together(world, transport, 3, [&](int round) {
+    if (round == 1) return check_sum(narrow, total);
+    if (round == 2) return check_sum(wide, kCarries * total);
+    std::vector<Parcel> parcels(ranks);
+    for (int peer = 0; peer < ranks; ++peer) parcels[peer] = {peer, static_cast<std::size_t>(words)};
+    transport.exchange(Exchange::of(parcels, sent.data(), parcels, received.data()), stream.handle());
+    if (!holds(received, expected)) throw std::runtime_error("a message arrived changed");
+  });
 }
 
-// The same on the current GPU, for code that nvcc does not compile.
+// The same on the current GPU, and a test of a channel.
 void check_gpu_transport(const World& world, Transport& transport);
 
 }  // namespace tessera

@@ -13,7 +13,9 @@ ChosenTransport insist_on(TransportChoice choice, const TransportStarter& start)
   try {
     return {choice, start(choice), ""};
   } catch (const SharedError& error) {
-    const char* remedy = choice == TransportChoice::kMpi ? "check the network" : "use --transport mpi";
+    const char* remedy = choice == TransportChoice::kMpi   ? "check the network"
+                         : choice == TransportChoice::kGin ? "use --transport peer"
+                                                           : "use --transport mpi";
     throw SharedError(fmt::format("--transport {}: {}; {}", name_of(choice), error.what(), remedy), error.status());
   }
 }
@@ -21,7 +23,7 @@ ChosenTransport insist_on(TransportChoice choice, const TransportStarter& start)
 }  // namespace
 
 const char* name_of(TransportChoice choice) {
-  constexpr std::array kNames{"auto", "nccl", "mpi", "peer", "cuda-mpi"};
+  constexpr std::array kNames{"auto", "nccl", "mpi", "peer", "cuda-mpi", "gin"};
   return kNames.at(static_cast<int>(choice));
 }
 

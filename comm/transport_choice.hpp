@@ -7,9 +7,14 @@
 
 namespace tessera {
 
-enum class TransportChoice { kAuto, kNccl, kMpi, kPeer, kCudaMpi };
+enum class TransportChoice { kAuto, kNccl, kMpi, kPeer, kCudaMpi, kGin };
 
 const char* name_of(TransportChoice choice);
+
+// Whether the ranks of a node write into each other's memory.
+constexpr bool has_mailboxes(TransportChoice choice) {
+  return choice == TransportChoice::kPeer || choice == TransportChoice::kGin;
+}
 
 struct ChosenTransport {
   TransportChoice choice = TransportChoice::kMpi;

@@ -39,16 +39,14 @@ class Route {
     outgoing_size_ = starts.back();
     incoming_size_ = drop_empty(receives).back();
     const Channel::Addresses& addresses = channel_->connect(in_bytes(sends), in_bytes(receives));
-    stream.upload(addresses.outgoing, parcels_);
+    places_ = addresses.places;
     stream.upload(starts, starts_);
     incoming_ = static_cast<const T*>(addresses.incoming);
   }
 
   [[nodiscard]] int outgoing_size() const { return outgoing_size_; }
   [[nodiscard]] int incoming_size() const { return incoming_size_; }
-  [[nodiscard]] Outbox<T> outgoing() const {
-    return {parcels_.data(), starts_.data(), static_cast<int>(parcels_.size())};
-  }
+  [[nodiscard]] Outbox<T> outgoing() const { return {places_, starts_.data(), static_cast<int>(starts_.size()) - 1}; }
   [[nodiscard]] const T* incoming() const { return incoming_; }
 
   // The loop fills the outbox, and its kernel signals the receivers.
@@ -114,7 +112,7 @@ class Route {
   std::unique_ptr<Channel> channel_;
   int outgoing_size_ = 0;
   int incoming_size_ = 0;
-  Buffer<void*> parcels_;
+  void* const* places_ = nullptr;
   Buffer<int> starts_;
   const T* incoming_ = nullptr;
 };

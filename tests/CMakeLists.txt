@@ -8,6 +8,9 @@ if(TESSERA_HAS_CUDA)
   add_subdirectory(cluster)
   add_subdirectory(../benchmarks/kernels kernel_benchmarks)
 endif()
+if(TESSERA_HAS_GIN)
+  add_subdirectory(adapter)
+endif()
 
 # Only Clang links the fuzzers, but any compiler keeps them building and gets them linted.
 file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)

@@ -12,6 +12,7 @@ namespace tessera {
 inline constexpr auto kLinkKeys = std::to_array<std::pair<const char*, double Links::*>>({
     {"direct_latency", &Links::direct_latency},
     {"near_latency", &Links::near_latency},
+    {"far_direct_latency", &Links::far_direct_latency},
     {"far_latency", &Links::far_latency},
     {"all_to_all_latency", &Links::all_to_all_latency},
     {"near_gigabytes", &Links::near_gigabytes},

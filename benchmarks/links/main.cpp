@@ -45,29 +45,35 @@ class Survey {
   nlohmann::ordered_json measure() {
     report_ = {{"device", hardware_.description()}, {"transport", hardware_.transport_name()}};
     const int nodes = hardware_.nodes().count();
+    Transport& chosen = hardware_.transport();
     if (nodes < world_.size()) {
-      const bool is_direct = hardware_.transport_choice() == TransportChoice::kPeer;
-      note_link(near_, is_direct ? &Links::direct_latency : &Links::near_latency, &Links::near_gigabytes);
+      const bool is_direct = has_mailboxes(hardware_.transport_choice());
+      note_link(chosen, near_, is_direct ? &Links::direct_latency : &Links::near_latency, &Links::near_gigabytes);
     }
-    if (nodes > 1) {
-      note_link(far_, &Links::far_latency, &Links::far_gigabytes);
-      note(&Links::all_to_all_latency, time(all_, kFewWords));
-    }
+    if (nodes == 1) return report_;
+
+    // A search uses NCCL's host calls in any case.
+    const bool has_gin = hardware_.transport_choice() == TransportChoice::kGin;
+    const std::unique_ptr<Transport> peer = has_gin ? hardware_.start_transport(TransportChoice::kPeer) : nullptr;
+    Transport& by_host = has_gin ? *peer : chosen;
+    note_link(by_host, far_, &Links::far_latency, &Links::far_gigabytes);
+    note(&Links::all_to_all_latency, time(by_host, all_, kFewWords));
+    if (has_gin) note_link(chosen, far_, &Links::far_direct_latency, &Links::far_gigabytes);
     return report_;
   }
 
  private:
-  [[nodiscard]] double time(const Partners& partners, int words) const {
+  [[nodiscard]] double time(Transport& transport, const Partners& partners, int words) const {
     if constexpr (TESSERA_HAS_CUDA) {
-      if (hardware_.on_gpu()) return gpu_time_in_transit(world_, hardware_.transport(), partners, words);
+      if (hardware_.on_gpu()) return gpu_time_in_transit(world_, transport, partners, words);
     }
-    return time_in_transit<HostBackend, CpuGraph>(world_, hardware_.transport(), partners, words);
+    return time_in_transit<HostBackend, CpuGraph>(world_, transport, partners, words);
   }
 
-  void note_link(const Partners& partners, double Links::*latency, double Links::*gigabytes) {
+  void note_link(Transport& transport, const Partners& partners, double Links::*latency, double Links::*gigabytes) {
     constexpr double kResolution = 0.5;
-    const double short_time = time(partners, kFewWords);
-    const double long_time = time(partners, kManyWords);
+    const double short_time = time(transport, partners, kFewWords);
+    const double long_time = time(transport, partners, kManyWords);
     note(latency, short_time);
     note(gigabytes, sizeof(int) * kManyWords / (1e3 * std::max(long_time - short_time, kResolution)));
   }

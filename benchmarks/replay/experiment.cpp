@@ -35,8 +35,8 @@ class Experiment {
     layout.pme_rank = false;
     plan_ = make_shared_plan(world, inputs_, layout, Purpose::kRun);
     if (world.is_root())
-      modelled_ =
-          step_time(workload_of(plan_, inputs_.state), plan_.domains.grid, plan_.pme, layout.nodes, options.links);
+      modelled_ = step_time(workload_of(plan_, inputs_.state), plan_.domains.grid, plan_.pme, layout.nodes,
+                            has_lanes() ? options.links : options.links.without_gin());
     modelled_ = world.from_root(modelled_);
   }
 
@@ -90,7 +90,11 @@ class Experiment {
  private:
   [[nodiscard]] bool has_mailboxes() const {
     const TransportChoice choice = job_.hardware.transport;
-    return hardware_.on_gpu() && (choice == TransportChoice::kAuto || choice == TransportChoice::kPeer);
+    return hardware_.on_gpu() && (choice == TransportChoice::kAuto || tessera::has_mailboxes(choice));
+  }
+
+  [[nodiscard]] bool has_lanes() const {
+    return has_mailboxes() && recording_.nodes.count() > 1 && job_.hardware.transport != TransportChoice::kPeer;
   }
 
   // MPI stands in for NCCL, with the same bits.
@@ -99,7 +103,8 @@ class Experiment {
       const auto network = [&] { return recording_network(make_gpu_mpi_network(world_, false), recording_); };
       if (has_mailboxes()) {
         auto mailboxes = recording_mailboxes(make_peer_mailboxes(world_, recording_.nodes, true), recording_);
-        return make_peer_transport(world, recording_.nodes, std::move(mailboxes), network());
+        auto lanes = has_lanes() ? recording_lanes(world_, recording_) : nullptr;
+        return make_peer_transport(world, recording_.nodes, std::move(mailboxes), network(), std::move(lanes));
       }
       if (hardware_.on_gpu()) return make_transport(world, recording_.nodes, network(), true);
     }
@@ -108,8 +113,10 @@ class Experiment {
 
   std::unique_ptr<Transport> replayed_transport(const World& world, Playing& playing) const {
     if constexpr (TESSERA_HAS_CUDA) {
-      if (has_mailboxes())
-        return make_peer_transport(world, recording_.nodes, replayed_mailboxes(playing), replayed_network(playing));
+      if (has_mailboxes()) {
+        return make_peer_transport(world, recording_.nodes, replayed_mailboxes(playing), replayed_network(playing),
+                                   has_lanes() ? replayed_lanes(playing) : nullptr);
+      }
     }
     return make_transport(world, recording_.nodes, replayed_network(playing), hardware_.on_gpu());
   }

@@ -1,5 +1,5 @@
+#include "benchmarks/replay/other_gpus.cuh"
 #include "benchmarks/replay/recorded_transport.hpp"
-#include "comm/transfer_device.hpp"
 #include "comm/transfer_kernel.cuh"
 #include "core/device_backend.cuh"
 
@@ -48,10 +48,9 @@ class RecordingMailbox final : public Mailbox {
 };
 
 // The kernels are the real ones. They write to memory of their own GPU, and their signal comes back as the others'.
-// Beside the kernel that sends, another copies the recorded parcels in, as the other GPUs would.
 class ReplayedMailbox final : public Mailbox {
  public:
-  explicit ReplayedMailbox(Playing& playing) : playing_(playing), tape_(playing.take_tape()) {}
+  explicit ReplayedMailbox(Playing& playing) : playing_(playing), others_(playing.take_tape()) {}
 
   [[nodiscard]] bool reaches(int other_rank) const override {
     const Recording& recording = playing_.recording;
@@ -79,30 +78,19 @@ class ReplayedMailbox final : public Mailbox {
     for (const auto [peer, size] : sends_) sent += reaches(peer) ? std::min(size, used) : 0;
     for (const std::span<std::byte> part : parts_) received += part.size();
     delay_ = static_cast<std::uint64_t>(1e3 * playing_.links.direct(static_cast<double>(std::max(sent, received))));
-    if (!parts_.empty()) {
-      hand_over(stream, others_.handle());
-      tape_.play(parts_, 0, others_.handle());
-    }
+    if (!parts_.empty()) others_.write(parts_, stream);
     return {progress_.data(), receivers_.data(), 1};
   }
 
   Arrivals arrivals(void* stream) override {
     if (parts_.empty()) return {};
-    hand_over(others_.handle(), stream);
-    return {progress_.data(), turn_.data(), senders_.data(), 1, {}, kWaitingBlocks, delay_};
+    others_.precede(stream);
+    return {progress_.data(), turn_.data(), senders_.data(), 1, {}, most_waiting_blocks(false), delay_};
   }
 
  private:
-  void hand_over(void* from, void* to) {
-    order_->set_milestone(from);
-    order_->follow_milestones(to);
-    order_->forget_milestones();
-  }
-
   Playing& playing_;
-  Tape& tape_;
-  DeviceStream others_{DeviceStream::Priority::kHighest};
-  std::unique_ptr<TransferDevice> order_ = make_gpu_transfer_device();
+  OtherGpus others_;
   std::vector<Parcel> sends_, receives_;
   DeviceBuffer<std::byte> outgoing_, incoming_;
   DeviceBuffer<SendProgress> progress_{1};

@@ -113,6 +113,7 @@ class CheckedTransport final : public Transport {
     return std::make_unique<CheckedChannel>(real_->make_node_channel(), referee_, ++channels_);
   }
 
+  void answer_node(void* stream) override { real_->answer_node(stream); }
   void depart(void* stream) override { real_->depart(stream); }
   void note_join() override { real_->note_join(); }
 

@@ -28,8 +28,19 @@ struct AddRuns {
   }
 };
 
-// Adds to each rank's block the integer charges that the others have spread on it. Nothing comes back, so the caller
-// must see to it that no rank sends again before all of its node have done `receive`.
+// Two such loops in one kernel, which has the code of one.
+template <class Int>
+struct AddBothRuns {
+  std::array<AddRuns<Int>, 2> parts;
+
+  HOST_DEVICE void operator()(int run) const {
+    const int first_size = parts[0].runs.size;
+    parts[run < first_size ? 0 : 1](run < first_size ? run : run - first_size);
+  }
+};
+
+// Adds to each rank's block the integer charges that the others have spread on it. Nothing comes back, so between two
+// sends the caller must answer the node, and take part in a sum.
 template <class B>
 class BlockExchange {
  public:
@@ -39,7 +50,7 @@ class BlockExchange {
   explicit BlockExchange(Transport& transport)
       : nodes_(transport.nodes()), route_(transport), onward_(transport.make_node_channel()) {}
 
-  // All ranks call this, and the four stages in order.
+  // All ranks call this, and the three stages in order.
   void plan(Stream& stream, const std::vector<MeshBlock>& blocks, int rank) {
     own_ = blocks[rank];
     const BlockTraffic traffic = block_traffic(blocks, nodes_, rank);
@@ -95,14 +106,8 @@ class BlockExchange {
       runs.visit(run, copy_point, [&](int first) { packed = incoming[first / kStraysPerRun]; });
       outgoing[run] = packed;
     });
-    // Apart from that kernel, which the network's next crossing waits for.
-    stream.for_each(add.runs.size, add);
-  }
-
-  void receive_passed_on(Stream& stream, Int* charges) {
-    if (!passes_on_) return;
-    const AddRuns<Int> add{onward_.incoming(), passed_here_.runs(), own_.block, own_.needed, charges};
-    onward_.receive(stream, add.runs.size, add);
+    const AddRuns<Int> add_passed{onward_.incoming(), passed_here_.runs(), own_.block, own_.needed, charges};
+    onward_.receive(stream, add.runs.size + add_passed.runs.size, AddBothRuns<Int>{{add, add_passed}});
   }
 
  private:

@@ -58,9 +58,6 @@ class MeshLayout {
   virtual void solve(const Step& step) = 0;
   virtual void finish(const Step& /*step*/) {}
 
-  // Holds a stream until the work of `begin` is done.
-  virtual void lead(typename B::Stream& other) { other.wait_for(stream_); }
-
  protected:
   [[nodiscard]] MeshAtoms<P> home_atoms(const MeshPatch& patch) const {
     return {stand_ins != nullptr ? stand_ins : domain_.atoms().particles(), domain_.atoms().home_slots(), patch};

@@ -61,31 +61,18 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
     this->timed(Phase::kPmeWait, [&] { exchange_.send(stream, block_->charges().first); });
   }
 
-  void lead(Stream& other) override {
-    Base::lead(other);
-    other.wait_for(beside_);
-    // In this moment the sum's first kernel takes its place. Otherwise it would wait out the first wave of pairs.
-    other.for_each(1, typename Route<B, int>::Nothing{});
-  }
-
-  // The charges have crossed the network with the halo's positions. The waves follow while the block is solved.
   void solve(const Step& step) override {
     Stream& stream = this->stream_;
     stream.wait_for(beside_);
-    const Receipt receipt = [&] {
-      this->timed(Phase::kPmeWait, [&] {
-        exchange_.receive(stream, block_->charges().first);
-        exchange_.receive_passed_on(stream, block_->charges().first);
-      });
-      return stream.handle();
+    const auto receive = [&] {
+      this->timed(Phase::kPmeWait, [&] { exchange_.receive(stream, block_->charges().first); });
     };
-    if (this->world_.size() > 1) {
-      transport_.sum_beside(coarse_.charges(), beside_.handle(), receipt);
-    } else {
-      receipt();
-    }
+    this->world_.size() > 1 ? transport_.sum_beside(coarse_.charges(), beside_.handle(), receive) : receive();
+    answers_.wait_for(stream);
+    transport_.answer_node(answers_.handle());
     this->timed(Phase::kPmeFft, [&] { block_->solve(stream, step.sums, step.faults()); });
     timed_beside(Phase::kPmeFft, [&] { coarse_.solve(beside_, this->world_.is_root() ? step.sums : ScalarSums{}); });
+    beside_.wait_for(answers_);
     stream.wait_for(beside_);
     this->timed(Phase::kPmeFft, [&] { coarse_.add_potential(stream, block_->potential().from(window_corner())); });
     this->gather(this->home_atoms(own().block), block_->potential().first, step.forces);
@@ -111,6 +98,7 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
 
   Transport& transport_;
   Stream beside_{Stream::Priority::kHighest};
+  Stream answers_{Stream::Priority::kHighest};
   BlockExchange<B> exchange_;
   CoarseSolver<B> coarse_;
   Vec3i reach_;

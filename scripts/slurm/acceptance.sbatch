@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Checks a cluster: forces on many ranks must match those on one, and every transport must give the same bits.
 # It then measures the links, and sets the real scaling beside the prediction for them.
-# TESSERA_TRANSPORTS replaces "mpi nccl peer", and TESSERA_STEPS the 1000 steps of each run.
+# TESSERA_TRANSPORTS replaces "mpi nccl peer" and any gin, and TESSERA_STEPS the 1000 steps of each run.
 # Usage: sbatch [SBATCH_OPTION...] acceptance.sbatch FOLDER -p TOPOLOGY -c COORDINATES -f PARAMETERS [OPTION...]
 #SBATCH --job-name=tessera-acceptance
 #SBATCH --nodes=1
@@ -121,10 +121,18 @@ report_scaling() {
   "$plot" -o "$folder/scaling.svg" -- "$folder/scaling" | tee -- "$folder/scaling.txt"
 }
 
+# Status 2 says that the build or the network has none; killing the other ranks would hide it. Any other failure is for
+# the checks to report.
+may_have_gin() {
+  start "$SLURM_JOB_NUM_NODES" "$per_node" --kill-on-bad-exit=0 tessera energy --transport gin "${options[@]}" \
+    >>"$folder/output.txt" || (($? != 2))
+}
+
 two_levels=(--pme-ranks 0 --pme-exchange two-level)
 check "one rank gives forces" launch 1 1 energy --forces "$folder/one-rank.forces" || exit 1
 for nodes in $(printf '%s\n' 1 "$SLURM_JOB_NUM_NODES" | uniq); do
   ((nodes * per_node > 1)) || continue
+  if ((nodes > 1)) && [[ -z ${TESSERA_TRANSPORTS:-} ]] && may_have_gin; then transports+=(gin); fi
   check_layout "$nodes" pme0 one-rank --pme-ranks 0 --pme-exchange slabs
   check_layout "$nodes" pme1 one-rank --pme-ranks 1
   # The default between nodes is another approximation, with a reference of its own.

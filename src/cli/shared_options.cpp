@@ -66,8 +66,9 @@ Options job_options(Command& command) {
                   {"nccl", TransportChoice::kNccl},
                   {"mpi", TransportChoice::kMpi},
                   {"cuda-mpi", TransportChoice::kCudaMpi},
-                  {"peer", TransportChoice::kPeer}},
-                 "auto is peer, which uses NCCL between nodes; failing that NCCL, or else MPI"),
+                  {"peer", TransportChoice::kPeer},
+                  {"gin", TransportChoice::kGin}},
+                 "auto is the first that works of gin (between nodes), peer, nccl and mpi"),
           count("--ranks-per-node", job.hardware.ranks_per_node, 1, 1 << 10,
                 "Take each node for several of this size, as a test"),
           flag("--check-ranks", job.hardware.checks_ranks, ""),  // for the tests

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "comm/gin_lanes.hpp"
 #include "comm/gpu_assignment.hpp"
 #include "comm/mailbox.hpp"
 #include "comm/process.hpp"
@@ -45,6 +46,7 @@ Hardware::Hardware(const World& world, const HardwareRequest& request, Watchdog*
     : world_(world), nodes_(Nodes::of(world, request.ranks_per_node)), watchdog_(watchdog) {
   choose_device(request.device);
   std::vector<TransportChoice> preferred;
+  if (on_gpu_ && nodes_.count() > 1) preferred.push_back(TransportChoice::kGin);
   if (on_gpu_ && nodes_.count() < world.size()) preferred.push_back(TransportChoice::kPeer);
   if (on_gpu_ && !shares_gpus()) preferred.push_back(TransportChoice::kNccl);
   chosen_ = choose_transport(request.transport, preferred, [&](TransportChoice choice) {
@@ -87,7 +89,7 @@ void Hardware::choose_device(DeviceChoice choice) {
 void Hardware::refuse_if_impossible(TransportChoice choice) const {
   constexpr bool kHasNccl = TESSERA_HAS_NCCL;
   if (choice != TransportChoice::kMpi && !on_gpu_) refuse("it needs GPUs");
-  const bool needs_nccl = choice == TransportChoice::kNccl || (choice == TransportChoice::kPeer && nodes_.count() > 1);
+  const bool needs_nccl = choice == TransportChoice::kNccl || (has_mailboxes(choice) && nodes_.count() > 1);
   if (needs_nccl && !kHasNccl) refuse("this build has no NCCL");
   if (choice == TransportChoice::kCudaMpi && mpi_denies_cuda()) refuse("this MPI does not read GPU memory");
 }
@@ -121,14 +123,17 @@ std::unique_ptr<Network> Hardware::make_network([[maybe_unused]] TransportChoice
 
 std::unique_ptr<Transport> Hardware::make_untested_transport(TransportChoice choice, double seconds) const {
   if constexpr (TESSERA_HAS_CUDA) {
-    if (choice == TransportChoice::kPeer) {
+    if (has_mailboxes(choice)) {
       // On one node the network is never used.
-      const auto network = [&] {
-        return nodes_.count() > 1 ? make_network(TransportChoice::kNccl, seconds) : make_mpi_network(world_);
+      const auto network = [&]() -> GinNetwork {
+        if (nodes_.count() == 1) return {make_mpi_network(world_), nullptr};
+        if (choice == TransportChoice::kGin) return make_gin_network(world_, shares_gpus(), seconds);
+        return {make_network(TransportChoice::kNccl, seconds), nullptr};
       };
       try {
         std::unique_ptr<Mailboxes> mailboxes = make_peer_mailboxes(world_, nodes_, shares_gpus());
-        return make_peer_transport(world_, nodes_, std::move(mailboxes), network());
+        GinNetwork far = network();
+        return make_peer_transport(world_, nodes_, std::move(mailboxes), std::move(far.network), std::move(far.lanes));
       } catch (const OutOfReach& error) {
         refuse(std::string("the GPUs cannot reach each other: ") + error.what());
       }

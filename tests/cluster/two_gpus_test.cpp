@@ -7,6 +7,7 @@
 #include <cstring>
 #include <list>
 
+#include "comm/gin_lanes.hpp"
 #include "comm/gpu_assignment.hpp"
 #include "comm/mpi_session.hpp"
 #include "comm/transfer_device.hpp"
@@ -109,7 +110,7 @@ int __wrap_MPI_Irecv(void* data, int count, MPI_Datatype type, int from, int tag
 
 namespace tessera {
 
-// These four take the place of the library's, each of which is alone in its object file.
+// These take the place of the library's, each of which is alone in its object file.
 std::optional<Gpu> claim_gpu(const World& world) {
   Gpu gpu;
   gpu.uuid.fill(static_cast<char>(world.rank()));
@@ -121,6 +122,10 @@ std::unique_ptr<TransferDevice> make_gpu_transfer_device() { return std::make_un
 void check_gpu_transport(const World& world, Transport& transport) { check_transport<HostBackend>(world, transport); }
 
 std::unique_ptr<Network> make_nccl_network(const World& /*world*/, bool /*ranks_share_gpus*/, double /*seconds*/) {
+  throw SharedError("NCCL does not start");
+}
+
+GinNetwork make_gin_network(const World& /*world*/, bool /*ranks_share_gpus*/, double /*seconds*/) {
   throw SharedError("NCCL does not start");
 }
 

@@ -40,8 +40,16 @@ TEST(Layout, BetweenNodesTheMeshHasTwoLevelsUntilMoreNodesDoNotPay) {
   EXPECT_EQ(choose_layout(large, {.ranks = 32, .pme_rank = {}, .nodes = 4}).pme, PmePlacement::kTwoLevels);
   Workload huge = water({44, 44, 46});
   huge.mesh->coarse_level = large.mesh->coarse_level;
+  const auto fastest_nodes = [](const Workload& workload, const RankLayout& request, const Links& links = {}) {
+    return forecast(workload, choose_layout(workload, request), request, links).fastest_nodes;
+  };
   EXPECT_EQ(fastest_nodes(huge, {.ranks = 8}), 2);
   EXPECT_EQ(fastest_nodes(water({10, 10, 10}), {.ranks = 16, .nodes = 2}), 1);
+
+  Workload medium = water({17, 17, 18});
+  medium.mesh->coarse_level = large.mesh->coarse_level;
+  EXPECT_EQ(fastest_nodes(medium, {.ranks = 8}), 2);
+  EXPECT_EQ(fastest_nodes(medium, {.ranks = 8}, Links{}.without_gin()), 1);
 }
 
 TEST(Layout, AnExchangeBindsOnlyTheLayoutsThatItIsFor) {
@@ -70,7 +78,7 @@ TEST(Layout, AtomsThatOverhangTheirDomainShareItsLastColumn) {
 TEST(Layout, ASmallSystemHasEnoughWithOneGpu) {
   for (const auto& [edge, enough] : {std::pair{5.0, 1}, std::pair{22.0, 4}}) {
     const Workload workload = water({edge, edge, edge});
-    EXPECT_EQ(enough_gpus(workload, choose_layout(workload, {4, {}, {}}), {4, {}, {}}), enough);
+    EXPECT_EQ(forecast(workload, choose_layout(workload, {4, {}, {}}), {4, {}, {}}, {}).enough_gpus, enough);
   }
 }
 

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 # Without GPUs only MPI runs. This stands in for the other transports: a faithful `peer`, and an `nccl` that is wrong.
 WRAPPER = r"""
 words=()
@@ -58,3 +60,11 @@ def test_a_transport_that_differs_is_found(cluster, folder, water, replace_tesse
 def test_the_cpu_does_not_pass_for_a_gpu(cluster, folder, water):
     job = cluster.submit(folder, "acceptance.sbatch", "check", *water[:-2])
     assert "--device gpu" in job.expect(1)
+
+
+@pytest.mark.parametrize(("status", "gin_verdicts"), [(2, []), (1, ["FAIL"] * 3)])
+def test_gin_is_checked_unless_the_cluster_has_none(cluster, folder, water, replace_tessera, status, gin_verdicts):
+    replace_tessera(f'[[ $* == *"--transport gin"* ]] && exit {status}\nexit 0\n')
+    sbatch = ["--nodes=2", "--ntasks-per-node=1"]
+    cluster.submit(folder, "acceptance.sbatch", "check", *water, sbatch=sbatch, TESSERA_STEPS="2").expect(1)
+    assert [line.split()[0] for line in verdicts(folder / "check") if "-gin" in line] == gin_verdicts

@@ -93,6 +93,7 @@ class Doctor {
       test_transport(hardware, TransportChoice::kMpi, "testing MPI on GPU memory");
       test_transport(hardware, TransportChoice::kNccl, "testing NCCL");
       test_transport(hardware, TransportChoice::kPeer, "testing peer memory");
+      if (hardware.nodes().count() > 1) test_transport(hardware, TransportChoice::kGin, "testing GIN");
     }
   }
 

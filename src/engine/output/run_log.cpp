@@ -67,13 +67,15 @@ void RunLog::describe_ranks(const Plan& plan, const Hardware& hardware) {
     warn(*sharing + "; one rank for each GPU is faster");
   if (hardware.shares_gpus() || !hardware.on_gpu()) return;
   const int nodes = hardware.nodes().count();
-  if (plan.forecast.fastest_nodes < nodes) {
-    warn(fmt::format("by the cost model, this system would run faster on {} of the {} nodes",
-                     plan.forecast.fastest_nodes, nodes));
-  } else if (plan.forecast.enough_gpus < count_gpus(ranks)) {
+  const bool lacks_gin = nodes > 1 && hardware.transport_choice() != TransportChoice::kGin;
+  const Forecast& forecast = lacks_gin ? plan.forecast_without_gin : plan.forecast;
+  if (forecast.fastest_nodes < nodes) {
+    warn(fmt::format("by the cost model, this system would run faster on {} of the {} nodes", forecast.fastest_nodes,
+                     nodes));
+  } else if (forecast.enough_gpus < count_gpus(ranks)) {
     warn(fmt::format("by the cost model, this system would run about as fast on {} of the {} GPUs",
-                     plan.forecast.enough_gpus, count_gpus(ranks)));
-  } else if (plan.forecast.fastest_nodes == nodes) {
+                     forecast.enough_gpus, count_gpus(ranks)));
+  } else if (forecast.fastest_nodes == nodes) {
     announce("note: by the cost model, another such node would make this run slower");
   }
 }

@@ -24,13 +24,6 @@ bool suits(const Workload& workload, const RankLayout& request, PmePlacement pme
   return allows(request, pme) && workload.mesh->coarse_level && (request.nodes > 1 || request.pme_exchange == pme);
 }
 
-int ranks_per_node(const RankLayout& request) { return divide_up(request.ranks, request.nodes); }
-
-// With the best layout, on nodes like those asked for.
-double time_on(int ranks, const Workload& workload, const RankLayout& request) {
-  return choose_layout(workload, {ranks, {}, {}, {}, divide_up(ranks, ranks_per_node(request))}).microseconds;
-}
-
 }  // namespace
 
 bool may_use_two_levels(const MeshSetup& mesh, const RankLayout& request) {
@@ -40,7 +33,7 @@ bool may_use_two_levels(const MeshSetup& mesh, const RankLayout& request) {
          (request.pme_exchange == PmePlacement::kTwoLevels || mesh.size() > kLeastPoints);
 }
 
-LayoutChoice choose_layout(const Workload& workload, const RankLayout& request) {
+LayoutChoice choose_layout(const Workload& workload, const RankLayout& request, const Links& links) {
   const bool must_serve = workload.mesh && request.pme_rank == true;
   if (must_serve && request.ranks == 1)
     throw InputError({"--pme-ranks 1"}, "this needs at least two ranks; start more with mpirun -n, or leave it out");
@@ -53,7 +46,7 @@ LayoutChoice choose_layout(const Workload& workload, const RankLayout& request) 
     const int particle_ranks = request.ranks - (has_pme_rank(pme) ? 1 : 0);
     if (request.grid && product(request.grid->as<double>()) != particle_ranks) continue;
     const DomainGrid grid = request.grid ? DomainGrid{*request.grid} : grid_with_least_halo(workload, particle_ranks);
-    const double time = step_time(workload, grid, pme, request.nodes);
+    const double time = step_time(workload, grid, pme, request.nodes, links);
     if (!best || time < best->microseconds) best = {grid, pme, time};
   }
   if (best) return *best;
@@ -63,19 +56,18 @@ LayoutChoice choose_layout(const Workload& workload, const RankLayout& request) 
                                request.ranks - (must_serve ? 1 : 0)));
 }
 
-int enough_gpus(const Workload& workload, const LayoutChoice& choice, const RankLayout& request) {
-  int gpus = 1;
-  while (gpus < request.ranks && time_on(gpus, workload, request) > 1.05 * choice.microseconds) ++gpus;
-  return gpus;
-}
-
-int fastest_nodes(const Workload& workload, const RankLayout& request) {
-  const auto time = [&](int nodes) { return time_on(nodes * ranks_per_node(request), workload, request); };
-  int fastest = 1;
+Forecast forecast(const Workload& workload, const LayoutChoice& choice, const RankLayout& request, const Links& links) {
+  const int per_node = divide_up(request.ranks, request.nodes);
+  const auto time_on = [&](int ranks) {
+    return choose_layout(workload, {ranks, {}, {}, {}, divide_up(ranks, per_node)}, links).microseconds;
+  };
+  const double chosen = step_time(workload, choice.grid, choice.pme, request.nodes, links);
+  Forecast best;
+  while (best.enough_gpus < request.ranks && time_on(best.enough_gpus) > 1.05 * chosen) ++best.enough_gpus;
   for (int nodes = 2; nodes <= request.nodes + 1; ++nodes) {
-    if (time(nodes) < time(fastest)) fastest = nodes;
+    if (time_on(nodes * per_node) < time_on(best.fastest_nodes * per_node)) best.fastest_nodes = nodes;
   }
-  return fastest;
+  return best;
 }
 
 }  // namespace tessera

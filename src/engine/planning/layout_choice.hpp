@@ -27,12 +27,13 @@ struct LayoutChoice {
 bool may_use_two_levels(const MeshSetup& mesh, const RankLayout& request);
 
 // Throws InputError if what was asked for does not fit the ranks.
-LayoutChoice choose_layout(const Workload& workload, const RankLayout& request);
+LayoutChoice choose_layout(const Workload& workload, const RankLayout& request, const Links& links = {});
 
-// The least number of GPUs that is predicted to be about as fast as this choice on the ranks asked for.
-int enough_gpus(const Workload& workload, const LayoutChoice& choice, const RankLayout& request);
+struct Forecast {
+  int enough_gpus = 1;    // the fewest that are about as fast as the choice
+  int fastest_nodes = 1;  // of up to one more than asked for
+};
 
-// The number of such nodes, up to one more than asked for, that is predicted to be the fastest.
-int fastest_nodes(const Workload& workload, const RankLayout& request);
+Forecast forecast(const Workload& workload, const LayoutChoice& choice, const RankLayout& request, const Links& links);
 
 }  // namespace tessera

@@ -94,7 +94,8 @@ void lay_out_ranks(const State& state, const RankLayout& request, Plan& plan) {
   domains.grid = choice.grid;
   domains.slices = Slices(choice.grid);
   plan.pme = choice.pme;
-  plan.forecast = {choice.microseconds, enough_gpus(workload, choice, request), fastest_nodes(workload, request)};
+  plan.forecast = forecast(workload, choice, request, {});
+  plan.forecast_without_gin = forecast(workload, choice, request, Links{}.without_gin());
   if (plan.mesh) {
     plan.mesh->on_own_rank = plan.has_pme_rank();
     plan.mesh->is_shared = request.ranks > 1;

@@ -35,11 +35,7 @@ struct Plan {
   Purpose purpose = Purpose::kRun;
   double temperature = 0;
 
-  struct Forecast {
-    double microseconds = 0;  // a step
-    int enough_gpus = 1;
-    int fastest_nodes = 1;
-  } forecast;
+  Forecast forecast, forecast_without_gin;
 
   [[nodiscard]] bool has_pme_rank() const { return tessera::has_pme_rank(pme); }
   // How far an atom can be from its domain by the end of a list's life.

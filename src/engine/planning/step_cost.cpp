@@ -32,20 +32,23 @@ struct Machines {
   int nodes;
   Links links;
 
-  [[nodiscard]] double message(double bytes, double far_share, bool with_all) const {
-    const double transit = nodes > 1 ? links.exchange(0, far_share * bytes, with_all) : links.direct(bytes);
-    return 3 * kLeastKernel + cost::packing(bytes) + transit;
+  [[nodiscard]] double message(double bytes, double between_nodes) const {
+    return 3 * kLeastKernel + cost::packing(bytes) + (nodes > 1 ? between_nodes : links.direct(bytes));
   }
 
-  [[nodiscard]] double with_neighbours(double bytes) const { return message(bytes, kNeighboursOnOtherNodes, false); }
-  [[nodiscard]] double with_all(double bytes) const { return message(bytes, 1 - 1.0 / nodes, true); }
+  [[nodiscard]] double with_neighbours(double bytes) const {
+    return message(bytes, links.far_direct(kNeighboursOnOtherNodes * bytes));
+  }
+  // A layout must suit every transport, so this has the latency of NCCL's host calls.
+  [[nodiscard]] double with_all(double bytes) const {
+    return message(bytes, links.exchange(0, (1 - 1.0 / nodes) * bytes, true));
+  }
 
   // What several ranks of a node need crosses the network once, and is passed on within the node.
   [[nodiscard]] double once_for_each_node(double bytes) const {
     if (nodes == 1) return with_neighbours(bytes);
     const double far = kNeighboursOnOtherNodes * bytes;
-    return 3 * kLeastKernel + cost::packing(bytes) + links.exchange(0, far / kReceiversOnNode, false) +
-           links.direct(far);
+    return message(bytes, links.far_direct(far / kReceiversOnNode) + links.direct(far));
   }
 
   // Two stages within the node, between which its ranks share the bytes that leave it.
@@ -91,8 +94,8 @@ MeshCost two_level_cost(const Workload& workload, const MeshSetup& mesh, DomainG
   const double level_change = cost::level_change(waves.x * core.z * (core.x * core.y + waves.y * (core.y + waves.z)));
   // Between nodes, the waves are made and summed while the charges cross the network, and then cross it in their turn.
   const double wave_share = wave_bytes * (machines.nodes - 1) / machines.ranks;
-  const double waves_wait = machines.nodes > 1 ? machines.links.exchange(0, wave_share, false)
-                                               : level_change + machines.sum_within_node(wave_bytes);
+  const double waves_wait =
+      machines.nodes > 1 ? machines.links.far_direct(wave_share) : level_change + machines.sum_within_node(wave_bytes);
   return {own_atoms + cost::transform(block) + level_change + 2 * cost::packing(bytes + wave_bytes),
           5 * kLeastKernel + own_atoms + machines.once_for_each_node(bytes) + waves_wait + solve(block)};
 }

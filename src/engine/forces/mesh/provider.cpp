@@ -32,7 +32,8 @@ class MeshProvider final : public ForceProvider<ThisBackend> {
     const Layout::Step step{request.slow_forces, request.sums};
     if (stage == Stage::kEarly) layout_->begin(step);
     // Beside the pair kernel a short one takes several times as long. The pairs can fill the time in transit instead.
-    if (stage == Stage::kEarly && job_.world.size() > 1 && !job_.plan.has_pme_rank()) layout_->lead(streams_.local);
+    if (stage == Stage::kEarly && job_.world.size() > 1 && !job_.plan.has_pme_rank())
+      streams_.local.wait_for(streams_.mesh);
     if (stage == Stage::kHalo) layout_->solve(step);
     if (stage == Stage::kLate) layout_->finish(step);
   }
