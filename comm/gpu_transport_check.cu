@@ -28,7 +28,7 @@ void check_channel(const World& world, Transport& transport) {
   const std::unique_ptr<Channel> channel = transport.make_channel();
   const Channel::Addresses& addresses = channel->connect(parcels, parcels);
   const int words = kWords * world.size();
-  check_together(world, transport, 3, [&](int turn) {
+  const auto check_turn = [&](int turn) {
     const WriteTestWords write{addresses.places, turn, world.rank()};
     launch_transfer(words, write, {}, channel->before_send(stream.handle(), Channel::kWhole), stream.handle());
     channel->after_send(stream.handle());
@@ -39,7 +39,8 @@ void check_channel(const World& world, Transport& transport) {
       if (received[i] != test_word(turn, i / kWords, world.rank(), i % kWords))
         throw std::runtime_error("a parcel arrived changed");
     }
-  });
+  };
+  for (int turn = 0; turn < 3; ++turn) check_together(world, transport, [&] { check_turn(turn); });
   transport.note_join();
 }
 

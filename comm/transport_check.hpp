@@ -10,11 +10,11 @@
 
 namespace tessera {
 
-// Calls check(round) on all ranks at once. If that fails anywhere, all abort the transport and throw SharedError.
+// Calls check() on all ranks at once. If that fails anywhere, all abort the transport and throw SharedError.
 template <class Check>
-void check_together(const World& world, Transport& transport, int rounds, Check check) {
+void check_together(const World& world, Transport& transport, Check check) {
   try {
-    for (int round = 0; round < rounds; ++round) world.together([&] { check(round); });
+    world.together(check);
   } catch (const SharedError&) {
     transport.abort();
     throw;
@@ -53,14 +53,14 @@ void check_transport(const World& world, Transport& transport) {
     transport.sum(std::span(buffer.data(), buffer.size()), stream.handle());
     if (!holds(buffer, std::vector(words, value))) throw std::runtime_error("a sum over the ranks is wrong");
   };
-  check_together(world, transport, 3, [&](int round) {
-    if (round == 1) return check_sum(narrow, total);
-    if (round == 2) return check_sum(wide, kCarries * total);
+  check_together(world, transport, [&] {
     std::vector<Parcel> parcels(ranks);
     for (int peer = 0; peer < ranks; ++peer) parcels[peer] = {peer, static_cast<std::size_t>(words)};
     transport.exchange(Exchange::of(parcels, sent.data(), parcels, received.data()), stream.handle());
     if (!holds(received, expected)) throw std::runtime_error("a message arrived changed");
   });
+  check_together(world, transport, [&] { check_sum(narrow, total); });
+  check_together(world, transport, [&] { check_sum(wide, kCarries * total); });
 }
 
 // The same on the current GPU, and a test of a channel.

@@ -174,7 +174,7 @@ class HostedSets {
   using Buffer = typename B::template Buffer<T>;
 
   void plan_routes(Stream& stream, const std::vector<int>& starts) {
-    const std::vector<std::vector<int>> all = world_.all_gather(starts);
+    const std::vector<std::vector<int>> all = world_.all_gather_alike(starts);
     const auto count = [&](int owner, int host) {
       return static_cast<std::size_t>(all[owner][host + 1] - all[owner][host]);
     };

@@ -74,7 +74,7 @@ class Reduction {
     const std::vector<double> values = stream_.download(partial, results * lanes);
     for (int i = 0; i < results * lanes; ++i) own[i / lanes] = Stage::combine(own[i / lanes], values[i]);
     std::vector<double> totals(results);
-    for (const std::vector<double>& rank : world_.all_gather(own))
+    for (const std::vector<double>& rank : world_.all_gather_alike(own))
       std::ranges::transform(totals, rank, totals.begin(), Stage::combine);
     return totals;
   }
