@@ -5,9 +5,11 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <thread>
 
 #include "benchmarks/replay/recorded_transport.hpp"
 #include "benchmarks/replay/recorded_world.hpp"
+#include "comm/postbox.hpp"
 #include "engine/integration/initial_velocities.hpp"
 #include "engine/jobs/job_inputs.hpp"
 #include "engine/sharing.hpp"
@@ -82,6 +84,7 @@ class Experiment {
             {"nodes", recording_.nodes.count()},
             {"grid", fmt::format("{}x{}x{}", grid.x, grid.y, grid.z)},
             {"mesh", kPmePlacementNames.at(static_cast<int>(plan_.pme))},
+            {"search_interval", plan_.calendar.search_interval},
             {"modelled_microseconds", modelled_},
             {"rank", world_.rank()},
             {"device", hardware_.description()}};
@@ -132,9 +135,12 @@ class Experiment {
     return simulation;
   }
 
+  // It stops between two searches, so that the host can run ahead into each, as it does in a real run.
   void advance(Simulation& simulation, int searches) const {
+    const Calendar& calendar = plan_.calendar;
     for (int i = 0; i < searches; ++i)
-      simulation.advance_to(next_multiple(simulation.step(), plan_.calendar.search_interval));
+      simulation.advance_to(next_multiple(simulation.step(), calendar.search_interval) +
+                            calendar.prune_interval % calendar.search_interval);
   }
 
   [[nodiscard]] double microseconds() const {
@@ -154,15 +160,26 @@ class Experiment {
   double modelled_ = 0;
 };
 
+// MPI's own waits would take the cores from the rank that is being timed.
+void sleep_until_all_are_here(const World& world, const Postbox& postbox) {
+  const std::byte own{};
+  std::vector<std::byte> all(world.size());
+  for (Delivery meeting = postbox.from_each({&own, 1}, all); !meeting.has_arrived();)
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+}
+
 }  // namespace
 
 void record_and_replay(const World& world, const ReplayRequest& request) {
+  const Postbox postbox(world);
   Experiment experiment(world, request);
-  if (!experiment.record()) return;
-  nlohmann::ordered_json report = experiment.description();
-  for (const double factor : request.latency_factors.empty() ? std::vector{1.0} : request.latency_factors)
-    report["replays"].push_back(experiment.replay(factor));
-  fmt::print("{}\n", report.dump());
+  if (experiment.record()) {
+    nlohmann::ordered_json report = experiment.description();
+    for (const double factor : request.latency_factors.empty() ? std::vector{1.0} : request.latency_factors)
+      report["replays"].push_back(experiment.replay(factor));
+    fmt::print("{}\n", report.dump());
+  }
+  sleep_until_all_are_here(world, postbox);
 }
 
 }  // namespace tessera

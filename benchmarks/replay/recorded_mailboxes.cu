@@ -78,6 +78,7 @@ class ReplayedMailbox final : public Mailbox {
     for (const auto [peer, size] : sends_) sent += reaches(peer) ? std::min(size, used) : 0;
     for (const std::span<std::byte> part : parts_) received += part.size();
     delay_ = static_cast<std::uint64_t>(1e3 * playing_.links.direct(static_cast<double>(std::max(sent, received))));
+    if (sent == 0 && parts_.empty()) return {};
     if (!parts_.empty()) others_.write(parts_, stream);
     return {progress_.data(), receivers_.data(), 1};
   }
