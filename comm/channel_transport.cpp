@@ -147,9 +147,8 @@ void ChannelTransport::sum(std::span<std::int64_t> values, void* stream) {
   in_order(stream, [&] { network_->sum(values, stream); });
 }
 
-void ChannelTransport::sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) {
-  receipt();
-  sum(values, stream);
+void ChannelTransport::sum_in_stages(const StagedSum& stages, void* stream) {
+  stages.do_in_room([&](auto words) { this->sum(words, stream); });
 }
 
 std::unique_ptr<Channel> ChannelTransport::make_channel() { return std::make_unique<BufferedChannel>(*this, true); }

@@ -14,8 +14,7 @@ class ChannelTransport : public Transport {
   void exchange(const Exchange& messages, void* stream) override;
   void sum(std::span<std::int32_t> values, void* stream) override;
   void sum(std::span<std::int64_t> values, void* stream) override;
-
-  void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override;
+  void sum_in_stages(const StagedSum& stages, void* stream) override;
 
   [[nodiscard]] const Nodes& nodes() const override { return nodes_; }
   std::unique_ptr<Channel> make_channel() override;

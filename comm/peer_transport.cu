@@ -44,11 +44,13 @@ class PeerTransport final : public ChannelTransport {
     ChannelTransport::exchange(far, stream);
   }
 
-  void sum(std::span<std::int32_t> values, void* stream) override { add(values, stream, {}); }
-  void sum(std::span<std::int64_t> values, void* stream) override { add(values, stream, {}); }
+  void sum(std::span<std::int32_t> values, void* stream) override { add(values, stream); }
+  void sum(std::span<std::int64_t> values, void* stream) override { add(values, stream); }
 
-  void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override {
-    add(values, stream, receipt);
+  void sum_in_stages(const StagedSum& stages, void* stream) override {
+    const std::size_t bytes = std::visit([](auto words) { return words.size_bytes(); }, stages.room);
+    if (!sum_ || bytes > sum_->most_bytes()) return ChannelTransport::sum_in_stages(stages, stream);
+    sum_->add(stages, stream);
   }
 
   void answer_node(void* stream) override {
@@ -58,7 +60,7 @@ class PeerTransport final : public ChannelTransport {
   }
 
   void note_join() override {
-    sum_order_->forget_milestones();
+    if (sum_) sum_->note_join();
     ChannelTransport::note_join();
   }
 
@@ -127,19 +129,12 @@ class PeerTransport final : public ChannelTransport {
   }
 
   template <class Int>
-  void add(std::span<Int> values, void* stream, Receipt receipt) {
-    if (!sum_ || (nodes_.count() > 1 && values.size_bytes() > sum_->most_bytes())) {
-      if (receipt) receipt();
+  void add(std::span<Int> values, void* stream) {
+    if (!sum_ || (nodes_.count() > 1 && values.size_bytes() > sum_->most_bytes()))
       return ChannelTransport::sum(values, stream);
-    }
-    // The last sum may have been on another stream, and has the same mailboxes.
-    sum_order_->follow_milestones(stream);
     const std::size_t round = sum_->most_bytes() / sizeof(Int);
-    for (std::size_t done = 0; done < values.size(); done += round) {
-      sum_->add(reinterpret_cast<std::make_unsigned_t<Int>*>(values.data() + done),
-                static_cast<int>(std::min(round, values.size() - done)), stream, std::exchange(receipt, {}));
-    }
-    sum_order_->set_milestone(stream);
+    for (std::size_t done = 0; done < values.size(); done += round)
+      sum_->add(values.subspan(done, std::min(round, values.size() - done)), stream);
   }
 
   std::unique_ptr<Mailboxes> mailboxes_;
@@ -147,7 +142,6 @@ class PeerTransport final : public ChannelTransport {
   std::unique_ptr<Channel> occasional_, answers_;
   std::vector<Parcel> room_out_, room_in_;  // for each other rank of the node
   std::optional<NodeSum> sum_;
-  std::unique_ptr<TransferDevice> sum_order_ = make_gpu_transfer_device();
 };
 
 }  // namespace

@@ -69,8 +69,9 @@ __device__ inline void signal_from_last_block(const Signals& signals) {
 template <class Body>
 __global__ void __launch_bounds__(kTransferBlockSize)
     transfer_kernel(int count, const __grid_constant__ Body body, const __grid_constant__ Arrivals arrivals,
-                    const __grid_constant__ Signals signals) {
+                    const __grid_constant__ Signals signals, bool admits_next) {
   await_in_block(arrivals);
+  if (admits_next) admit_next_kernel();
   const auto stride = static_cast<int>(gridDim.x * kTransferBlockSize);
   for (auto i = static_cast<int>(blockIdx.x * kTransferBlockSize + threadIdx.x); i < count; i += stride) body(i);
   signal_from_last_block(signals);
@@ -80,9 +81,10 @@ __global__ void __launch_bounds__(kTransferBlockSize)
 void await_on_stream(const Arrivals& arrivals, void* stream);
 void signal_on_stream(const Signals& signals, void* stream);
 
-// Waits for the arrivals, calls body(i) for each item, and then signals.
+// Waits for the arrivals, calls body(i) for each item, and then signals. `admits_next` is as in admit_next_kernel.
 template <class Body>
-void launch_transfer(int count, const Body& body, Arrivals arrivals, const Signals& signals, void* stream) {
+void launch_transfer(int count, const Body& body, Arrivals arrivals, const Signals& signals, void* stream,
+                     bool admits_next = false) {
   // Each block that signals ends in an atomic on one word.
   constexpr int kMostBlocks = 1024;
   // A few items for each thread cost less than a kernel that only waits.
@@ -93,7 +95,7 @@ void launch_transfer(int count, const Body& body, Arrivals arrivals, const Signa
   if (blocks == 0 || blocks > arrivals.most_blocks) await_on_stream(std::exchange(arrivals, {}), stream);
   if (blocks == 0) return signal_on_stream(signals, stream);
   launch_early(transfer_kernel<Body>, {blocks, kTransferBlockSize}, static_cast<cudaStream_t>(stream), count, body,
-               arrivals, signals);
+               arrivals, signals, admits_next);
 }
 
 }  // namespace tessera

@@ -1,12 +1,11 @@
 // How a step's data moves between ranks.
 #pragma once
 
-#include <functional>
 #include <limits>
 
 #include "comm/network.hpp"
 #include "comm/nodes.hpp"
-#include "comm/signals.hpp"
+#include "comm/staged_sum.hpp"
 
 namespace tessera {
 
@@ -36,9 +35,6 @@ class Channel {
   virtual Arrivals before_receive(void* stream) = 0;
 };
 
-// It receives on a channel, on another stream than the sum's.
-using Receipt = std::function<void()>;
-
 // What happens to a graph. The first three last until kEnd.
 enum class GraphEvent {
   kCapture,
@@ -61,8 +57,7 @@ class Transport : public Network {
   // their way.
   virtual std::unique_ptr<Channel> make_node_channel() = 0;
 
-  // A sum, with the receipt at the point where neither holds up the other.
-  virtual void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) = 0;
+  virtual void sum_in_stages(const StagedSum& stages, void* stream) = 0;
   // The answer for parcels that have none. What follows on the stream may write into the node's mailboxes again.
   virtual void answer_node(void* /*stream*/) {}
 

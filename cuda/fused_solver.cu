@@ -6,7 +6,9 @@ namespace tessera {
 namespace {
 
 constexpr int kPlaneBlockSize = 256;
-constexpr int kWidePlaneBlockSize = 512;
+constexpr int kWidePlaneBlockSize = 384;
+// It holds the kernels to 128 or 64 registers, with which even a wide block leaves room for others.
+constexpr int kPlaneLaunchBound = 512;
 constexpr int kColumnBlockSize = 256;
 constexpr std::size_t kSharedBytesLimit = 48 * 1024;
 
@@ -28,7 +30,7 @@ struct Plane {
 };
 
 template <int kRadix>
-__global__ void __launch_bounds__(kWidePlaneBlockSize, kRadix > kLargestRadix ? 1 : 2)
+__global__ void __launch_bounds__(kPlaneLaunchBound, kRadix > kLargestRadix ? 1 : 2)
     planes_forward_kernel(const __grid_constant__ FusedSolver solver, const TakeCharges<SinglePrecision> charges,
                           ComplexF* spectrum) {
   await_earlier_kernels();
@@ -77,7 +79,7 @@ __global__ void __launch_bounds__(kColumnBlockSize, 4)
 }
 
 template <int kRadix>
-__global__ void __launch_bounds__(kWidePlaneBlockSize, kRadix > kLargestRadix ? 1 : 2)
+__global__ void __launch_bounds__(kPlaneLaunchBound, kRadix > kLargestRadix ? 1 : 2)
     planes_backward_kernel(const __grid_constant__ FusedSolver solver, const ComplexF* spectrum, float* potential) {
   await_earlier_kernels();
   const Plane plane(solver);

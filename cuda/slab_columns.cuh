@@ -23,6 +23,8 @@ class ColumnSender {
 
   void send(DeviceStream& stream, const SlabColumns& columns, const Influence<SinglePrecision>& influence,
             const Signals& signals) const;
+  // With the influence function's values on the columns.
+  void send(DeviceStream& stream, const SlabColumns& columns, const float* influence, const Signals& signals) const;
 
  private:
   explicit ColumnSender(LineFft fft) : fft_(fft) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "core/compaction.hpp"
@@ -39,20 +40,23 @@ class Halo {
     home_count_ = home.home_count;
 
     export_starts_.resize(product(depth_ + Vec3i{1, 1, 1}));  // for a PME rank, which has no directions
-    const std::vector<std::vector<int>> all_starts = world_.all_gather_alike(export_starts_);
     std::vector<Parcel> exports;
+    for (std::size_t d = 0; d < directions_.size(); ++d)
+      exports.push_back({directions_[d].send_to, size_of(d, export_starts_)});
+    // The starts, and then whether the room has changed.
+    std::vector<int> news = export_starts_;
+    news.push_back(export_parcels_.hold(stream, exports) ? 1 : 0);
+    const std::vector<std::vector<int>> all_news = world_.all_gather_alike(news);
     std::vector<Parcel> imports;
     for (std::size_t d = 0; d < directions_.size(); ++d) {
-      const auto size = [d](const std::vector<int>& starts) {
-        return static_cast<std::size_t>(starts[d + 1] - starts[d]);
-      };
-      exports.push_back({directions_[d].send_to, size(export_starts_)});
-      imports.push_back({directions_[d].receive_from, size(all_starts[directions_[d].receive_from])});
+      const int sender = directions_[d].receive_from;
+      imports.push_back({sender, size_of(d, all_news[sender])});
     }
-    export_parcels_.hold(stream, exports);
     import_parcels_.hold(stream, imports);
-    positions_.plan(stream, export_parcels_.room(), import_parcels_.room());
-    forces_.plan(stream, import_parcels_.room(), export_parcels_.room());
+    if (std::ranges::any_of(all_news, [](const std::vector<int>& of_rank) { return of_rank.back() != 0; })) {
+      positions_.plan(stream, export_parcels_.room(), import_parcels_.room());
+      forces_.plan(stream, import_parcels_.room(), export_parcels_.room());
+    }
     std::size_t import_count = 0;
     for (const Parcel& parcel : imports) import_count += parcel.size;
     imported_.resize(import_count);
@@ -139,6 +143,10 @@ class Halo {
  private:
   template <class T>
   using Buffer = typename B::template Buffer<T>;
+
+  static std::size_t size_of(std::size_t direction, const std::vector<int>& starts) {
+    return starts[direction + 1] - starts[direction];
+  }
 
   [[nodiscard]] int export_count() const { return export_starts_.back(); }
 

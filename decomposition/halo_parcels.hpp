@@ -29,9 +29,10 @@ struct PaddedList {
 template <class B>
 class HaloParcels {
  public:
-  void hold(typename B::Stream& stream, const std::vector<Parcel>& atoms) {
+  // Returns whether the room has changed.
+  bool hold(typename B::Stream& stream, const std::vector<Parcel>& atoms) {
     capacities_.resize(atoms.size());
-    room_ = atoms;
+    const std::vector<Parcel> before = std::exchange(room_, atoms);
     std::vector<int> starts{0};
     for (std::size_t i = 0; i < atoms.size(); ++i) {
       room_[i].size = capacities_[i].hold(static_cast<int>(atoms[i].size));
@@ -40,6 +41,7 @@ class HaloParcels {
     starts.push_back(0);
     for (const Parcel& parcel : atoms) starts.push_back(starts.back() + static_cast<int>(parcel.size));
     stream.upload(starts, starts_);
+    return room_ != before;
   }
 
   // For when the neighbours change.

@@ -82,6 +82,8 @@ class LocalTerms {
 
  private:
   void make_room(typename B::Stream& stream, bool to_spare) {
+    // Each atom that crosses a plane takes many terms with it.
+    constexpr double kRootsToSpare = 16;
     const std::vector<int> starts = compaction_.segment_starts(stream);
     count_ = starts.back();
     capacities_.resize(starts.size() - 1);
@@ -90,7 +92,7 @@ class LocalTerms {
     for (std::size_t segment = 0; segment < capacities_.size(); ++segment) {
       const int count = starts[segment + 1] - starts[segment];
       shifts.push_back(size() - starts[segment]);
-      segment_starts_.push_back(size() + (to_spare ? capacities_[segment].hold(count) : count));
+      segment_starts_.push_back(size() + (to_spare ? capacities_[segment].hold(count, kRootsToSpare) : count));
     }
     stream.upload(shifts, shifts_);
     terms_.resize(size());

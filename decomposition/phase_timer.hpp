@@ -33,7 +33,8 @@ class PhaseTimer {
     constexpr int kTracedSteps = 300;
     tracing_ = level_ == TimingLevel::kTrace && steps_ < kTracedSteps;
     // That takes milliseconds on the GPU, so the samples thin out as the run goes on.
-    while (next_sample_ < period - *first_period_) next_sample_ += gap_ += B::Stopwatch::kGapGrowth;
+    const int growth = B::Stopwatch::kGapGrowth * (level_ == TimingLevel::kSketch ? 10 : 1);
+    while (next_sample_ < period - *first_period_) next_sample_ += gap_ += growth;
     sampling_ = tracing_ || next_sample_ == period - *first_period_;
     steps_ += steps;
     sampled_steps_ += sampling_ ? steps : 0;

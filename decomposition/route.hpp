@@ -4,10 +4,7 @@
 
 #include "comm/transport.hpp"
 #include "core/math.hpp"
-
-#ifdef __CUDACC__
-#include "comm/transfer_kernel.cuh"
-#endif
+#include "decomposition/transfer_loop.hpp"
 
 namespace tessera {
 
@@ -52,7 +49,7 @@ class Route {
   // The loop fills the outbox, and its kernel signals the receivers.
   template <class Body>
   void send(Stream& stream, int items, const Body& body) {
-    send_by(stream, [&](const Signals& signals) { launch(stream, items, body, {}, signals); });
+    send_by(stream, [&](const Signals& signals) { for_each_in_transfer<B>(stream, items, body, {}, signals); });
   }
 
   // The same, for a kernel that the caller launches.
@@ -65,14 +62,15 @@ class Route {
   // The loop's kernel waits for the parcels. It must follow this rank's own send, even of nothing.
   template <class Body>
   void receive(Stream& stream, int items, const Body& body) {
-    launch(stream, items, body, channel_->before_receive(stream.handle()), {});
+    for_each_in_transfer<B>(stream, items, body, channel_->before_receive(stream.handle()), {});
   }
 
   // Both in one kernel, which receives here and sends on the other route.
   template <class Body>
   void pass_on(Route& onward, Stream& stream, int items, const Body& body) {
     const Arrivals arrivals = channel_->before_receive(stream.handle());
-    onward.send_by(stream, [&](const Signals& signals) { launch(stream, items, body, arrivals, signals); });
+    onward.send_by(stream,
+                   [&](const Signals& signals) { for_each_in_transfer<B>(stream, items, body, arrivals, signals); });
   }
 
   // For parcels that later kernels read where they are.
@@ -97,16 +95,6 @@ class Route {
   static std::vector<Parcel> in_bytes(std::vector<Parcel> parcels) {
     for (Parcel& parcel : parcels) parcel.size *= sizeof(T);
     return parcels;
-  }
-
-  template <class Body>
-  static void launch(Stream& stream, int items, const Body& body, [[maybe_unused]] const Arrivals& arrivals,
-                     [[maybe_unused]] const Signals& signals) {
-    if constexpr (B::kOnGpu) {
-      launch_transfer(items, body, arrivals, signals, stream.handle());
-    } else {
-      stream.for_each(items, body);
-    }
   }
 
   std::unique_ptr<Channel> channel_;

@@ -99,8 +99,9 @@ class CheckedTransport final : public Transport {
   void sum(std::span<std::int32_t> values, void* stream) override { real_->sum(seen(values), stream); }
   void sum(std::span<std::int64_t> values, void* stream) override { real_->sum(seen(values), stream); }
 
-  void sum_beside(std::span<std::int64_t> values, void* stream, const Receipt& receipt) override {
-    real_->sum_beside(seen(values), stream, receipt);
+  void sum_in_stages(const StagedSum& stages, void* stream) override {
+    std::visit([&](auto words) { this->seen(words); }, stages.room);
+    real_->sum_in_stages(stages, stream);
   }
 
   [[nodiscard]] const Nodes& nodes() const override { return real_->nodes(); }

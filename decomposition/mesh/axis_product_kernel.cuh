@@ -1,6 +1,7 @@
 // The matrices are too small for cuBLAS to pay, and it could not read integers or a box within a grid.
 #pragma once
 
+#include "comm/transfer_kernel.cuh"
 #include "core/device_backend.cuh"
 #include "physics/axis_product.hpp"
 
@@ -41,10 +42,12 @@ struct ProductTile {
 
 template <class Product>
 __global__ void __launch_bounds__(ProductTile::kThreads, 3)
-    axis_product_kernel(const __grid_constant__ Product product) {
+    axis_product_kernel(const __grid_constant__ Product product, bool admits_next,
+                        const __grid_constant__ Signals signals) {
   using Tile = ProductTile;
   __shared__ Tile tile;
   await_earlier_kernels();
+  if (admits_next) admit_next_kernel();
   if (product.is_idle()) return;
   const int row_tiles = divide_up(product.rows, Tile::kRows);
   const int first_line = static_cast<int>(blockIdx.x) / row_tiles * Tile::kLines;
@@ -72,12 +75,14 @@ __global__ void __launch_bounds__(ProductTile::kThreads, 3)
         product.write(first_line + line + i, own_row, sums[i][j]);
     }
   }
+  signal_from_last_block(signals);
 }
 
 template <class Product>
-void multiply_in_tiles(DeviceStream& stream, const Product& product) {
+void multiply_in_tiles(DeviceStream& stream, const Product& product, bool admits_next, const Signals& signals) {
   const int tiles = divide_up(product.lines(), ProductTile::kLines) * divide_up(product.rows, ProductTile::kRows);
-  launch_early(axis_product_kernel<Product>, {tiles, ProductTile::kThreads}, stream.handle(), product);
+  launch_early(axis_product_kernel<Product>, {tiles, ProductTile::kThreads}, stream.handle(), product, admits_next,
+               signals);
 }
 
 }  // namespace tessera

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "decomposition/mesh/block_pieces.hpp"
+#include "decomposition/mesh/block_traffic.hpp"
 #include "decomposition/mesh/stray_charges.hpp"
 #include "decomposition/route.hpp"
 
@@ -19,8 +19,9 @@ struct AddRuns {
     const auto add_point = [&](int i, int index) {
       if (packed.values[i] != 0) atomic_add(charges[index], packed.values[i]);
     };
-    runs.visit(run, add_point, [&](int /*first*/) {
+    runs.visit(run, add_point, [&](int /*number*/) {
       UNROLL for (int i = 0; i < kStraysPerRun; ++i) {
+        if (packed.values[2 * i + 1] == 0) continue;
         Vec3i point = point_at(static_cast<int>(packed.values[2 * i]), block.points);
         if (needed.holds(point) && block.locate(point, 1)) add_point(2 * i + 1, index_of(point, block.extent));
       }
@@ -78,9 +79,9 @@ class BlockExchange {
     route_.send(stream, route_.outgoing_size(), [=] HOST_DEVICE(int run) {
       MeshRun<Int> packed{};
       const auto pack_point = [&](int i, int index) { packed.values[i] = charges[index]; };
-      runs.visit(run, pack_point, [&](int first) {
+      runs.visit(run, pack_point, [&](int number) {
         UNROLL for (int i = 0; i < kStraysPerRun; ++i) {
-          const int index = strays[first + i] - 1;
+          const int index = strays[number * kStraysPerRun + i] - 1;
           if (index < 0) continue;
           packed.values[2 * i] = block.index_in_mesh(index);
           packed.values[2 * i + 1] = charges[index];
@@ -101,9 +102,9 @@ class BlockExchange {
     route_.pass_on(onward_, stream, runs.size, [=] HOST_DEVICE(int run) {
       MeshRun<Int> packed{};
       const auto copy_point = [&](int i, int index) {
-        packed.values[i] = incoming[index / kPointsPerRun].values[index % kPointsPerRun];
+        packed.values[i] = reinterpret_cast<const Int*>(incoming)[index];
       };
-      runs.visit(run, copy_point, [&](int first) { packed = incoming[first / kStraysPerRun]; });
+      runs.visit(run, copy_point, [&](int number) { packed = incoming[number]; });
       outgoing[run] = packed;
     });
     const AddRuns<Int> add_passed{onward_.incoming(), passed_here_.runs(), own_.block, own_.needed, charges};
@@ -113,7 +114,7 @@ class BlockExchange {
  private:
   const Nodes& nodes_;
   Route<B, MeshRun<Int>> route_, onward_;
-  BlockPieces<B> exports_, imports_, passed_on_, passed_here_;
+  PieceTable<B> exports_, imports_, passed_on_, passed_here_;
   bool passes_on_ = false;
   MeshBlock own_{};
   typename B::template Buffer<int> strays_;

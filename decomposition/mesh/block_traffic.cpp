@@ -52,12 +52,12 @@ bool lies_in(const MeshPatch& part, const MeshPatch& box) {
 
 int runs_of(const MeshPatch& patch) { return divide_up(patch.size(), kPointsPerRun); }
 
-BlockPiece piece_of(const MeshPatch& part, const MeshPatch& grid) {
+MeshPiece piece_of(const MeshPatch& part, const MeshPatch& grid) {
   return {{grid.extent, corner_within(grid, part), part.extent}, runs_of(part)};
 }
 
 // To the last parcel.
-void add(BlockParcels& list, const BlockPiece& piece) {
+void add(BlockParcels& list, const MeshPiece& piece) {
   list.pieces.push_back(piece);
   list.parcels.back().size += piece.runs;
 }
@@ -93,7 +93,7 @@ class TrafficPlanner {
     return overlaps(blocks_[sender].core, blocks_[receiver].needed);
   }
 
-  [[nodiscard]] BlockPiece strays(int sender) const { return {{}, blocks_[sender].stray_capacity / kStraysPerRun}; }
+  [[nodiscard]] MeshPiece strays(int sender) const { return {{}, blocks_[sender].stray_capacity / kStraysPerRun}; }
 
   // Within a node all send to all, which tells a gateway that what it passed on last has been read.
   [[nodiscard]] Delivery delivery(int sender, const std::vector<int>& members) const {
@@ -148,7 +148,7 @@ class TrafficPlanner {
     // The runs at which each delivery's boxes start among those received, and then its strays.
     std::vector<std::vector<int>> starts;
     int next = 0;
-    for (const BlockPiece& piece : traffic_.imports.pieces) next += piece.runs;
+    for (const MeshPiece& piece : traffic_.imports.pieces) next += piece.runs;
     for (const Delivery& delivery : deliveries) {
       std::vector<int>& own = starts.emplace_back(1, next);
       for (const MeshPatch& box : delivery.for_gateway) own.push_back(own.back() + runs_of(box));
@@ -167,11 +167,11 @@ class TrafficPlanner {
     const Patches& boxes = delivery.for_gateway;
     for (const MeshPatch& part : parts(delivery.sender, mate)) {
       const auto box = std::ranges::find_if(boxes, [&](const MeshPatch& some) { return lies_in(part, some); });
-      BlockPiece piece = piece_of(part, *box);
+      MeshPiece piece = piece_of(part, *box);
       piece.first = kPointsPerRun * starts[box - boxes.begin()];
       add(traffic_.passed_on, piece);
     }
-    add(traffic_.passed_on, {{}, strays(delivery.sender).runs, kStraysPerRun * starts.back()});
+    add(traffic_.passed_on, {{}, strays(delivery.sender).runs, starts.back()});
   }
 
   const std::vector<MeshBlock>& blocks_;

@@ -4,20 +4,14 @@
 
 #include "comm/transport.hpp"
 #include "decomposition/mesh/mesh_blocks.hpp"
+#include "decomposition/mesh/piece_runs.hpp"
 
 namespace tessera {
-
-// A part of a parcel: a box of a core's points, or the sender's list of strays.
-struct BlockPiece {
-  MeshPatch points;  // as a patch of the grid that it is packed from or added to; empty for the strays
-  int runs;
-  int first = 0;  // the point or stray at which that grid or list starts, if it lies among those received
-};
 
 // One rank's parcels in one direction. Their sizes count runs.
 struct BlockParcels {
   std::vector<Parcel> parcels;
-  std::vector<BlockPiece> pieces;
+  std::vector<MeshPiece> pieces;
 };
 
 struct BlockTraffic {

@@ -40,7 +40,7 @@ class MeshLayout {
   MeshLayout& operator=(const MeshLayout&) = delete;
   virtual ~MeshLayout() = default;
 
-  // If set, it is called after each gathering, with the potential on the atoms' patch.
+  // If set, it is called after each gathering, with the potential on the atoms' patch or a term of it.
   std::function<void(const MeshPatch&, const typename P::Real*)> on_potential;
   // If set, these stand in for the home atoms, with other charges. It does not serve a PME rank that gets atoms.
   const Particle<P>* stand_ins = nullptr;
@@ -52,9 +52,10 @@ class MeshLayout {
   // After each search, on its stream. Until the next, no atom may get further than `margin` from its domain.
   virtual void plan(typename B::Stream& /*stream*/, double /*margin*/) {}
 
-  // A step has these three. What the first sends travels with the halo's positions, and the second's last send with its
+  // A step has these four. What `send` sends travels with the halo's positions, and the last of `solve` with its
   // forces.
-  virtual void begin(const Step& step) = 0;
+  virtual void begin(const Step& /*step*/) {}
+  virtual void send(const Step& /*step*/) {}
   virtual void solve(const Step& step) = 0;
   virtual void finish(const Step& /*step*/) {}
 
@@ -69,11 +70,19 @@ class MeshLayout {
   }
 
   void gather(const MeshAtoms<P>& atoms, const typename P::Real* potential, const ForceSums<P>& forces) {
-    if (atoms.count == 0) return;
-    if (gives_forces)
-      timed(Phase::kPmeGather,
-            [&] { Platform::Interpolation::gather(stream_, setup_, atoms, potential, domain_.lattice(), forces); });
-    if (on_potential) on_potential(atoms.patch, potential);
+    gather_forces(stream_, atoms, potential, forces);
+    show(atoms, potential);
+  }
+
+  // The two parts of that.
+  void gather_forces(typename B::Stream& stream, const MeshAtoms<P>& atoms, const typename P::Real* potential,
+                     const ForceSums<P>& forces) {
+    if (atoms.count == 0 || !gives_forces) return;
+    timer_.time(Phase::kPmeGather, stream,
+                [&] { Platform::Interpolation::gather(stream, setup_, atoms, potential, domain_.lattice(), forces); });
+  }
+  void show(const MeshAtoms<P>& atoms, const typename P::Real* potential) {
+    if (atoms.count > 0 && on_potential) on_potential(atoms.patch, potential);
   }
 
   template <class Work>

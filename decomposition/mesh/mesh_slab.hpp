@@ -2,23 +2,19 @@
 
 #include <optional>
 
-#include "decomposition/mesh/shares.hpp"
+#include "core/shares.hpp"
 #include "decomposition/phase_timer.hpp"
 #include "decomposition/route.hpp"
 #include "physics/mesh_convolution.hpp"
+#include "physics/transposition.hpp"
 
 namespace tessera {
 
-// A slab's spectrum is a matrix of planes by columns. In transit it is cut into one such matrix for each rank.
-struct Transposition {
-  int planes;
-  Shares columns;
+template <class P>
+struct ConvertCharge {
+  TakeCharges<P> grid;
 
-  [[nodiscard]] HOST_DEVICE int place_in_transit(int i) const {
-    const int rank = columns.owner(i % columns.total);
-    return planes * columns.first(rank) + i / columns.total * columns.count(rank) + i % columns.total -
-           columns.first(rank);
-  }
+  HOST_DEVICE void operator()(int point, typename P::Int sum) const { grid.charges[point] = grid.convert(sum); }
 };
 
 // One rank's part of a mesh that all ranks solve together. It holds a slab of planes along x and transforms those; then
@@ -38,13 +34,17 @@ class MeshSlab {
         planes_(Shares::among(ranks, setup.points.x)),
         columns_(Shares::among(ranks, setup.spectrum_columns())),
         influence_(influence_of(setup), lattice),
-        charge_sums_(own_planes() * setup.points.y * setup.points.z),
-        values_(charge_sums_.size()),
+        values_(own_planes() * setup.points.y * setup.points.z),
         plane_spectra_(own_planes() * columns_.total),
         column_spectra_(planes_.total * own_columns()),
         to_columns_(transport),
         to_planes_(transport) {
-    if (own_planes() > 0) plane_fft_.emplace(std::vector{setup.points.y, setup.points.z}, own_planes());
+    if constexpr (B::kOnGpu) has_courier_ = own_planes() > 0 && Platform::PlaneCourier::for_length(setup.points.y);
+    if (has_courier_) {
+      plane_fft_.emplace(std::vector{setup.points.z}, own_planes() * setup.points.y);
+    } else if (own_planes() > 0) {
+      plane_fft_.emplace(std::vector{setup.points.y, setup.points.z}, own_planes());
+    }
     if (own_columns() > 0) column_fft_.emplace(planes_.total, own_columns());
 
     std::vector<Parcel> of_own_planes;
@@ -58,12 +58,29 @@ class MeshSlab {
   }
 
   [[nodiscard]] Shares planes() const { return planes_; }
-  [[nodiscard]] typename P::Int* charges() { return charge_sums_.data(); }
+  [[nodiscard]] ConvertCharge<P> charge_sink(Faults faults) {
+    return {{nullptr, values_.data(), static_cast<Real>(1 / setup_.charge_scale<P>()), faults}};
+  }
   [[nodiscard]] const Real* potential() const { return values_.data(); }
 
-  // From the charges, which it clears, to the potential.
-  void solve(Stream& stream, const ScalarSums& sums, Faults faults, PhaseTimer<B>& timer) {
-    timer.time(Phase::kPmeFft, stream, [&] { transform_planes(stream, faults); });
+  // After each search. Beside the pairs, computing the influence function would hold up the columns' kernel.
+  void store_influence(Stream& stream) {
+    if (!B::kOnGpu || setup_.box_changes) return;
+    stored_influence_.resize(column_spectra_.size());
+    Real* values = stored_influence_.data();
+    const Influence<P> influence = influence_.adding_to({});
+    const int first = columns_.first(rank_);
+    const int count = own_columns();
+    const int length = row_length();
+    stream.for_each(static_cast<int>(stored_influence_.size()), [=] HOST_DEVICE(int i) {
+      const int column = first + i % count;
+      values[i] = influence.at({i / count, column / length, column % length}, 0, i);
+    });
+  }
+
+  // From the charges to the potential.
+  void solve(Stream& stream, const ScalarSums& sums, PhaseTimer<B>& timer) {
+    timer.time(Phase::kPmeFft, stream, [&] { transform_planes(stream); });
     timer.time(Phase::kPmeWait, stream, [&] { to_columns_.await(stream); });
     timer.time(Phase::kPmeFft, stream, [&] { convolve_columns(stream, sums); });
     timer.time(Phase::kPmeWait, stream, [&] { receive_planes(stream); });
@@ -73,13 +90,18 @@ class MeshSlab {
 
   // The stages of solve. nvcc allows a kernel's lambda only in a public function.
 
-  void transform_planes(Stream& stream, Faults faults) {
-    stream.for_each(static_cast<int>(values_.size()) / kPointsPerRun,
-                    TakeCharges<P>{charges(), values_.data(), static_cast<Real>(1 / setup_.charge_scale<P>()), faults});
+  void transform_planes(Stream& stream) {
     Complex<Real>* spectra = plane_spectra_.data();
     if (plane_fft_) plane_fft_->forward(stream, values_.data(), spectra);
     const Outbox<Complex<Real>> outgoing = to_columns_.outgoing();
     const Transposition order{own_planes(), columns_};
+    if constexpr (B::kOnGpu) {
+      if (has_courier_) {
+        return to_columns_.send_by(stream, [&](const Signals& signals) {
+          courier().send(stream, {order, row_length(), spectra}, outgoing.parcels, signals);
+        });
+      }
+    }
     to_columns_.send(stream, to_columns_.outgoing_size(),
                      [=] HOST_DEVICE(int i) { outgoing[order.place_in_transit(i)] = spectra[i]; });
   }
@@ -88,10 +110,13 @@ class MeshSlab {
     if constexpr (B::kOnGpu) {
       if (const auto sender = Platform::ColumnSender::for_length(planes_.total); sender && own_columns() > 0) {
         return to_planes_.send_by(stream, [&](const Signals& signals) {
-          sender->send(stream,
-                       {columns_.first(rank_), own_columns(), half_spectrum(setup_.points).z, to_columns_.incoming(),
-                        to_planes_.outgoing().parcels, planes_.length},
-                       influence_.adding_to(sums), signals);
+          const auto send_with = [&](const auto& influence) {
+            sender->send(stream,
+                         {columns_.first(rank_), own_columns(), row_length(), to_columns_.incoming(),
+                          to_planes_.outgoing().parcels, planes_.length},
+                         influence, signals);
+          };
+          sums || setup_.box_changes ? send_with(influence_.adding_to(sums)) : send_with(stored_influence_.data());
         });
       }
     }
@@ -111,6 +136,12 @@ class MeshSlab {
     Complex<Real>* spectra = plane_spectra_.data();
     const Complex<Real>* incoming = to_planes_.incoming();
     const Transposition order{own_planes(), columns_};
+    if constexpr (B::kOnGpu) {
+      if (has_courier_) {
+        to_planes_.await(stream);
+        return courier().receive(stream, {order, row_length(), spectra}, incoming);
+      }
+    }
     to_planes_.receive(stream, to_planes_.incoming_size(),
                        [=] HOST_DEVICE(int i) { spectra[i] = incoming[order.place_in_transit(i)]; });
   }
@@ -121,15 +152,17 @@ class MeshSlab {
 
   [[nodiscard]] int own_planes() const { return planes_.count(rank_); }
   [[nodiscard]] int own_columns() const { return columns_.count(rank_); }
+  [[nodiscard]] int row_length() const { return half_spectrum(setup_.points).z; }
+  [[nodiscard]] auto courier() const { return Platform::PlaneCourier::for_length(setup_.points.y).value(); }
 
   MeshSetup setup_;
   int rank_;
   Shares planes_;
   Shares columns_;
   InfluenceTables<B> influence_;
-  Buffer<typename P::Int> charge_sums_;
-  Buffer<Real> values_;
+  Buffer<Real> values_, stored_influence_;
   Buffer<Complex<Real>> plane_spectra_, column_spectra_;
+  bool has_courier_ = false;  // which transforms along y, and leaves z to the planes' transform
   // With more ranks than planes or columns, some have none.
   std::optional<typename Platform::RealFft> plane_fft_;
   std::optional<typename Platform::ColumnFft> column_fft_;

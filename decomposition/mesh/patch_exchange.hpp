@@ -1,25 +1,11 @@
 #pragma once
 
 #include "core/graph_watch.hpp"
-#include "decomposition/mesh/shares.hpp"
+#include "core/shares.hpp"
+#include "decomposition/mesh/patch_sum.hpp"
 #include "decomposition/route.hpp"
-#include "physics/mesh.hpp"
 
 namespace tessera {
-
-// The runs of points in several patches, numbered as one array.
-struct PatchRuns {
-  const MeshPatch* patches;
-  const int* starts;
-  int count;
-
-  // Calls visit(place in the run, index in the mesh).
-  template <class Visit>
-  HOST_DEVICE void for_each_point(int run, Visit visit) const {
-    const int number = lower_bound_index(starts, count, run + 1) - 1;
-    for_points_from<kPointsPerRun>(patches[number], (run - starts[number]) * kPointsPerRun, visit);
-  }
-};
 
 // Each particle rank spreads and gathers on its own patch of the mesh. It sends the integer charges to the ranks that
 // hold those planes of the mesh, and gets the potential back.
@@ -40,23 +26,22 @@ class PatchExchange {
     std::ranges::transform(needed, std::back_inserter(patches_), with_room);
     std::vector<Parcel> asked;
     std::vector<Parcel> served;
-    std::vector<MeshPatch> pieces;
-    std::vector<int> starts{0};
+    std::vector<MeshPiece> pieces;
     for (int client = 0; client < std::ssize(patches_); ++client) {
       cut(patches_[client], planes, [&](int holder, const MeshPatch& piece) {
         const int runs = piece.size() / kPointsPerRun;
         if (client == rank_) asked.push_back({holder, static_cast<std::size_t>(runs)});
         if (holder != rank_) return;
         served.push_back({client, static_cast<std::size_t>(runs)});
-        pieces.push_back(piece);
-        starts.push_back(starts.back() + runs);
+        pieces.push_back({piece, runs});
       });
     }
     charges_.plan(stream, asked, served);
     potential_.plan(stream, served, asked);
     own_charges_.resize(charges_.outgoing_size());
-    stream.upload(pieces, pieces_);
-    stream.upload(starts, starts_);
+    served_.plan(stream, pieces);
+    const Vec3i points = patches_.front().points;
+    sum_.plan(stream, pieces, {planes.count(rank_), points.y, points.z});
   }
 
   // All ranks call these four, in this order, with the planes that they hold.
@@ -68,23 +53,18 @@ class PatchExchange {
                   [=] HOST_DEVICE(int run) { outgoing[run] = std::exchange(own[run], {}); });
   }
 
-  void receive_charges(Stream& stream, Int* planes) {
-    const MeshRun<Int>* incoming = charges_.incoming();
-    const PatchRuns runs = served_runs();
-    charges_.receive(stream, charges_.incoming_size(), [=] HOST_DEVICE(int run) {
-      const MeshRun<Int> charges = incoming[run];
-      runs.for_each_point(run, [&](int i, int point) {
-        if (charges.values[i] != 0) atomic_add(planes[point], charges.values[i]);
-      });
-    });
+  // Calls sink(index, charge) for each of their points.
+  template <class Sink>
+  void receive_charges(Stream& stream, Sink sink) {
+    charges_.receive(stream, sum_.pairs(), sum_.loop(reinterpret_cast<const Int*>(charges_.incoming()), sink));
   }
 
   void send_potential(Stream& stream, const Real* planes) {
     const Outbox<MeshRun<Real>> outgoing = potential_.outgoing();
-    const PatchRuns runs = served_runs();
+    const PieceRuns runs = served_.runs();
     potential_.send(stream, potential_.outgoing_size(), [=] HOST_DEVICE(int run) {
       MeshRun<Real> potential{};
-      runs.for_each_point(run, [&](int i, int point) { potential.values[i] = planes[point]; });
+      runs.visit(run, [&](int i, int point) { potential.values[i] = planes[point]; });
       outgoing[run] = potential;
     });
   }
@@ -129,17 +109,13 @@ class PatchExchange {
     }
   }
 
-  [[nodiscard]] PatchRuns served_runs() const {
-    return {pieces_.data(), starts_.data(), static_cast<int>(pieces_.size())};
-  }
-
   int rank_;
   std::vector<MeshPatch> patches_;
   Route<B, MeshRun<Int>> charges_;
   Route<B, MeshRun<Real>> potential_;
   typename B::template Buffer<MeshRun<Int>> own_charges_;
-  typename B::template Buffer<MeshPatch> pieces_;
-  typename B::template Buffer<int> starts_;
+  PieceTable<B> served_;
+  PatchSum<B> sum_;
 };
 
 }  // namespace tessera

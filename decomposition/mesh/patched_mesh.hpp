@@ -9,6 +9,13 @@
 
 namespace tessera {
 
+template <class Int>
+struct StoreCharge {
+  Int* grid;
+
+  HOST_DEVICE void operator()(int point, Int sum) const { grid[point] = sum; }
+};
+
 // Each domain spreads and gathers on its own patch. The planes of the mesh are solved by a PME rank, or else by all
 // ranks in slabs.
 template <class Platform>
@@ -31,18 +38,25 @@ class PatchedMesh final : public MeshLayout<Platform> {
   void plan(typename B::Stream& stream, double margin) override {
     patches_.plan(stream, this->domain_.layout().mesh_patches(this->setup_, margin),
                   slab_ ? slab_->planes() : Shares::all_to(this->world_.size() - 1, this->setup_.points.x));
+    if (slab_) slab_->store_influence(stream);
   }
 
   void begin(const Step& step) override {
     if (!whole_) this->spread(atoms(), patches_.own_charges(), step);
+  }
+
+  void send(const Step& /*step*/) override {
     this->timed(Phase::kPmeWait, [&] { patches_.send_charges(this->stream_); });
   }
 
   void solve(const Step& step) override {
     typename B::Stream& stream = this->stream_;
-    auto* charges = slab_ ? slab_->charges() : whole_ ? whole_->charge_grid().data() : nullptr;
-    this->timed(Phase::kPmeWait, [&] { patches_.receive_charges(stream, charges); });
-    if (slab_) slab_->solve(stream, step.sums, step.faults(), this->timer_);
+    this->timed(Phase::kPmeWait, [&] {
+      if (slab_) return patches_.receive_charges(stream, slab_->charge_sink(step.faults()));
+      patches_.receive_charges(
+          stream, StoreCharge<typename B::Precision::Int>{whole_ ? whole_->charge_grid().data() : nullptr});
+    });
+    if (slab_) slab_->solve(stream, step.sums, this->timer_);
     if (whole_) this->timed(Phase::kPmeFft, [&] { whole_->solve(stream, step.sums, step.faults()); });
     const auto* potential = slab_ ? slab_->potential() : whole_ ? whole_->potential() : nullptr;
     this->timed(Phase::kPmeWait, [&] { patches_.send_potential(stream, potential); });

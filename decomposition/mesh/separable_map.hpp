@@ -1,5 +1,6 @@
 #pragma once
 
+#include "comm/signals.hpp"
 #include "physics/axis_product.hpp"
 #include "physics/mesh_levels.hpp"
 
@@ -48,20 +49,20 @@ class SeparableMap {
   // Given a flag in the backend's memory, the kernels do nothing unless it is set.
   template <class Source, class Sink>
   void apply(Stream& stream, Source source, Sink sink, const int* wanted = nullptr) {
-    begin(stream, source, wanted);
-    finish(stream, sink, wanted);
+    begin(stream, source, false, wanted);
+    pass(stream, 2, after_y().extent, after_y(), sink, wanted, false);
   }
 
-  // The same in two parts.
+  // The same in two parts. `admits_next` is as in admit_next_kernel, and the last kernel gives the signals.
   template <class Source>
-  void begin(Stream& stream, Source source, const int* wanted = nullptr) {
-    pass(stream, 0, from_, source, StoreIn<Real>{after_x()}, wanted);
-    pass(stream, 1, after_x().extent, after_x(), StoreIn<Real>{after_y()}, wanted);
+  void begin(Stream& stream, Source source, bool admits_next = false, const int* wanted = nullptr) {
+    pass(stream, 0, from_, source, StoreIn<Real>{after_x()}, wanted, admits_next);
+    pass(stream, 1, after_x().extent, after_x(), StoreIn<Real>{after_y()}, wanted, admits_next);
   }
 
   template <class Sink>
-  void finish(Stream& stream, Sink sink, const int* wanted = nullptr) {
-    pass(stream, 2, after_y().extent, after_y(), sink, wanted);
+  void finish(Stream& stream, Sink sink, const Signals& signals = {}) {
+    pass(stream, 2, after_y().extent, after_y(), sink, nullptr, false, signals);
   }
 
  private:
@@ -69,10 +70,11 @@ class SeparableMap {
   [[nodiscard]] GridView<Real> after_y() { return {after_y_.data(), {from_.z, to_.x, to_.y}}; }
 
   template <class Source, class Sink>
-  void pass(Stream& stream, int axis, Vec3i extent, Source source, Sink sink, const int* wanted) {
+  void pass(Stream& stream, int axis, Vec3i extent, Source source, Sink sink, const int* wanted,
+            [[maybe_unused]] bool admits_next, [[maybe_unused]] const Signals& signals = {}) {
     const AxisProduct<Real, Source, Sink> product{matrices_[axis].data(), to_[axis], extent, source, sink, wanted};
     if constexpr (B::kOnGpu) {
-      multiply_in_tiles(stream, product);
+      multiply_in_tiles(stream, product, admits_next, signals);
     } else {
       stream.for_each(product.lines() * product.rows, product);
     }

@@ -25,7 +25,7 @@ class ServedMesh final : public MeshLayout<Platform> {
     service_.plan(stream, this->domain_.atoms().home_slots());
   }
 
-  void begin(const Step& /*step*/) override {
+  void send(const Step& /*step*/) override {
     this->timed(Phase::kPmeWait, [&] { service_.send_atoms(this->stream_, this->domain_.atoms().particles()); });
   }
 

@@ -11,8 +11,8 @@ namespace tessera {
 
 // Each rank gets its neighbours' charges once and solves its own block, while all ranks sum and solve a coarse level.
 //
-//   mesh   | spread > send ............ receive > block solve .........| add > gather
-//   coarse |        > to waves > sum .........> convolve > to the mesh |
+//   mesh   | spread > send ............ receive > block solve .........| gather each, or
+//   coarse |        > to waves > sum .........> convolve > to the mesh | their sum
 template <class Platform>
 class TwoLevelMesh final : public MeshLayout<Platform> {
  public:
@@ -20,12 +20,15 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
   using B = typename Base::B;
   using Step = typename Base::Step;
   using Stream = typename B::Stream;
+  using Real = typename B::Precision::Real;
 
   TwoLevelMesh(const MeshContext<B>& context, const MeshSetup& setup)
       : Base(context, setup),
         transport_(context.transport),
+        gathers_twice_(context.world.size() > 1 &&
+                       context.domain.layout().atom_count / context.world.size() < kMostAtomsToGatherTwice),
         exchange_(context.transport),
-        coarse_(setup, context.domain.lattice()) {}
+        coarse_(setup, context.domain.lattice(), context.domain.layout().atom_count) {}
 
   void plan(Stream& stream, double margin) override {
     const DomainLayout& layout = this->domain_.layout();
@@ -40,6 +43,7 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
       blocks_ = blocks;
       exchange_.plan(stream, blocks_, this->world_.rank());
       coarse_.plan(stream, own().window);
+      if (gathers_twice_) coarse_potential_.resize(own().window.size());
       block_ = &solver_for(stream, own().block.extent);
     }
     block_->follow_box(stream);
@@ -52,6 +56,10 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
       timed_beside(Phase::kPmeFft, [&] { block_->follow_box(beside_); });
     }
     this->spread(this->home_atoms(own().block), block_->charges().first, step);
+  }
+
+  void send(const Step& step) override {
+    Stream& stream = this->stream_;
     beside_.wait_for(stream);
     timed_beside(Phase::kPmeFft, [&] {
       coarse_.take_charges(beside_, block_->charges().from(window_corner()));
@@ -64,23 +72,40 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
   void solve(const Step& step) override {
     Stream& stream = this->stream_;
     stream.wait_for(beside_);
-    const auto receive = [&] {
-      this->timed(Phase::kPmeWait, [&] { exchange_.receive(stream, block_->charges().first); });
-    };
-    this->world_.size() > 1 ? transport_.sum_beside(coarse_.charges(), beside_.handle(), receive) : receive();
+    StagedSum waves =
+        coarse_.sum_and_convolve(beside_, this->world_.is_root() ? step.sums : ScalarSums{}, this->timer_);
+    waves.receipt = [&] { this->timed(Phase::kPmeWait, [&] { exchange_.receive(stream, block_->charges().first); }); };
+    this->world_.size() > 1 ? transport_.sum_in_stages(waves, beside_.handle())
+                            : waves.do_in_room([](auto /*words*/) {});
     answers_.wait_for(stream);
     transport_.answer_node(answers_.handle());
     this->timed(Phase::kPmeFft, [&] { block_->solve(stream, step.sums, step.faults()); });
-    timed_beside(Phase::kPmeFft, [&] { coarse_.solve(beside_, this->world_.is_root() ? step.sums : ScalarSums{}); });
-    beside_.wait_for(answers_);
-    stream.wait_for(beside_);
-    this->timed(Phase::kPmeFft, [&] { coarse_.add_potential(stream, block_->potential().from(window_corner())); });
-    this->gather(this->home_atoms(own().block), block_->potential().first, step.forces);
+    timed_beside(Phase::kPmeFft, [&] { coarse_.prepare_potential(beside_); });
+    gathers_twice_ ? gather_each_level(step) : gather_sum_of_levels(step);
+    stream.wait_for(answers_);
   }
 
  private:
   [[nodiscard]] const MeshBlock& own() const { return blocks_[this->world_.rank()]; }
   [[nodiscard]] Vec3i window_corner() const { return corner_within(own().block, own().window); }
+
+  void gather_sum_of_levels(const Step& step) {
+    Stream& stream = this->stream_;
+    stream.wait_for(beside_);
+    const AddInto<Real> block{block_->potential().from(window_corner())};
+    this->timed(Phase::kPmeFft, [&] { coarse_.give_potential(stream, block); });
+    this->gather(this->home_atoms(own().block), block_->potential().first, step.forces);
+  }
+
+  // More work, but neither level waits for the other.
+  void gather_each_level(const Step& step) {
+    const StoreIn<Real> window{{coarse_potential_.data(), own().window.extent}};
+    timed_beside(Phase::kPmeFft, [&] { coarse_.give_potential(beside_, window); });
+    this->gather_forces(beside_, this->home_atoms(own().window), coarse_potential_.data(), step.forces);
+    this->gather(this->home_atoms(own().block), block_->potential().first, step.forces);
+    this->stream_.wait_for(beside_);
+    this->show(this->home_atoms(own().window), coarse_potential_.data());
+  }
 
   template <class Work>
   void timed_beside(Phase phase, Work work) {
@@ -96,11 +121,15 @@ class TwoLevelMesh final : public MeshLayout<Platform> {
     return solvers_.try_emplace(key, stream, this->setup_, local_influence_.value(), extent).first->second;
   }
 
+  static constexpr int kMostAtomsToGatherTwice = 100000;
+
   Transport& transport_;
+  bool gathers_twice_;
   Stream beside_{Stream::Priority::kHighest};
   Stream answers_{Stream::Priority::kHighest};
   BlockExchange<B> exchange_;
   CoarseSolver<B> coarse_;
+  typename B::template Buffer<Real> coarse_potential_;  // on the window
   Vec3i reach_;
   std::vector<MeshBlock> blocks_;  // of all ranks
   std::optional<InfluenceTables<B>> local_influence_;

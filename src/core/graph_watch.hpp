@@ -56,9 +56,9 @@ void set_captured(T& captured, const T& value) {
 // must do nothing.
 class Capacity {
  public:
-  int hold(int count) {
-    // Atoms come and go in molecules, so counts vary by several times their square root.
-    const int roomy = count + count / 64 + static_cast<int>(10 * std::sqrt(count));
+  // Atoms come and go in molecules, so counts vary by several times their square root.
+  int hold(int count, double roots_to_spare = 10) {
+    const int roomy = count + count / 64 + static_cast<int>(roots_to_spare * std::sqrt(count));
     if (count > size_ || roomy < size_ - size_ / 4 - kLeastExcess) set_captured(size_, roomy);
     return size_;
   }

@@ -44,6 +44,7 @@ struct PhaseSpan {
   double duration;
 };
 
-enum class TimingLevel { kOff, kTable, kTrace };
+// A sketch is what several ranks take unasked.
+enum class TimingLevel { kOff, kSketch, kTable, kTrace };
 
 }  // namespace tessera

@@ -62,22 +62,11 @@ struct MeshPatch {
   [[nodiscard]] HOST_DEVICE int index_in_mesh(int index) const { return index_of(point_in_mesh(index), points); }
 };
 
-// Calls visit(i, index in the mesh) for the points of a patch from number `first` on, but for at most kCount. Counting
-// on from the first saves most of the divisions.
-template <int kCount, class Visit>
-HOST_DEVICE void for_points_from(const MeshPatch patch, int first, Visit visit) {
-  const Vec3i extent = patch.extent;
-  Vec3i at = point_at(first, extent);
-  UNROLL for (int i = 0; i < kCount; ++i) {
-    if (at.x < extent.x) visit(i, index_of(patch.point_in_mesh(at), patch.points));
-    if (++at.z == extent.z) at = at.y + 1 < extent.y ? Vec3i{at.x, at.y + 1, 0} : Vec3i{at.x + 1, 0, 0};
-  }
-}
-
 // The second level of a two-level mesh, which takes the part of 1/r that the longest waves can carry.
 struct CoarseLevel {
   double ratio = 1;  // of the mesh's points to those waves, along each axis
   Splitting splitting;
+  bool fits_32_bits = false;  // whether the GPU may sum the waves in such words
 };
 
 struct MeshSetup {

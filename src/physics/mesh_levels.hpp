@@ -28,6 +28,9 @@ InfluenceSetup coarse_influence(const MeshSetup& fine);
 // From the points of a patch to the amplitudes of those waves, each a product of cos + sin along the three axes. Its
 // transpose adds the waves up.
 AxisMatrices wave_analysis(const MeshSetup& fine, const MeshPatch& patch);
+// Each rank's rounding of the amplitudes adds noise to the field, whose square grows as this product. At the limit it
+// is estimated at 0.05 kJ/mol/nm/e.
+inline bool waves_fit_32_bits(double atoms, int ranks) { return atoms * ranks <= 0x1p29; }
 
 // How many points the local kernel reaches along each axis.
 Vec3i local_reach(const MeshSetup& fine, const Box& box);

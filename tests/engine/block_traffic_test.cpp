@@ -6,7 +6,6 @@
 #include <random>
 
 #include "core/host_backend.hpp"
-#include "decomposition/mesh/block_pieces.hpp"
 
 namespace tessera {
 namespace {
@@ -41,11 +40,10 @@ Nodes nodes_of(int ranks, int size) {
 template <class Visit>
 void for_each_point(const BlockParcels& list, Visit visit) {
   HostBackend::Stream stream;
-  BlockPieces<HostBackend> pieces;
+  PieceTable<HostBackend> pieces;
   pieces.plan(stream, list.pieces);
   for (int run = 0; run < pieces.runs().size; ++run)
-    pieces.runs().visit(
-        run, [&](int i, int index) { visit(run * kPointsPerRun + i, index); }, [](int /*first*/) {});
+    pieces.runs().visit(run, [&](int i, int index) { visit(run * kPointsPerRun + i, index); });
 }
 
 // Packs each rank's parcels from its source, and adds what arrives to the totals. Returns what each has received.

@@ -166,6 +166,27 @@ TEST_P(Nonbonded, TwoLevelsAreAsCloseToTheEwaldSumAsOne) {
   }
 }
 
+// These places are the crests and troughs of one wave, along each axis.
+TEST_P(Nonbonded, ACrystalsStrongestWaveFitsWordsOfEitherWidth) {
+  Inputs inputs = loose_atoms(std::vector<Vec3d>(8));
+  for (int ion = 0; ion < 8; ++ion) {
+    const Vec3i cell = point_at(ion, {2, 2, 2});
+    const Vec3d place = 0.5 * cell.as<double>() + Vec3d{0.125, 0.125, 0.125};
+    inputs.state.positions[ion] = inputs.state.box.to_cartesian(place) + 0.03 * random_vector(8, ion);
+    inputs.system.molecule_types[0].atoms[ion].charge = (cell.x + cell.y + cell.z) % 2 == 0 ? 1 : -1;
+  }
+  inputs.parameters.pme.spacing = 0.08;
+  const Measurement one_level = Experiment(DeviceChoice::kCpu, inputs, Purpose::kSinglePoint).evaluate();
+  Plan plan = make_plan(inputs, {.pme_exchange = PmePlacement::kTwoLevels}, Purpose::kSinglePoint);
+  ASSERT_TRUE(plan.mesh->coarse_level->fits_32_bits);
+  for (const bool is_narrow : {true, false}) {
+    plan.mesh->coarse_level->fits_32_bits = is_narrow;
+    const Measurement two_levels = Experiment(GetParam(), inputs, plan).evaluate();
+    EXPECT_NEAR(two_levels.observables.potential() / one_level.observables.potential(), 1, 1e-3);
+    EXPECT_LT(relative_error(two_levels.forces, one_level.forces), 1e-2);
+  }
+}
+
 TEST_P(Nonbonded, OverlappingAtomsGiveTheirHugeForceAndSpoilNoOther) {
   Inputs inputs = loose_atoms({{1, 1, 1}, {1.02, 1, 1}, {2, 2, 2}, {2.3, 2, 2}});
   for (Atom& atom : inputs.system.molecule_types[0].atoms) atom.lj_type = 1;
@@ -181,6 +202,17 @@ TEST_P(Nonbonded, OverlappingAtomsGiveTheirHugeForceAndSpoilNoOther) {
 }
 
 RUN_ON_EACH_DEVICE(Nonbonded);
+
+TEST(Meshes, BothFollowABarostatBetweenSearches) {
+  Inputs inputs = water_box(7);
+  inputs.parameters.nonbonded.long_dispersion = {2.5, 1e-3, false};
+  for (const bool has_barostat : {false, true}) {
+    if (has_barostat) inputs.parameters.barostat.emplace();
+    const Plan plan = make_plan(inputs, {}, Purpose::kSinglePoint);
+    EXPECT_EQ(plan.mesh->box_changes, has_barostat);
+    EXPECT_EQ(plan.dispersion_mesh->box_changes, has_barostat);
+  }
+}
 
 TEST(Splitting, LeavesNoPotentialOrForceAtTheCutoff) {
   const Inputs inputs = water_box(7);

@@ -139,6 +139,7 @@ MeshSetup choose_dispersion_mesh(const RunParameters& parameters, const Box& box
   }
   // Weights have one sign, so they pile up on a wide mesh as charges do not.
   mesh.largest_charge = 2;
+  mesh.box_changes = parameters.barostat.has_value();
   check_size(parameters.pme, 1 / mesh.spacing * lengths(box.reduced()));
   return mesh;
 }

@@ -11,6 +11,7 @@
 #include "engine/planning/starting_state.hpp"
 #include "engine/planning/vacuum_box.hpp"
 #include "model/connectivity.hpp"
+#include "physics/mesh_levels.hpp"
 
 namespace tessera {
 namespace {
@@ -95,10 +96,13 @@ void lay_out_ranks(const State& state, const RankLayout& request, Plan& plan) {
   domains.slices = Slices(choice.grid);
   plan.pme = choice.pme;
   plan.forecast = forecast(workload, choice, request, {});
-  plan.forecast_without_gin = forecast(workload, choice, request, Links{}.without_gin());
+  plan.forecast_without_gin =
+      request.nodes > 1 ? forecast(workload, choice, request, Links{}.without_gin()) : plan.forecast;
   if (plan.mesh) {
     plan.mesh->on_own_rank = plan.has_pme_rank();
     plan.mesh->is_shared = request.ranks > 1;
+    if (plan.mesh->coarse_level)
+      plan.mesh->coarse_level->fits_32_bits = waves_fit_32_bits(domains.atom_count, request.ranks);
   }
   if (!plan.mesh && request.pme_rank == true)
     plan.notes.emplace_back("--pme-ranks 1 is taken as 0, since there is no PME");
@@ -125,7 +129,7 @@ Plan make_plan(const Inputs& inputs, const RankLayout& layout, Purpose purpose, 
   Plan plan;
   plan.purpose = purpose;
   // The log's advice needs timings.
-  plan.timing = layout.ranks > 1 ? std::max(timing, TimingLevel::kTable) : timing;
+  plan.timing = layout.ranks > 1 ? std::max(timing, TimingLevel::kSketch) : timing;
 
   const NonbondedParameters& nonbonded = plan.pairs.parameters = parameters.nonbonded;
   const Box cell = parameters.periodic_cell(inputs.state.box);

@@ -89,7 +89,7 @@ MeshCost two_level_cost(const Workload& workload, const MeshSetup& mesh, DomainG
   // A core goes to each of the other blocks that it lies in.
   const double bytes = 4 * product(core) * (block * grid.size() / mesh.size() - 1);
   const Vec3d waves = coarse_waves(mesh).as<double>();
-  const double wave_bytes = 8 * product(waves);
+  const double wave_bytes = (waves_fit_32_bits(workload.atoms, grid.size()) ? 4 : 8) * product(waves);
   const double own_atoms = cost::interpolation(workload.atoms / grid.size(), mesh.order);
   const double level_change = cost::level_change(waves.x * core.z * (core.x * core.y + waves.y * (core.y + waves.z)));
   // Between nodes, the waves are made and summed while the charges cross the network, and then cross it in their turn.
@@ -115,8 +115,8 @@ MeshCost mesh_cost(const Workload& workload, DomainGrid grid, PmePlacement pme, 
     case PmePlacement::kRankGetsPatches:
       return {own_atoms, 2 * kLeastKernel + own_atoms + solve(points) + 2 * machines.with_all(4 * patch * grid.size())};
     case PmePlacement::kSlabOnEveryRank:
-      return {own_atoms + cost::transform(slab) + cost::packing(8 * (patch + slab)),
-              8 * kLeastKernel + own_atoms + solve(slab) + 2 * machines.with_neighbours(4 * patch) +
+      return {own_atoms + cost::transform(slab) + cost::packing(4 * patch + 8 * slab),
+              6 * kLeastKernel + own_atoms + solve(slab) + 2 * machines.with_neighbours(4 * patch) +
                   2 * machines.with_all(4 * slab)};
     case PmePlacement::kTwoLevels:
       return two_level_cost(workload, mesh, grid, machines);

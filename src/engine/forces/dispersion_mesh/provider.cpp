@@ -48,6 +48,7 @@ class DispersionMeshProvider final : public ForceProvider<ThisBackend> {
       if (blend == Blend::kMean && !reported_) continue;
       const Layout::Step step{request.slow_forces, blend == Blend::kMean ? ScalarSums{} : request.sums};
       if (stage == Stage::kEarly) layouts_[mesh]->begin(step);
+      if (stage == Stage::kEarly) layouts_[mesh]->send(step);
       if (stage == Stage::kHalo) layouts_[mesh]->solve(step);
       if (stage == Stage::kLate) layouts_[mesh]->finish(step);
     }

@@ -6,6 +6,7 @@
 #include "cuda/gpu_interpolation.cuh"
 #include "cuda/gpu_mesh.cuh"
 #include "cuda/slab_columns.cuh"
+#include "cuda/slab_planes.cuh"
 #else
 #include "cpu/cpu_fft.hpp"
 #include "cpu/cpu_interpolation.hpp"
@@ -22,6 +23,7 @@ struct GpuMeshPlatform {
   using RealFft = GpuRealFft;
   using ColumnFft = GpuColumnFft;
   using ColumnSender = tessera::ColumnSender;
+  using PlaneCourier = tessera::PlaneCourier;
 };
 using MeshPlatform = GpuMeshPlatform;
 #else

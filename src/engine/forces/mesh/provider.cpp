@@ -30,16 +30,25 @@ class MeshProvider final : public ForceProvider<ThisBackend> {
   void enqueue(Stage stage, const Request& request) override {
     if (!request.wants_slow_forces()) return;
     const Layout::Step step{request.slow_forces, request.sums};
-    if (stage == Stage::kEarly) layout_->begin(step);
-    // Beside the pair kernel a short one takes several times as long. The pairs can fill the time in transit instead.
-    if (stage == Stage::kEarly && job_.world.size() > 1 && !job_.plan.has_pme_rank())
-      streams_.local.wait_for(streams_.mesh);
+    if (stage == Stage::kEarly) start(step);
     if (stage == Stage::kHalo) layout_->solve(step);
     if (stage == Stage::kLate) layout_->finish(step);
   }
 
  private:
   using Layout = MeshLayout<MeshPlatform>;
+
+  // Beside the pair kernel a short one takes several times as long, so the pairs wait for the spreading. If there are
+  // too few to outlast the mesh's chain, they wait for the sending too, and fill the time in transit.
+  void start(const Layout::Step& step) {
+    constexpr int kAtomsWithPairsToSpare = 50000;
+    const bool delays_pairs = job_.world.size() > 1 && !job_.plan.has_pme_rank();
+    const bool has_few_pairs = job_.plan.domains.atom_count / job_.world.size() < kAtomsWithPairsToSpare;
+    layout_->begin(step);
+    if (delays_pairs && !has_few_pairs) streams_.local.wait_for(streams_.mesh);
+    layout_->send(step);
+    if (delays_pairs && has_few_pairs) streams_.local.wait_for(streams_.mesh);
+  }
 
   std::unique_ptr<Layout> make_layout(Stream& stream, PmePlacement placement, const MeshSetup& setup) {
     const MeshContext<ThisBackend> context{job_.world, job_.transport, domain_, timer_, streams_.mesh};
