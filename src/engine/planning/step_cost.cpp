@@ -89,7 +89,8 @@ MeshCost two_level_cost(const Workload& workload, const MeshSetup& mesh, DomainG
   // A core goes to each of the other blocks that it lies in.
   const double bytes = 4 * product(core) * (block * grid.size() / mesh.size() - 1);
   const Vec3d waves = coarse_waves(mesh).as<double>();
-  const double wave_bytes = (waves_fit_32_bits(workload.atoms, grid.size()) ? 4 : 8) * product(waves);
+  // Even where 32 bits do. The waves are chosen by the chain alone, and a large system would get too many.
+  const double wave_bytes = 8 * product(waves);
   const double own_atoms = cost::interpolation(workload.atoms / grid.size(), mesh.order);
   const double level_change = cost::level_change(waves.x * core.z * (core.x * core.y + waves.y * (core.y + waves.z)));
   // Between nodes, the waves are made and summed while the charges cross the network, and then cross it in their turn.
