@@ -7,6 +7,10 @@ namespace tessera {
 
 inline constexpr int kColumnsPerBlock = 8;  // 64 bytes of each plane
 
+// How a block holds its columns in shared memory, side by side.
+constexpr int most_values_in_block(int radix) { return kLargestRadix * radix * kColumnsPerBlock; }
+__device__ inline Lines columns_in_block() { return {SmallDivisor(kColumnsPerBlock), 1, kColumnsPerBlock}; }
+
 template <class Body>
 __device__ void for_each_in_block(int count, Body body) {
 #pragma unroll 4
@@ -23,20 +27,19 @@ __device__ inline int own_column() {
 template <int kRadix, class Function, class Store>
 __device__ void convolve_columns(const LineFft& fft, const ComplexF* spectrum, int columns, Vec3i m,
                                  const Function& influence, Store store) {
-  __shared__ ComplexF values[kLargestRadix * kRadix * kColumnsPerBlock];
+  __shared__ ComplexF values[most_values_in_block(kRadix)];
   const int count = fft.length() * kColumnsPerBlock;
   const int column = own_column();
   const bool exists = column < columns;
-  const Lines along_x{SmallDivisor(kColumnsPerBlock), 1, kColumnsPerBlock};
 
   for_each_in_block(
       count, [&](int i) { values[i] = exists ? spectrum[i / kColumnsPerBlock * columns + column] : ComplexF{}; });
-  fft.to_frequencies<kRadix>(values, along_x);
+  fft.to_frequencies<kRadix>(values, columns_in_block());
   for_each_in_block(exists ? count : 0, [&](int i) {
     m.x = fft.frequency_at(i / kColumnsPerBlock);
     values[i] = conjugate(influence.apply(m, values[i], static_cast<int>(blockIdx.x) * count + i));
   });
-  fft.from_frequencies<kRadix>(values, along_x);
+  fft.from_frequencies<kRadix>(values, columns_in_block());
   for_each_in_block(exists ? count : 0, [&](int i) { store(i / kColumnsPerBlock, values[i]); });
 }
 

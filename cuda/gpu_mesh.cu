@@ -22,7 +22,7 @@ void GpuMesh::solve(DeviceStream& stream, const Function& influence, Faults faul
   stream.for_each(setup_.size() / kPointsPerRun, charges);
   fft_->forward(stream, values_.data(), spectrum_.data());
   stream.for_each(setup_.spectrum_size(),
-                  Convolve<Function>{spectrum_.data(), influence, 0, setup_.spectrum_columns()});
+                  Convolve<Function>{spectrum_.data(), influence, SpectrumColumns::all_of(setup_.points)});
   fft_->backward(stream, spectrum_.data(), values_.data());
 }
 

@@ -7,9 +7,7 @@ namespace tessera {
 
 // A rank's columns along x of a half spectrum, from the parcels that bring them to those that take them back.
 struct SlabColumns {
-  int first;
-  int count;
-  int row_length;            // of the spectrum
+  SpectrumColumns own;
   const ComplexF* incoming;  // [x][column]
   void* const* outgoing;     // the same, in parcels
   int planes_per_parcel;
@@ -21,10 +19,9 @@ class ColumnSender {
   // Empty unless the length suits LineFft.
   static std::optional<ColumnSender> for_length(int length);
 
-  void send(DeviceStream& stream, const SlabColumns& columns, const Influence<SinglePrecision>& influence,
-            const Signals& signals) const;
-  // With the influence function's values on the columns.
-  void send(DeviceStream& stream, const SlabColumns& columns, const float* influence, const Signals& signals) const;
+  // The function is an Influence or a StoredInfluence.
+  template <class Function>
+  void send(DeviceStream& stream, const SlabColumns& columns, const Function& influence, const Signals& signals) const;
 
  private:
   explicit ColumnSender(LineFft fft) : fft_(fft) {}

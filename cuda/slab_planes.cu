@@ -10,8 +10,6 @@ constexpr int kBlockSize = 128;
 
 // A block takes as many lines along y as it would columns along x, and a thread stays with one.
 struct OwnLine {
-  static constexpr int kMostValues = kLargestRadix * kLargestWideRadix * kColumnsPerBlock;
-
   int plane, z;
   int values;  // the block's, or none if there is no such line
   ComplexF* first;
@@ -21,18 +19,16 @@ struct OwnLine {
         z(own_column() % planes.row_length),
         values(plane < planes.order.planes ? fft.length() * kColumnsPerBlock : 0),
         first(planes.spectra + plane * planes.order.columns.total + z) {}
-
-  __device__ static Lines in_block() { return {SmallDivisor(kColumnsPerBlock), 1, kColumnsPerBlock}; }
 };
 
 __global__ void __launch_bounds__(kBlockSize, 4)
     send_planes_kernel(const __grid_constant__ LineFft fft, const __grid_constant__ SlabPlanes planes,
                        void* const* parcels, const __grid_constant__ Signals signals) {
-  __shared__ ComplexF values[OwnLine::kMostValues];
+  __shared__ ComplexF values[most_values_in_block(kLargestWideRadix)];
   const OwnLine line(fft, planes);
   await_earlier_kernels();
   for_each_in_block(line.values, [&](int i) { values[i] = line.first[i / kColumnsPerBlock * planes.row_length]; });
-  fft.to_frequencies<kLargestWideRadix>(values, OwnLine::in_block());
+  fft.to_frequencies<kLargestWideRadix>(values, columns_in_block());
   for_each_in_block(line.values, [&](int i) {
     const int column = fft.frequency_at(i / kColumnsPerBlock) * planes.row_length + line.z;
     auto* parcel = static_cast<ComplexF*>(parcels[planes.order.columns.owner(column)]);
@@ -44,14 +40,14 @@ __global__ void __launch_bounds__(kBlockSize, 4)
 __global__ void __launch_bounds__(kBlockSize, 4)
     receive_planes_kernel(const __grid_constant__ LineFft fft, const __grid_constant__ SlabPlanes planes,
                           const ComplexF* incoming) {
-  __shared__ ComplexF values[OwnLine::kMostValues];
+  __shared__ ComplexF values[most_values_in_block(kLargestWideRadix)];
   const OwnLine line(fft, planes);
   await_earlier_kernels();
   for_each_in_block(line.values, [&](int i) {
     const int column = fft.frequency_at(i / kColumnsPerBlock) * planes.row_length + line.z;
     values[i] = conjugate(incoming[planes.order.place_in_transit(line.plane, column)]);
   });
-  fft.from_frequencies<kLargestWideRadix>(values, OwnLine::in_block());
+  fft.from_frequencies<kLargestWideRadix>(values, columns_in_block());
   for_each_in_block(line.values,
                     [&](int i) { line.first[i / kColumnsPerBlock * planes.row_length] = conjugate(values[i]); });
 }

@@ -56,7 +56,7 @@ class LocalKernel {
                     StoreIn<Real>{{spectrum_.data(), half_spectrum(block_)}}, changed);
   }
 
-  [[nodiscard]] StoredInfluence<Real> influence() const { return {spectrum_.data(), block_}; }
+  [[nodiscard]] StoredInfluence<Real> influence() const { return {spectrum_.data(), SpectrumColumns::all_of(block_)}; }
 
   // Adds half the energy between the charges with these two half spectra, and its virial.
   void add_energy(Stream& stream, const Complex<Real>* a, const Complex<Real>* b, const ScalarSums& sums) {

@@ -32,26 +32,29 @@ class MeshSlab {
       : setup_(setup),
         rank_(rank),
         planes_(Shares::among(ranks, setup.points.x)),
-        columns_(Shares::among(ranks, setup.spectrum_columns())),
+        columns_(Shares::among(ranks, SpectrumColumns::all_of(setup.points).count)),
+        own_columns_{columns_.first(rank), columns_.count(rank), half_spectrum(setup.points).z},
         influence_(influence_of(setup), lattice),
         values_(own_planes() * setup.points.y * setup.points.z),
         plane_spectra_(own_planes() * columns_.total),
-        column_spectra_(planes_.total * own_columns()),
+        column_spectra_(planes_.total * own_columns_.count),
         to_columns_(transport),
         to_planes_(transport) {
-    if constexpr (B::kOnGpu) has_courier_ = own_planes() > 0 && Platform::PlaneCourier::for_length(setup.points.y);
-    if (has_courier_) {
+    if constexpr (B::kOnGpu) {
+      if (own_planes() > 0) courier_ = Platform::PlaneCourier::for_length(setup.points.y);
+    }
+    if (courier_) {
       plane_fft_.emplace(std::vector{setup.points.z}, own_planes() * setup.points.y);
     } else if (own_planes() > 0) {
       plane_fft_.emplace(std::vector{setup.points.y, setup.points.z}, own_planes());
     }
-    if (own_columns() > 0) column_fft_.emplace(planes_.total, own_columns());
+    if (own_columns_.count > 0) column_fft_.emplace(planes_.total, own_columns_.count);
 
     std::vector<Parcel> of_own_planes;
     std::vector<Parcel> of_own_columns;
     for (int peer = 0; peer < ranks; ++peer) {
       of_own_planes.push_back({peer, static_cast<std::size_t>(own_planes() * columns_.count(peer))});
-      of_own_columns.push_back({peer, static_cast<std::size_t>(planes_.count(peer) * own_columns())});
+      of_own_columns.push_back({peer, static_cast<std::size_t>(planes_.count(peer) * own_columns_.count)});
     }
     to_columns_.plan(stream, of_own_planes, of_own_columns);
     to_planes_.plan(stream, of_own_columns, of_own_planes);
@@ -63,19 +66,16 @@ class MeshSlab {
   }
   [[nodiscard]] const Real* potential() const { return values_.data(); }
 
-  // After each search. Beside the pairs, computing the influence function would hold up the columns' kernel.
+  // After each search, as the caller may have set another box. Beside the pairs, computing the influence function would
+  // hold up the columns' kernel.
   void store_influence(Stream& stream) {
     if (!B::kOnGpu || setup_.box_changes) return;
     stored_influence_.resize(column_spectra_.size());
     Real* values = stored_influence_.data();
     const Influence<P> influence = influence_.adding_to({});
-    const int first = columns_.first(rank_);
-    const int count = own_columns();
-    const int length = row_length();
-    stream.for_each(static_cast<int>(stored_influence_.size()), [=] HOST_DEVICE(int i) {
-      const int column = first + i % count;
-      values[i] = influence.at({i / count, column / length, column % length}, 0, i);
-    });
+    const SpectrumColumns columns = own_columns_;
+    stream.for_each(static_cast<int>(stored_influence_.size()),
+                    [=] HOST_DEVICE(int i) { values[i] = influence.at(columns.component(i), 0, i); });
   }
 
   // From the charges to the potential.
@@ -96,9 +96,9 @@ class MeshSlab {
     const Outbox<Complex<Real>> outgoing = to_columns_.outgoing();
     const Transposition order{own_planes(), columns_};
     if constexpr (B::kOnGpu) {
-      if (has_courier_) {
+      if (courier_) {
         return to_columns_.send_by(stream, [&](const Signals& signals) {
-          courier().send(stream, {order, row_length(), spectra}, outgoing.parcels, signals);
+          courier_->send(stream, {order, own_columns_.row_length, spectra}, outgoing.parcels, signals);
         });
       }
     }
@@ -108,15 +108,14 @@ class MeshSlab {
 
   void convolve_columns(Stream& stream, const ScalarSums& sums) {
     if constexpr (B::kOnGpu) {
-      if (const auto sender = Platform::ColumnSender::for_length(planes_.total); sender && own_columns() > 0) {
+      if (const auto sender = Platform::ColumnSender::for_length(planes_.total); sender && own_columns_.count > 0) {
         return to_planes_.send_by(stream, [&](const Signals& signals) {
           const auto send_with = [&](const auto& influence) {
-            sender->send(stream,
-                         {columns_.first(rank_), own_columns(), row_length(), to_columns_.incoming(),
-                          to_planes_.outgoing().parcels, planes_.length},
+            sender->send(stream, {own_columns_, to_columns_.incoming(), to_planes_.outgoing().parcels, planes_.length},
                          influence, signals);
           };
-          sums || setup_.box_changes ? send_with(influence_.adding_to(sums)) : send_with(stored_influence_.data());
+          sums || setup_.box_changes ? send_with(influence_.adding_to(sums))
+                                     : send_with(StoredInfluence<Real>{stored_influence_.data(), own_columns_});
         });
       }
     }
@@ -124,8 +123,7 @@ class MeshSlab {
     const int size = to_planes_.outgoing_size();
     if (column_fft_) {
       column_fft_->forward(stream, to_columns_.incoming(), spectra);
-      stream.for_each(
-          size, Convolve<Influence<P>>{spectra, influence_.adding_to(sums), columns_.first(rank_), own_columns()});
+      stream.for_each(size, Convolve<Influence<P>>{spectra, influence_.adding_to(sums), own_columns_});
       column_fft_->backward(stream, spectra);
     }
     const Outbox<Complex<Real>> outgoing = to_planes_.outgoing();
@@ -137,9 +135,9 @@ class MeshSlab {
     const Complex<Real>* incoming = to_planes_.incoming();
     const Transposition order{own_planes(), columns_};
     if constexpr (B::kOnGpu) {
-      if (has_courier_) {
+      if (courier_) {
         to_planes_.await(stream);
-        return courier().receive(stream, {order, row_length(), spectra}, incoming);
+        return courier_->receive(stream, {order, own_columns_.row_length, spectra}, incoming);
       }
     }
     to_planes_.receive(stream, to_planes_.incoming_size(),
@@ -151,18 +149,17 @@ class MeshSlab {
   using Buffer = typename B::template Buffer<T>;
 
   [[nodiscard]] int own_planes() const { return planes_.count(rank_); }
-  [[nodiscard]] int own_columns() const { return columns_.count(rank_); }
-  [[nodiscard]] int row_length() const { return half_spectrum(setup_.points).z; }
-  [[nodiscard]] auto courier() const { return Platform::PlaneCourier::for_length(setup_.points.y).value(); }
 
   MeshSetup setup_;
   int rank_;
   Shares planes_;
   Shares columns_;
+  SpectrumColumns own_columns_;
   InfluenceTables<B> influence_;
   Buffer<Real> values_, stored_influence_;
   Buffer<Complex<Real>> plane_spectra_, column_spectra_;
-  bool has_courier_ = false;  // which transforms along y, and leaves z to the planes' transform
+  // It transforms along y, and leaves z to the planes' transform.
+  std::optional<typename Platform::PlaneCourier> courier_;
   // With more ranks than planes or columns, some have none.
   std::optional<typename Platform::RealFft> plane_fft_;
   std::optional<typename Platform::ColumnFft> column_fft_;

@@ -15,7 +15,7 @@ void CpuMesh::solve(HostStream& stream, const Function& influence, Faults faults
                   TakeCharges<P>{charge_sums_.data(), values_.data(), 1 / setup_.charge_scale<P>(), faults});
   fft_.forward(stream, values_.data(), spectrum_.data());
   stream.for_each(setup_.spectrum_size(),
-                  Convolve<Function>{spectrum_.data(), influence, 0, setup_.spectrum_columns()});
+                  Convolve<Function>{spectrum_.data(), influence, SpectrumColumns::all_of(setup_.points)});
   fft_.backward(stream, spectrum_.data(), values_.data());
 }
 

@@ -90,7 +90,6 @@ struct MeshSetup {
   [[nodiscard]] int size() const { return product(points); }
   [[nodiscard]] MeshPatch whole() const { return {points, {}, points}; }
   [[nodiscard]] int spectrum_size() const { return product(half_spectrum(points)); }
-  [[nodiscard]] int spectrum_columns() const { return spectrum_size() / points.x; }
 
   // Grid units per unit charge. A 32-bit point then holds 32 of the largest charge, and as much again to spare.
   template <class P>

@@ -157,35 +157,47 @@ class InfluenceTables {
   typename B::template Buffer<Real> tables_;
 };
 
-// An influence function with a stored value for each component of the half spectrum. It sums nothing.
+// Some consecutive columns along x of a real grid's half spectrum, stored side by side.
+struct SpectrumColumns {
+  int first;
+  int count;
+  int row_length;
+
+  static SpectrumColumns all_of(Vec3i points) {
+    const Vec3i extent = half_spectrum(points);
+    return {0, extent.y * extent.z, extent.z};
+  }
+
+  [[nodiscard]] HOST_DEVICE Vec3i component(int index) const {
+    const int column = first + index % count;
+    return {index / count, column / row_length, column % row_length};
+  }
+  [[nodiscard]] HOST_DEVICE int index(Vec3i m) const { return m.x * count + (m.y * row_length + m.z - first); }
+};
+
+// An influence function with a stored value for each component of some columns. It sums nothing.
 template <class Value>
 struct StoredInfluence {
   using Real = Value;
 
   const Real* values;
-  Vec3i grid;
+  SpectrumColumns columns;
 
   [[nodiscard]] HOST_DEVICE Complex<Real> apply(Vec3i m, Complex<Real> charge, int /*work_item*/) const {
-    const Real influence = values[index_of(m, half_spectrum(grid))];
+    const Real influence = values[columns.index(m)];
     return {influence * charge.real, influence * charge.imaginary};
   }
-
-  [[nodiscard]] HOST_DEVICE Vec3i points() const { return grid; }
 };
 
-// The loop body over some columns along x of a real grid's half spectrum, which are stored side by side.
+// The loop body over the components of some columns.
 template <class Function>
 struct Convolve {
   Complex<typename Function::Real>* spectrum;
   Function influence;
-  int first_column;
-  int columns;
+  SpectrumColumns columns;
 
   HOST_DEVICE void operator()(int index) const {
-    const int row_length = influence.points().z / 2 + 1;
-    const int column = first_column + index % columns;
-    spectrum[index] =
-        influence.apply({index / columns, column / row_length, column % row_length}, spectrum[index], index);
+    spectrum[index] = influence.apply(columns.component(index), spectrum[index], index);
   }
 };
 
