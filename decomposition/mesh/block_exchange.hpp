@@ -66,9 +66,11 @@ class BlockExchange {
     passed_here_.plan(stream, traffic.passed_here.pieces);
   }
 
+  // It lets the packing claim its room before the pairs fill it.
   void list_strays(Stream& stream, const Int* charges, Faults faults) {
-    if (own_.core.size() < own_.block.size())
-      stream.for_each(own_.block.size() / kPointsPerRun, ListStrays<Int>{charges, own_, strays_.data(), faults});
+    if (own_.core.size() >= own_.block.size()) return;
+    stream.for_each_batched(own_.block.size() / kPointsPerRun, ListStrays<Int>{charges, own_, strays_.data(), faults},
+                            /*admits_next=*/true);
   }
 
   void send(Stream& stream, const Int* charges) {

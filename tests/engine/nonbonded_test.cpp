@@ -166,6 +166,26 @@ TEST_P(Nonbonded, TwoLevelsAreAsCloseToTheEwaldSumAsOne) {
   }
 }
 
+TEST_P(Nonbonded, TheSparserWavesOfALargeBoxAreAsAccurate) {
+  Inputs inputs = scattered(kSkewed.stretched({1, 1.2, 1.6}), 4);
+  for (int atom = 0; atom < 64; ++atom) inputs.system.molecule_types[0].atoms[atom].charge = random_vector(6, atom).x;
+  inputs.parameters.pme.spacing = 0.08;
+  const RankLayout layout{.pme_exchange = PmePlacement::kTwoLevels};
+  Plan plan = make_plan(inputs, layout, Purpose::kSinglePoint);
+  const auto mesh_for = [&](double growth) {
+    return choose_mesh(inputs.system, inputs.parameters, inputs.state.box.stretched({growth, growth, growth}), layout);
+  };
+  const MeshSetup large = mesh_for(12);
+  ASSERT_GT(large.coarse_level->ratio, mesh_for(6).coarse_level->ratio);
+  ASSERT_NEAR(large.spacing / plan.mesh->spacing, 1, 0.05) << "a level suits only its own fine mesh";
+  plan.mesh->coarse_level = large.coarse_level;
+
+  const Forces exact = ewald_sum(inputs);
+  const double one_level =
+      relative_error(Experiment(GetParam(), inputs, Purpose::kSinglePoint).evaluate().forces, exact);
+  EXPECT_LT(relative_error(Experiment(GetParam(), inputs, plan).evaluate().forces, exact), 1.2 * one_level);
+}
+
 // These places are the crests and troughs of one wave, along each axis.
 TEST_P(Nonbonded, ACrystalsStrongestWaveFitsWordsOfEitherWidth) {
   Inputs inputs = loose_atoms(std::vector<Vec3d>(8));

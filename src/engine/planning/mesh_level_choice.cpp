@@ -34,7 +34,7 @@ double typical_time(MeshSetup mesh, const Box& box, const CoarseLevel& level) {
                           cost::kWaterDensity,
                           mesh.splitting.cutoff,
                           mesh};
-  return mesh_time(workload, grid_with_least_halo(workload, kRanks), PmePlacement::kTwoLevels, kNodes);
+  return step_time(workload, grid_with_least_halo(workload, kRanks), PmePlacement::kTwoLevels, kNodes);
 }
 
 }  // namespace

@@ -89,14 +89,14 @@ MeshCost two_level_cost(const Workload& workload, const MeshSetup& mesh, DomainG
   // A core goes to each of the other blocks that it lies in.
   const double bytes = 4 * product(core) * (block * grid.size() / mesh.size() - 1);
   const Vec3d waves = coarse_waves(mesh).as<double>();
-  // Even where 32 bits do. The waves are chosen by the chain alone, and a large system would get too many.
-  const double wave_bytes = 8 * product(waves);
+  const double wave_bytes = 4 * product(waves);
   const double own_atoms = cost::interpolation(workload.atoms / grid.size(), mesh.order);
   const double level_change = cost::level_change(waves.x * core.z * (core.x * core.y + waves.y * (core.y + waves.z)));
-  // Between nodes, the waves are made and summed while the charges cross the network, and then cross it in their turn.
+  // The waves' kernels share the GPU with the block's. Between nodes they are summed while the charges cross the
+  // network, and then cross it in their turn.
   const double wave_share = wave_bytes * (machines.nodes - 1) / machines.ranks;
-  const double waves_wait =
-      machines.nodes > 1 ? machines.links.far_direct(wave_share) : level_change + machines.sum_within_node(wave_bytes);
+  const double waves_wait = level_change + (machines.nodes > 1 ? machines.links.far_direct(wave_share)
+                                                               : machines.sum_within_node(wave_bytes));
   return {own_atoms + cost::transform(block) + level_change + 2 * cost::packing(bytes + wave_bytes),
           5 * kLeastKernel + own_atoms + machines.once_for_each_node(bytes) + waves_wait + solve(block)};
 }
@@ -127,10 +127,6 @@ MeshCost mesh_cost(const Workload& workload, DomainGrid grid, PmePlacement pme, 
   return {own_atoms + cost::transform(points), 2 * kLeastKernel + own_atoms + solve(points) + machines.sum(4 * points)};
 }
 
-Machines machines_for(DomainGrid grid, PmePlacement pme, int nodes, const Links& links) {
-  return {grid.size() + (has_pme_rank(pme) ? 1 : 0), nodes, links};
-}
-
 }  // namespace
 
 double share_with_halo(const Workload& workload, DomainGrid grid) {
@@ -151,7 +147,7 @@ DomainGrid grid_with_least_halo(const Workload& workload, int ranks) {
 }
 
 double step_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes, const Links& links) {
-  const Machines machines = machines_for(grid, pme, nodes, links);
+  const Machines machines{grid.size() + (has_pme_rank(pme) ? 1 : 0), nodes, links};
   const double home = workload.atoms / grid.size();
   const double halo = workload.atoms * share_with_halo(workload, grid) - home;
   const cost::ListedAtoms listed{home + kHaloAtomsShare * halo, workload.density};
@@ -166,10 +162,6 @@ double step_time(const Workload& workload, DomainGrid grid, PmePlacement pme, in
   if (machines.ranks == 1) return std::max(work, mesh.chain) + rest;
   return std::max(kCrowding * work, kChainDelay * std::max(halo_chain, mesh.chain)) + rest +
          kSearchTogether / kSearchInterval;
-}
-
-double mesh_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes) {
-  return mesh_cost(workload, grid, pme, machines_for(grid, pme, nodes, {})).chain;
 }
 
 }  // namespace tessera

@@ -22,8 +22,7 @@ double share_with_halo(const Workload& workload, DomainGrid grid);
 
 DomainGrid grid_with_least_halo(const Workload& workload, int ranks);
 
-// In microseconds: a step, and the part of it from spreading to gathering.
+// In microseconds.
 double step_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes, const Links& links = {});
-double mesh_time(const Workload& workload, DomainGrid grid, PmePlacement pme, int nodes);
 
 }  // namespace tessera
