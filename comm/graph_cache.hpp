@@ -12,14 +12,14 @@ namespace tessera {
 
 // Captures a piece of work as a graph the first time its key comes up, and launches that from then on. The work must
 // issue the same launches for the same key, unless a search has reported a change. NCCL needs all ranks to capture
-// together, so all make the same calls, and a change on one drops the graphs of all.
+// together, so all make the same calls, and a change on one outdates the graphs of all.
 template <class Graph, class Key>
 class GraphCache {
  public:
   GraphCache(const World& world, Transport& transport) : world_(world), transport_(transport) {}
   GraphCache(const GraphCache&) = delete;
   GraphCache& operator=(const GraphCache&) = delete;
-  ~GraphCache() { clear(); }
+  ~GraphCache() { outdate(); }
 
   // The graphs that `run` launches then go together with those of the others in the convoy.
   void join_convoy(int kind, const std::int64_t& step) {
@@ -28,8 +28,8 @@ class GraphCache {
 
   template <class Stream, class Work>
   void run(Stream& stream, const Key& key, Work work) {
-    const auto [entry, is_new] = graphs_.try_emplace(key);
-    run(entry->second, is_new, seat_.has_value(), stream, work);
+    Entry& entry = graphs_[key];
+    run(entry.graph, !std::exchange(entry.is_current, true), seat_.has_value(), stream, work);
   }
 
   // For work with stopwatches, whose graph cannot be used again. CUDA keeps it until it has run.
@@ -44,23 +44,31 @@ class GraphCache {
   template <class Search>
   void across_search(Search search) {
     constexpr std::size_t kMaxGraphs = 1000;
-    bool are_outdated = graphs_.size() > kMaxGraphs;
+    const bool are_too_many = graphs_.size() > kMaxGraphs;
+    bool are_outdated = are_too_many;
     const auto drop = [&](std::span<const std::byte> /*memory*/) {
-      clear();
+      outdate();
       are_outdated = true;
     };
     const GraphWatch watch(drop, world_.size() > 1);
     search();
-    if (world_.size() > 1 ? world_.any_of(are_outdated ? 1 : 0) != 0 : are_outdated) clear();
+    if (world_.size() > 1 ? world_.any_of(are_outdated ? 1 : 0) != 0 : are_outdated) outdate();
+    if (are_too_many) graphs_.clear();
   }
 
-  // For when the launches have changed.
-  void clear() {
-    for (const auto& [key, graph] : graphs_) transport_.note(GraphEvent::kDrop, &graph);
-    graphs_.clear();
+  // For when the launches have changed. The graphs stay, since capturing one again is cheaper than making another.
+  void outdate() {
+    for (auto& [key, entry] : graphs_) {
+      if (std::exchange(entry.is_current, false)) transport_.note(GraphEvent::kDrop, &entry.graph);
+    }
   }
 
  private:
+  struct Entry {
+    Graph graph;
+    bool is_current = false;
+  };
+
   template <class Stream, class Work>
   void run(Graph& graph, bool is_new, bool in_convoy, Stream& stream, Work& work) {
     const auto as = [&](GraphEvent event, auto action) {
@@ -82,7 +90,7 @@ class GraphCache {
 
   const World& world_;
   Transport& transport_;
-  std::map<Key, Graph> graphs_;
+  std::map<Key, Entry> graphs_;
   std::optional<ConvoySeat<typename Graph::Launch>> seat_;
 };
 

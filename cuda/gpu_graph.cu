@@ -20,6 +20,17 @@ void GpuGraph::launch_together(std::vector<Launch> launches) {
   }
 }
 
+// New arguments cost a fifth of a new executable. CUDA refuses them if the graph has another shape.
+void GpuGraph::adopt(cudaGraph_t graph) {
+  merged_.clear();
+  outline_.reset();
+  graph_.reset(graph);
+  cudaGraphExecUpdateResultInfo refusal{};
+  if (!executable_ || cudaGraphExecUpdate(executable_.get(), graph, &refusal) == cudaSuccess) return;
+  static_cast<void>(cudaGetLastError());
+  executable_.reset();
+}
+
 GpuGraph::Executable GpuGraph::instantiate(const OwnedGraph& graph) {
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, graph.get(), cudaGraphInstantiateFlagUseNodePriority),

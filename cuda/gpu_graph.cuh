@@ -19,13 +19,14 @@ class GpuGraph {
     DeviceStream* stream;
   };
 
+  // It may be captured again, for other work.
   template <class Work>
   void capture(DeviceStream& stream, Work work) {
     check(cudaStreamBeginCapture(stream.handle(), cudaStreamCaptureModeThreadLocal), "capturing a graph");
     work();
     cudaGraph_t graph = nullptr;
     check(cudaStreamEndCapture(stream.handle(), &graph), "capturing a graph");
-    graph_.reset(graph);
+    adopt(graph);
   }
 
   void launch(DeviceStream& stream);
@@ -41,6 +42,7 @@ class GpuGraph {
     Executable executable;
   };
 
+  void adopt(cudaGraph_t graph);
   static Executable instantiate(const OwnedGraph& graph);
   static void launch_merged(std::span<const Launch> alike);
   const std::shared_ptr<const GraphOutline>& outline();

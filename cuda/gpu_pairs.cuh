@@ -12,11 +12,12 @@ class GpuPairs {
  public:
   GpuPairs(const PairSetup& setup, const System& system);
 
-  void search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes, const Box& box,
-              ListRadii radii) {
+  void start_search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes,
+                    const Box& box, ListRadii radii) {
     list_radius_ = radii.inner;
-    list_.search(stream, clusters, prototypes, box, radii);
+    list_.start_search(stream, clusters, prototypes, box, radii);
   }
+  void finish_search(DeviceStream& stream) { list_.finish_search(stream); }
   void prune(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range) {
     list_.prune(stream, clusters, range);
   }

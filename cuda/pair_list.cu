@@ -190,27 +190,36 @@ int with_headroom(int needed, int capacity, int clusters) {
 
 }  // namespace
 
-void PairList::search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes,
-                      const Box& box, ListRadii radii) {
+void PairList::start_search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes,
+                            const Box& box, ListRadii radii) {
+  clusters_ = clusters;
+  prototypes_ = prototypes;
+  cell_reach_ = coarse_reach(box, radii.outer);
   radii_ = radii;
-  for (;;) {
-    allocate(clusters.count);
-    int* results = inner_starts_.data() + clusters.count;
-    stream.zero(results, 3);
-    launch_per_cluster(search_kernel, stream, clusters.count, 0, clusters, prototypes, view(),
-                       coarse_reach(box, radii_.outer), static_cast<float>(radii_.outer), results + 1);
-    stream.exclusive_scan(inner_starts_.data(), clusters.count + 1);
-    const std::vector<int> read = stream.download(results, 3);
+  launch_search(stream);
+}
+
+void PairList::finish_search(DeviceStream& stream) {
+  for (;; launch_search(stream)) {
+    const std::vector<int> read = stream.download(search_results(), 3);
     if (read[1] == 0 && read[2] == 0) {
       // Where sizes vary, the buffer has room to spare itself, and a second limit would be outgrown sooner.
       const int warps = GraphWatch::sizes_vary() ? read[0] : inner_room_.hold(read[0]);
       return inner_.resize(static_cast<std::size_t>(warps) * kWarpSize);
     }
 
-    capacity_ = {with_headroom(read[1], capacity_.masked, clusters.count),
-                 with_headroom(read[2], capacity_.plain, clusters.count)};
+    capacity_ = {with_headroom(read[1], capacity_.masked, clusters_.count),
+                 with_headroom(read[2], capacity_.plain, clusters_.count)};
     outdate_graphs();
   }
+}
+
+void PairList::launch_search(DeviceStream& stream) {
+  allocate(clusters_.count);
+  stream.zero(search_results(), 3);
+  launch_per_cluster(search_kernel, stream, clusters_.count, 0, clusters_, prototypes_, view(), cell_reach_,
+                     static_cast<float>(radii_.outer), search_results() + 1);
+  stream.exclusive_scan(inner_starts_.data(), clusters_.count + 1);
 }
 
 void PairList::prune(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range) {

@@ -49,9 +49,10 @@ __device__ inline void prefetch_list(const SlotImage* list, int length) {
 
 class PairList {
  public:
-  // Waits for the stream, and grows the lists if they were too short.
-  void search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes, const Box& box,
-              ListRadii radii);
+  void start_search(DeviceStream& stream, const GpuClusters& clusters, const PrototypeLookup& prototypes,
+                    const Box& box, ListRadii radii);
+  // Waits for the stream. Lists that were too short grow, and are searched again.
+  void finish_search(DeviceStream& stream);
   void prune(DeviceStream& stream, const GpuClusters& clusters, ClusterRange range);
 
   // In the inner list. It waits for the stream.
@@ -61,7 +62,13 @@ class PairList {
 
  private:
   void allocate(int clusters);
+  void launch_search(DeviceStream& stream);
+  [[nodiscard]] int* search_results() { return inner_starts_.data() + clusters_.count; }
 
+  // Of the latest search.
+  GpuClusters clusters_{};
+  PrototypeLookup prototypes_{};
+  Vec3i cell_reach_;
   ListRadii radii_{};
 
   ListLength capacity_;

@@ -9,7 +9,7 @@
 
 namespace tessera {
 
-// Moves the planes between domains by counted pairs, never by the clock. What one search counts, the next one applies.
+// Moves the planes between domains by counted pairs, never by the clock.
 template <class B>
 class Balancer {
  public:
@@ -20,17 +20,37 @@ class Balancer {
 
   // At a search.
   const Slices& slices_for(DomainGrid grid) {
-    if (next_.grid.shape != grid.shape) next_ = Slices(grid);
-    return current_ = next_;
+    if (slices_.grid.shape != grid.shape) slices_ = Slices(grid);
+    return slices_;
   }
 
-  // After it.
-  void count(Stream& stream, std::int64_t pairs, const AtomRecords<P> records, const PrototypeLookup prototypes) {
-    pairs_ = world_.from_each(pairs);
+  // After a search. New planes are always balanced. Restored ones stay until it is due, as in the run that saved them.
+  // `count_pairs` returns this rank's, and `move_planes` calls `move`.
+  template <class CountPairs, class MovePlanes, class Search>
+  void balance(bool is_due, CountPairs count_pairs, MovePlanes move_planes, Search search_again) {
     constexpr double kTolerance = 0.01;
-    excess_ = current_.excess(pairs_);
-    if (excess_ < kTolerance) return;
+    constexpr double kLeastGain = 0.9;
+    if (slices_.grid.size() == 1 || (!is_due && !pairs_.empty())) return;
+    pairs_ = world_.from_each(count_pairs());
+    // The counts sway by as much as the tolerance, and a move costs the graphs.
+    if (is_due ? slices_.excess(pairs_) < 2 * kTolerance : is_restored_) return;
+    for (double excess = slices_.excess(pairs_); excess >= kTolerance;) {
+      const Slices before = slices_;
+      move_planes();
+      search_again();
+      const std::vector<std::int64_t> pairs = world_.from_each(count_pairs());
+      const double left = slices_.excess(pairs);
+      // In a crystal, a plane that moves a little hands over a whole layer.
+      if (left > excess) {
+        slices_ = before;
+        return search_again();
+      }
+      pairs_ = pairs;
+      if (left > kLeastGain * std::exchange(excess, left)) return;
+    }
+  }
 
+  void move(Stream& stream, const AtomRecords<P> records, const PrototypeLookup prototypes) {
     profiles_.resize(3 * kProfileBins);
     int* profiles = profiles_.data();
     stream.zero(profiles, profiles_.size());
@@ -41,19 +61,16 @@ class Balancer {
           atomic_add(profiles[axis * kProfileBins + (inside[axis] >> (kCoarseBoxBits - kProfileBits))], 1);
     });
     transport_.sum(std::span(profiles, profiles_.size()), stream.handle());
-    next_ = current_.balanced(pairs_, stream.download(profiles, profiles_.size()));
+    slices_ = slices_.balanced(pairs_, stream.download(profiles, profiles_.size()));
   }
 
-  // Slices::excess of the last count.
-  [[nodiscard]] double excess() const { return excess_; }
-
-  // By rank. Empty if they were never counted.
+  // By rank, as of the last balancing. Empty with one domain.
   [[nodiscard]] const std::vector<std::int64_t>& pairs() const { return pairs_; }
 
   void save(Snapshot& snapshot) const {
-    const Vec3i shape = current_.grid.shape;
+    const Vec3i shape = slices_.grid.shape;
     snapshot.integers["domain_grid"] = {shape.x, shape.y, shape.z};
-    snapshot.integers["domain_starts"].assign(current_.starts.begin(), current_.starts.end());
+    snapshot.integers["domain_starts"].assign(slices_.starts.begin(), slices_.starts.end());
   }
 
   // Another grid starts from equal slices.
@@ -61,15 +78,17 @@ class Balancer {
     const auto stored = snapshot.integers.find("domain_grid");
     const std::vector<std::int64_t> shape{grid.shape.x, grid.shape.y, grid.shape.z};
     if (stored == snapshot.integers.end() || stored->second != shape) return;
-    next_ = Slices(grid);
-    std::ranges::copy(snapshot_entry(snapshot.integers, "domain_starts", next_.starts.size()), next_.starts.begin());
+    is_restored_ = true;
+    slices_ = Slices(grid);
+    std::ranges::copy(snapshot_entry(snapshot.integers, "domain_starts", slices_.starts.size()),
+                      slices_.starts.begin());
   }
 
  private:
   const World& world_;
   Transport& transport_;
-  Slices current_, next_;
-  double excess_ = 0;
+  Slices slices_;
+  bool is_restored_ = false;
 
   std::vector<std::int64_t> pairs_;
   typename B::template Buffer<int> profiles_;

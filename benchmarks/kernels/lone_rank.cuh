@@ -49,7 +49,8 @@ class LoneRank {
                    sites_.lookup());
     fragments_.rebuild(stream_, atoms_.clusters(), atoms_.index());
     bonded_.rebuild(stream_, atoms_.clusters(), atoms_.index());
-    pairs_.search(stream_, atoms_.clusters(), sites_.lookup(), plan_.domains.box, plan_.radii);
+    pairs_.start_search(stream_, atoms_.clusters(), sites_.lookup(), plan_.domains.box, plan_.radii);
+    pairs_.finish_search(stream_);
   }
 
   void prune() { pairs_.prune(stream_, atoms_.clusters(), {0, atoms_.clusters().count}); }

@@ -56,8 +56,8 @@ PairMask mask_of(const Clusters<P>& clusters, const PrototypeLookup& prototypes,
 CpuPairs::CpuPairs(const PairSetup& setup, const System& system)
     : potential_(setup), lj_(system.lj), extra_(setup.extra), extra_coefficients_(setup.extra_coefficients) {}
 
-void CpuPairs::search(HostStream& /*stream*/, const Clusters<P>& clusters, const PrototypeLookup& prototypes,
-                      const Box& box, ListRadii radii) {
+void CpuPairs::start_search(HostStream& /*stream*/, const Clusters<P>& clusters, const PrototypeLookup& prototypes,
+                            const Box& box, ListRadii radii) {
   radii_ = radii;
   const Vec3i reach = coarse_reach(box, radii_.outer);
   outer_.resize(clusters.count);

@@ -16,8 +16,9 @@ class CpuPairs {
 
   CpuPairs(const PairSetup& setup, const System& system);
 
-  void search(HostStream& stream, const Clusters<P>& clusters, const PrototypeLookup& prototypes, const Box& box,
-              ListRadii radii);
+  void start_search(HostStream& stream, const Clusters<P>& clusters, const PrototypeLookup& prototypes, const Box& box,
+                    ListRadii radii);
+  static void finish_search(HostStream& /*stream*/) {}
   void prune(HostStream& stream, const Clusters<P>& clusters, ClusterRange range);
   void compute(HostStream& stream, const Clusters<P>& clusters, ClusterRange range, const ForceSums<P>& forces,
                const ScalarSums& sums, bool only_virial) const;

@@ -23,7 +23,7 @@ class LocalSimulation final : public Simulation {
       integrator().constrain_start();
     }
     step_velocities_back();
-    schedule().search_and_balance();
+    schedule().search();
   }
 
   void resume(const Snapshot& snapshot) override {

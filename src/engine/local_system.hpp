@@ -60,18 +60,31 @@ class LocalSystem {
       LocalAtoms<B>& atoms = domain_.atoms();
       force_buffers_.resize(atoms.slots());
       if (plan.calendar.mesh_interval > 1) slow_forces_.resize(atoms.home_slots());
-      fragments.rebuild(stream_, atoms.clusters(), atoms.index());
-      virtual_sites_.rebuild(stream_, atoms);
-      calculation_.rebuild(plan);
-      if (plan.domains.grid.size() > 1) count_pairs();
+      calculation_.rebuild(plan, /*meanwhile=*/[&] {
+        fragments.rebuild(stream_, atoms.clusters(), atoms.index());
+        virtual_sites_.rebuild(stream_, atoms);
+        check_faults(step);
+        std::vector<Census> census{{"atoms", domain_.records().size(), plan.domains.atom_count},
+                                   census_of("constrained fragments", fragments),
+                                   census_of("virtual sites", virtual_sites_.terms())};
+        for (const auto& provider : providers()) provider->add_to(census);
+        check_census(job_.world, step, census);
+      });
     });
     timer_.collect();
-    check_faults(step);
-    std::vector<Census> census{{"atoms", domain_.records().size(), plan.domains.atom_count},
-                               census_of("constrained fragments", fragments),
-                               census_of("virtual sites", virtual_sites_.terms())};
-    for (const auto& provider : providers()) provider->add_to(census);
-    check_census(job_.world, step, census);
+  }
+
+  // After a search, as in Balancer::balance.
+  template <class Search>
+  void balance(bool is_due, Search search_again) {
+    Balancer<B>& balancer = domain_.balancer();
+    const auto count_pairs = [&] {
+      std::int64_t pairs = 0;
+      for (const auto& provider : providers()) pairs += provider->count_pairs(stream_);
+      return pairs;
+    };
+    const auto move_planes = [&] { balancer.move(stream_, domain_.records(), domain_.prototypes()); };
+    balancer.balance(is_due, count_pairs, move_planes, search_again);
   }
 
   void set_clock(std::int64_t step, double time_at_step_zero) {
@@ -173,12 +186,6 @@ class LocalSystem {
 
  private:
   [[nodiscard]] int reported() const { return calculation_.reported(); }
-
-  void count_pairs() {
-    std::int64_t pairs = 0;
-    for (const auto& provider : providers()) pairs += provider->count_pairs(stream_);
-    domain_.balancer().count(stream_, pairs, domain_.records(), domain_.prototypes());
-  }
 
   void check_providers() {
     for (const auto& provider : providers()) provider->check(stream_);

@@ -3,7 +3,6 @@
 
 #include <bit>
 #include <functional>
-#include <limits>
 
 #include "core/device_load.hpp"
 #include "engine/integration/integrator.hpp"
@@ -81,36 +80,14 @@ class Schedule {
   void search_if_due() {
     if (!calendar().searches(step_) || step_ == searched_step_) return;
     if (before_due_search_) std::exchange(before_due_search_, {})();
-    search_and_balance();
+    search(calendar().balances(step_));
   }
 
   void before_next_due_search(std::function<void()> call) { before_due_search_ = std::move(call); }
 
-  // A slight imbalance can wait for the next search. A larger one is worth searching again for, while that helps.
-  void search_and_balance() {
-    constexpr double kSlight = 0.025;
-    constexpr double kLeastGain = 0.9;
-    const auto& balancer = system_.domain().balancer();
-    search();
-    for (double before = std::numeric_limits<double>::max();
-         balancer.excess() > kSlight && balancer.excess() < kLeastGain * before;) {
-      before = balancer.excess();
-      search();
-    }
-  }
-
-  void search() {
-    if (uses_graphs_ && turns::share_device()) join_convoy();
-    if (const Stretch stretch = integrator_.stretch(); stretch != plan_.stretch()) {
-      check_box(stretch.of(job_.plan.domains.box), job_.plan.pairs.parameters.cutoff, step_);
-      if (plan_.follow(stretch)) graphs_.clear();
-    }
-    system_.set_clock(step_, time_at_step_zero_);
-    searched_step_ = step_;
-    graphs_.across_search([&] { integrator_.search(plan_.current(), step_); });
-    if (!system_.vacuum() || !system_.vacuum()->widen(step_)) return;
-    graphs_.clear();
-    search();
+  void search(bool rebalances = false) {
+    search_once();
+    system_.balance(rebalances, [&] { search_once(); });
   }
 
   [[nodiscard]] std::int64_t step() const { return step_; }
@@ -123,6 +100,20 @@ class Schedule {
 
  private:
   [[nodiscard]] const Calendar& calendar() const { return plan_.current().calendar; }
+
+  void search_once() {
+    if (uses_graphs_ && turns::share_device()) join_convoy();
+    if (const Stretch stretch = integrator_.stretch(); stretch != plan_.stretch()) {
+      check_box(stretch.of(job_.plan.domains.box), job_.plan.pairs.parameters.cutoff, step_);
+      if (plan_.follow(stretch)) graphs_.outdate();
+    }
+    system_.set_clock(step_, time_at_step_zero_);
+    searched_step_ = step_;
+    graphs_.across_search([&] { integrator_.search(plan_.current(), step_); });
+    if (!system_.vacuum() || !system_.vacuum()->widen(step_)) return;
+    graphs_.outdate();
+    search_once();
+  }
 
   // Larger systems fill the GPU as they are, and do better out of step. Those of a convoy are about equally fast.
   void join_convoy() {

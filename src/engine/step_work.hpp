@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <optional>
@@ -50,6 +51,12 @@ struct Calendar {
   std::optional<Barostat> barostat;
 
   [[nodiscard]] bool searches(std::int64_t step) const { return step % search_interval == 0; }
+  // Of a step that searches. A start relaxes fast, so the first gaps are short.
+  [[nodiscard]] bool balances(std::int64_t step) const {
+    constexpr int kLongestGap = 64;
+    const auto search = static_cast<std::uint64_t>(step / search_interval - first_step / search_interval);
+    return std::has_single_bit(search) || search % kLongestGap == 0;
+  }
 
   [[nodiscard]] StepWork work(std::int64_t step) const {
     const auto due = [&](int interval, std::int64_t at) {

@@ -3,9 +3,12 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
+from gromacs_files import read_gro, write_gro
 from harness import THREE_PLUS_ONE, Layout, every_transport, settings
+from long_runs import assert_same_outputs
 from water import write_water
 
 
@@ -36,6 +39,27 @@ def test_moved_planes_keep_the_forces_and_survive_a_restart(tessera, tmp_path):
     assert tessera.run(inputs, "--steps", 420, *options, layout=layout).text("energy.csv") == unbroken.text(
         "energy.csv"
     )
+
+
+@every_transport
+@pytest.mark.parametrize("exchange", ["slabs", "two-level"])
+def test_planes_follow_a_drifting_slab_and_restarts_between_their_moves_have_the_same_bits(tessera, tmp_path, exchange):
+    inputs = write_water(tmp_path, 8, stretch=(3, 1, 1))
+    start = read_gro(inputs.coordinates)
+    write_gro(inputs.coordinates, replace(start, velocities=start.velocities + np.array([1.5, 0, 0])))
+    options = settings(init_step=30, gen_vel="no", comm_mode="none", tau_t=1, nstenergy=10, nstxout_compressed=50)
+    layout = Layout(3, grid="3x1x1", exchange=exchange)
+    interval = tessera.run(inputs, "--steps", 0, *options, layout=layout, name="empty").search_interval()
+
+    def after(searches, name="out"):
+        return tessera.run(inputs, "--steps", round(searches * interval) - 30, *options, layout=layout, name=name)
+
+    # The third search does not balance, and the fourth does. A resumed run counts the pairs in any case.
+    after(3.1)
+    drifted = imbalance(after(3.2))
+    balanced = imbalance(after(4.1))
+    assert balanced < 5 < drifted
+    assert_same_outputs(after(4.3), after(4.3, name="unbroken"))
 
 
 @every_transport

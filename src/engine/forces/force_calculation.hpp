@@ -20,6 +20,7 @@ class ForceCalculation {
     recorder_ = Recorder<B>(forces.report.tables);
     for (const auto& make : forces.makers)
       providers_.push_back(make({job, domain, streams_, timer, declared_, recorder_}));
+    if (job.world.size() > 1) streams_.own_search.emplace(Stream::Priority::kLow);
     timer.name_streams({&local, &streams_.nonlocal, &streams_.mesh});
   }
 
@@ -71,12 +72,19 @@ class ForceCalculation {
     if (work.advances) ++steps_later_;
   }
 
-  // After the domain has been repartitioned.
-  void rebuild(const Plan& plan) {
+  // After the domain has been repartitioned. The pairs come first, and their search is long, so the other providers and
+  // the caller's short kernels and messages go beside it.
+  template <class Meanwhile>
+  void rebuild(const Plan& plan, Meanwhile meanwhile) {
     declared_.keep_for_snapshot(streams_.local);
-    // The pairs' search is long and the host waits for it, so it comes last.
-    std::for_each(providers_.rbegin(), providers_.rend(),
-                  [&](auto& one) { one->rebuild(streams_.local, plan, now()); });
+    try {
+      for (const auto& provider : providers_) provider->rebuild(streams_.local, plan, now());
+      meanwhile();
+    } catch (...) {
+      streams_.local.wait_for(streams_.search());  // a library's caller may go on with other atoms
+      throw;
+    }
+    for (const auto& provider : providers_) provider->finish_rebuild();
   }
 
   [[nodiscard]] const Providers<B>& providers() const { return providers_; }

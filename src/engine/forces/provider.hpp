@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,10 @@ struct ForceStreams {
   // Other ranks wait for the halo, and the mesh is a long chain of short kernels, so both go ahead of the local pairs.
   Stream nonlocal{Stream::Priority::kHigh};
   Stream mesh{Stream::Priority::kHighest};
+  // One rank has no messages to hide beside a search, and another stream in use would slow each of its steps.
+  std::optional<Stream> own_search{};
+
+  Stream& search() { return own_search ? *own_search : local; }
 };
 
 template <class B>
@@ -81,8 +86,10 @@ class ForceProvider {
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  // After each search, which has given the atoms new ranks and slots. Only here may a provider allocate.
+  // After each search, which has given the atoms new ranks and slots. Only these two may allocate.
   virtual void rebuild(Stream& /*stream*/, const Plan& /*plan*/, Moment /*now*/) {}
+  // Waits for what `rebuild` has left running on the search stream.
+  virtual void finish_rebuild() {}
 
   // It may be captured in a graph, so for the same work it must launch the same, unless `rebuild` has reported a change
   // to core/graph_watch.hpp. The counts of slots and of terms do that themselves.

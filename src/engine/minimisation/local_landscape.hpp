@@ -117,6 +117,7 @@ class LocalLandscape final : public Landscape {
       });
       search_once();
     }
+    system_.balance(/*is_due=*/false, [&] { search_once(); });
   }
 
   void search_once() {

@@ -23,8 +23,12 @@ class PairProvider final : public ForceProvider<ThisBackend> {
       : ForceProvider(context, "pairs"), pairs_(job_.plan.pairs, job_.inputs.system) {}
 
   void rebuild(Stream& stream, const Plan& plan, Moment /*now*/) override {
-    pairs_.search(stream, domain_.atoms().clusters(), domain_.prototypes(), plan.domains.box, plan.radii);
+    streams_.search().wait_for(stream);
+    pairs_.start_search(streams_.search(), domain_.atoms().clusters(), domain_.prototypes(), plan.domains.box,
+                        plan.radii);
   }
+
+  void finish_rebuild() override { pairs_.finish_search(streams_.search()); }
 
   void enqueue(Stage stage, const Request& request) override {
     if (stage == Stage::kHome) compute(streams_.local, Phase::kPairsLocal, domain_.atoms().home_clusters(), request);
