@@ -43,7 +43,7 @@ def test_moved_planes_keep_the_forces_and_survive_a_restart(tessera, tmp_path):
 
 @every_transport
 @pytest.mark.parametrize("exchange", ["slabs", "two-level"])
-def test_planes_follow_a_drifting_slab_and_restarts_between_their_moves_have_the_same_bits(tessera, tmp_path, exchange):
+def test_planes_follow_a_drifting_slab_and_restarts_around_their_moves_have_the_same_bits(tessera, tmp_path, exchange):
     inputs = write_water(tmp_path, 8, stretch=(3, 1, 1))
     start = read_gro(inputs.coordinates)
     write_gro(inputs.coordinates, replace(start, velocities=start.velocities + np.array([1.5, 0, 0])))
@@ -57,6 +57,7 @@ def test_planes_follow_a_drifting_slab_and_restarts_between_their_moves_have_the
     # The third search does not balance, and the fourth does. A resumed run counts the pairs in any case.
     after(3.1)
     drifted = imbalance(after(3.2))
+    after(4)
     balanced = imbalance(after(4.1))
     assert balanced < 5 < drifted
     assert_same_outputs(after(4.3), after(4.3, name="unbroken"))
