@@ -57,10 +57,13 @@ def test_planes_follow_a_drifting_slab_and_restarts_around_their_moves_have_the_
     # The third search does not balance, and the fourth does. A resumed run counts the pairs in any case.
     after(3.1)
     drifted = imbalance(after(3.2))
-    after(4)
     balanced = imbalance(after(4.1))
     assert balanced < 5 < drifted
-    assert_same_outputs(after(4.3), after(4.3, name="unbroken"))
+    unbroken = after(4.3, name="unbroken")
+    assert_same_outputs(after(4.3), unbroken)
+
+    after(4, name="at_move")
+    assert_same_outputs(after(4.3, name="at_move"), unbroken)
 
 
 @every_transport
