@@ -42,13 +42,14 @@ class MeshSlab {
         to_planes_(transport) {
     if constexpr (B::kOnGpu) {
       if (own_planes() > 0) courier_ = Platform::PlaneCourier::for_length(setup.points.y);
+      if (own_columns_.count > 0) sender_ = Platform::ColumnSender::for_length(planes_.total);
     }
     if (courier_) {
       plane_fft_.emplace(std::vector{setup.points.z}, own_planes() * setup.points.y);
     } else if (own_planes() > 0) {
       plane_fft_.emplace(std::vector{setup.points.y, setup.points.z}, own_planes());
     }
-    if (own_columns_.count > 0) column_fft_.emplace(planes_.total, own_columns_.count);
+    if (!sender_ && own_columns_.count > 0) column_fft_.emplace(planes_.total, own_columns_.count);
 
     std::vector<Parcel> of_own_planes;
     std::vector<Parcel> of_own_columns;
@@ -69,7 +70,7 @@ class MeshSlab {
   // After each search, as the caller may have set another box. Beside the pairs, computing the influence function would
   // hold up the columns' kernel.
   void store_influence(Stream& stream) {
-    if (!B::kOnGpu || setup_.box_changes) return;
+    if (!sender_ || setup_.box_changes) return;
     stored_influence_.resize(column_spectra_.size());
     Real* values = stored_influence_.data();
     const Influence<P> influence = influence_.adding_to({});
@@ -108,11 +109,11 @@ class MeshSlab {
 
   void convolve_columns(Stream& stream, const ScalarSums& sums) {
     if constexpr (B::kOnGpu) {
-      if (const auto sender = Platform::ColumnSender::for_length(planes_.total); sender && own_columns_.count > 0) {
+      if (sender_) {
         return to_planes_.send_by(stream, [&](const Signals& signals) {
           const auto send_with = [&](const auto& influence) {
-            sender->send(stream, {own_columns_, to_columns_.incoming(), to_planes_.outgoing().parcels, planes_.length},
-                         influence, signals);
+            sender_->send(stream, {own_columns_, to_columns_.incoming(), to_planes_.outgoing().parcels, planes_.length},
+                          influence, signals);
           };
           sums || setup_.box_changes ? send_with(influence_.adding_to(sums))
                                      : send_with(StoredInfluence<Real>{stored_influence_.data(), own_columns_});
@@ -160,6 +161,8 @@ class MeshSlab {
   Buffer<Complex<Real>> plane_spectra_, column_spectra_;
   // It transforms along y, and leaves z to the planes' transform.
   std::optional<typename Platform::PlaneCourier> courier_;
+  // It takes the place of the columns' transform.
+  std::optional<typename Platform::ColumnSender> sender_;
   // With more ranks than planes or columns, some have none.
   std::optional<typename Platform::RealFft> plane_fft_;
   std::optional<typename Platform::ColumnFft> column_fft_;

@@ -33,6 +33,7 @@ struct CpuMeshPlatform {
   using Mesh = CpuMesh;
   using RealFft = CpuRealFft;
   using ColumnFft = CpuColumnFft;
+  struct ColumnSender {};  // never made
   struct PlaneCourier {};  // never made
 };
 using MeshPlatform = CpuMeshPlatform;
