@@ -9,9 +9,9 @@ Tape::Buffers incoming(const Exchange& messages) {
   return buffers;
 }
 
-class Recorder final : public Network {
+class RecordingNetwork final : public Network {
  public:
-  Recorder(std::unique_ptr<Network> real, Recording& recording)
+  RecordingNetwork(std::unique_ptr<Network> real, Recording& recording)
       : real_(std::move(real)), recording_(recording), tape_(recording.add_tape()) {}
 
   void exchange(const Exchange& messages, void* stream) override {
@@ -50,9 +50,9 @@ struct Load {
 };
 
 // Stands in for NCCL.
-class Player final : public Network {
+class ReplayedNetwork final : public Network {
  public:
-  explicit Player(Playing& playing) : playing_(playing), tape_(playing.take_tape()) {}
+  explicit ReplayedNetwork(Playing& playing) : playing_(playing), tape_(playing.take_tape()) {}
 
   void exchange(const Exchange& messages, void* stream) override {
     const Recording& recording = playing_.recording;
@@ -86,9 +86,9 @@ class Player final : public Network {
 }  // namespace
 
 std::unique_ptr<Network> recording_network(std::unique_ptr<Network> real, Recording& recording) {
-  return std::make_unique<Recorder>(std::move(real), recording);
+  return std::make_unique<RecordingNetwork>(std::move(real), recording);
 }
 
-std::unique_ptr<Network> replayed_network(Playing& playing) { return std::make_unique<Player>(playing); }
+std::unique_ptr<Network> replayed_network(Playing& playing) { return std::make_unique<ReplayedNetwork>(playing); }
 
 }  // namespace tessera

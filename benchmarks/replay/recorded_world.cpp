@@ -20,9 +20,9 @@ class StandIn : public Communicator {
   Communicator& real_;
 };
 
-class Recorder final : public StandIn {
+class RecordingWorld final : public StandIn {
  public:
-  Recorder(const World& real, Recording& recording) : StandIn(real), recording_(recording) {}
+  RecordingWorld(const World& real, Recording& recording) : StandIn(real), recording_(recording) {}
 
   void join(const Records& records) override {
     real_.join(records);
@@ -54,9 +54,9 @@ class Recorder final : public StandIn {
   Recording& recording_;
 };
 
-class Player final : public StandIn {
+class ReplayedWorld final : public StandIn {
  public:
-  Player(const World& real, Playing& playing) : StandIn(real), playing_(playing) {}
+  ReplayedWorld(const World& real, Playing& playing) : StandIn(real), playing_(playing) {}
 
   void join(const Records& records) override { play(records.own, records.joined); }
   void broadcast(std::span<std::byte> bytes) override { play({}, bytes); }
@@ -89,11 +89,11 @@ class Player final : public StandIn {
 }  // namespace
 
 World recording_world(const World& real, Recording& recording) {
-  return {std::make_shared<Recorder>(real, recording), real.node()};
+  return {std::make_shared<RecordingWorld>(real, recording), real.node()};
 }
 
 World replayed_world(const World& real, Playing& playing) {
-  return {std::make_shared<Player>(real, playing), real.node()};
+  return {std::make_shared<ReplayedWorld>(real, playing), real.node()};
 }
 
 }  // namespace tessera

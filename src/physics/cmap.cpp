@@ -3,10 +3,10 @@
 namespace tessera {
 namespace {
 
-using Nodes = std::vector<std::array<double, 4>>;
+using GridNodes = std::vector<std::array<double, 4>>;
 
 // Sets entry `to` of each node on a line to the slope of the periodic cubic spline through entry `from`.
-void differentiate(Nodes& nodes, int size, int first, int stride, int from, int to) {
+void differentiate(GridNodes& nodes, int size, int first, int stride, int from, int to) {
   const auto at = [&](int i) -> auto& { return nodes[first + modulo(i, size) * stride]; };
   // A node's share in the slope falls by this factor with each step away from it.
   const double decay = std::numbers::sqrt3 - 2;
@@ -20,8 +20,8 @@ void differentiate(Nodes& nodes, int size, int first, int stride, int from, int 
 
 }  // namespace
 
-Nodes cmap_nodes(const CmapGrid& grid) {
-  Nodes nodes;
+GridNodes cmap_nodes(const CmapGrid& grid) {
+  GridNodes nodes;
   for (const double energy : grid.energies) nodes.push_back({energy, 0, 0, 0});
   for (int column = 0; column < grid.size; ++column) differentiate(nodes, grid.size, column, grid.size, 0, 1);
   for (int row = 0; row < grid.size; ++row) {

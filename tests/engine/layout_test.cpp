@@ -5,12 +5,12 @@
 namespace tessera {
 namespace {
 
-const Box kCube{{Vec3d{10, 0, 0}, Vec3d{0, 10, 0}, Vec3d{0, 0, 10}}};
+const Box kBox{{Vec3d{10, 0, 0}, Vec3d{0, 10, 0}, Vec3d{0, 0, 10}}};
 
 Workload water(Vec3d edges) {
   MeshSetup mesh;
   mesh.points = (6.0 * edges).as<int>();
-  return {kCube.stretched(0.1 * edges), edges, 100 * product(edges), 100, 0.9, mesh};
+  return {kBox.stretched(0.1 * edges), edges, 100 * product(edges), 100, 0.9, mesh};
 }
 
 TEST(Layout, TheGridHasTheLeastHalo) {
@@ -19,7 +19,7 @@ TEST(Layout, TheGridHasTheLeastHalo) {
   EXPECT_EQ(choose_layout(water({10, 10, 80}), {4, false, {}}).grid.shape, (Vec3i{1, 1, 4}));
 
   Workload slab = water({10, 10, 3});
-  slab.box = kCube.stretched({1, 1, 8});
+  slab.box = kBox.stretched({1, 1, 8});
   EXPECT_EQ(choose_layout(slab, {4, false, {}}).grid.shape.z, 1);
 }
 
@@ -64,11 +64,11 @@ TEST(Layout, AnExchangeBindsOnlyTheLayoutsThatItIsFor) {
 }
 
 TEST(Layout, AtomsThatOverhangTheirDomainShareItsLastColumn) {
-  const CellGrid grid = DomainLayout{kCube, kCube, {{2, 2, 1}}, 1.3, 0.1, 100, 100'000}.cell_grid(0);
+  const CellGrid grid = DomainLayout{kBox, kBox, {{2, 2, 1}}, 1.3, 0.1, 100, 100'000}.cell_grid(0);
   const SortKeys keys{grid, 17};
   const auto column = [&](double x, int zone) {
     using P = DoublePrecision;
-    return keys.column_of(keys.of(AtomRecord<P>{Unwrapped<P>::at(kCube, {x, 1, 1}).position, 0, {}, zone}, false));
+    return keys.column_of(keys.of(AtomRecord<P>{Unwrapped<P>::at(kBox, {x, 1, 1}).position, 0, {}, zone}, false));
   };
   EXPECT_EQ(column(5.05, 0), column(4.95, 0));
   EXPECT_EQ(column(4.95, 1), column(5.05, 1));
@@ -83,7 +83,7 @@ TEST(Layout, ASmallSystemHasEnoughWithOneGpu) {
 }
 
 TEST(Slices, EachMessageHasItsReceiverEvenInThinDomains) {
-  const DomainLayout layout{kCube, kCube, {{12, 2, 1}}, 2.0, 0.1, 100, 1000};
+  const DomainLayout layout{kBox, kBox, {{12, 2, 1}}, 2.0, 0.1, 100, 1000};
   for (int rank = 0; rank < 24; ++rank) {
     const std::vector<HaloDirection> directions = layout.halo_directions(rank);
     ASSERT_EQ(directions.size(), 4 * 2 - 1);

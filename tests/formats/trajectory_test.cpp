@@ -70,7 +70,7 @@ std::string big_endian(std::uint32_t word) {
 std::string big_endian(float value) { return big_endian(std::bit_cast<std::uint32_t>(value)); }
 
 using Open = std::unique_ptr<Trajectory> (*)(const std::filesystem::path&, const FileMark&);
-constexpr std::array<Open, 3> kFormats{
+constexpr std::array<Open, 3> kOpeners{
     [](const auto& path, const auto& mark) { return open_h5md(path, kAtoms, mark); },
     [](const auto& path, const auto& mark) { return open_xtc(path, {}, mark); },
     [](const auto& path, const auto& mark) { return open_amber_netcdf(path, {}, mark); }};
@@ -243,7 +243,7 @@ TEST_F(Trajectories, H5mdGoesOnFromAMark) {
 
 TEST_F(Trajectories, RefuseToGoOnInAFileThatLacksTheirFrames) {
   const std::filesystem::path path = folder / "a";
-  for (const Open open : kFormats) {
+  for (const Open open : kOpeners) {
     auto trajectory = open(path, {});
     trajectory->write(frame_at(1));
     trajectory->write(frame_at(2));
@@ -263,7 +263,7 @@ TEST_F(Trajectories, RefuseToGoOnInAFileThatLacksTheirFrames) {
 
 TEST_F(Trajectories, NameTheFileThatTheyCannotWrite) {
   for (const std::filesystem::path& path : {folder / "missing/a", std::filesystem::path("/dev/full")}) {
-    for (const Open open : kFormats) {
+    for (const Open open : kOpeners) {
       try {
         open(path, {})->write(frame_at(0));
         ADD_FAILURE() << path;

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kWatersAlongEdge = 16;
 constexpr int kWaters = kWatersAlongEdge * kWatersAlongEdge * kWatersAlongEdge;
-constexpr int kSteps = 5;
+constexpr int kTrialSteps = 5;
 
 constexpr double kMaxEnergyLoss = 0.02;     // of the kinetic energy gained
 constexpr double kMaxForceError = 5e-5;     // relative RMS, as for mixed precision in the validation
@@ -56,17 +56,17 @@ Inputs water_box() {
   return inputs;
 }
 
-struct Outcome {
+struct Trial {
   Measurement first;
   Observables last;
 };
 
-Outcome simulate(const World& world, DeviceChoice device, const Inputs& inputs, const Plan& plan) {
+Trial simulate(const World& world, DeviceChoice device, const Inputs& inputs, const Plan& plan) {
   const Hardware hardware(world, {device});
   const std::unique_ptr<Simulation> simulation = hardware.make_simulation(inputs, plan);
   simulation->start_dynamics();
   Measurement first = simulation->advance_and_measure(true);
-  simulation->advance_to(kSteps);
+  simulation->advance_to(kTrialSteps);
   return {std::move(first), simulation->advance_and_measure(false).observables};
 }
 
@@ -95,13 +95,13 @@ std::string check_water(const World& world, bool on_gpu) {
         fmt::format("{}, above the limit of {:.1e}; do not trust this build on this hardware", report, limit));
   };
 
-  const Outcome cpu = simulate(world, DeviceChoice::kCpu, inputs, plan);
+  const Trial cpu = simulate(world, DeviceChoice::kCpu, inputs, plan);
   const double gained = cpu.last.kinetic - cpu.first.observables.kinetic;
   require("energy error on the CPU", (cpu.last.potential() - cpu.first.observables.potential()) / gained + 1,
           kMaxEnergyLoss);
   if (!on_gpu) return report;
 
-  const Outcome gpu = simulate(world, DeviceChoice::kGpu, inputs, plan);
+  const Trial gpu = simulate(world, DeviceChoice::kGpu, inputs, plan);
   require("GPU against CPU: forces", relative_rms(gpu.first.forces, cpu.first.forces), kMaxForceError);
   require("kJ/mol a water", (gpu.first.observables.potential() - cpu.first.observables.potential()) / kWaters,
           kMaxEnergyError);

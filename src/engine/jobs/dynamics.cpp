@@ -15,10 +15,10 @@ namespace tessera {
 namespace {
 
 // Takes the steps, and waits for the device only where something is to be written.
-class Driver {
+class DynamicsDriver {
  public:
   // It keeps the root's `latest` up to date.
-  Driver(const RunContext& run, Simulation& simulation, ResumePoint& latest)
+  DynamicsDriver(const RunContext& run, Simulation& simulation, ResumePoint& latest)
       : run_(run),
         parameters_(run.inputs.parameters),
         calendar_(parameters_, declared_series(run.inputs)),
@@ -267,7 +267,7 @@ class Driver {
 
 RunSummary run_dynamics(const RunContext& run, std::unique_ptr<Simulation> simulation, ResumePoint start) {
   try {
-    RunSummary summary = Driver(run, *simulation, start).run();
+    RunSummary summary = DynamicsDriver(run, *simulation, start).run();
     summary.gpu_bytes = simulation->peak_gpu_bytes();
     return summary;
   } catch (const BlowUp& blow_up) {

@@ -17,9 +17,9 @@ std::string verdict(const MinimiserStatus& status, bool stalled) {
                      status.rms_force);
 }
 
-class Driver {
+class MinimisationDriver {
  public:
-  Driver(const RunContext& run, Landscape& landscape, Minimiser& minimiser)
+  MinimisationDriver(const RunContext& run, Landscape& landscape, Minimiser& minimiser)
       : run_(run),
         calendar_(run.inputs.parameters, declared_series(run.inputs)),
         thermodynamics_(run.inputs),
@@ -103,7 +103,7 @@ RunSummary run_minimisation(const RunContext& run, Landscape& landscape, Minimis
         SharedError::kBadInput);
   }
   start.snapshot.reset();
-  return Driver(run, landscape, minimiser).run();
+  return MinimisationDriver(run, landscape, minimiser).run();
 }
 
 }  // namespace tessera

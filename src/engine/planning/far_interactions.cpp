@@ -13,15 +13,15 @@ namespace {
 constexpr double kSafeShareOfCutoff = 0.8;
 constexpr double kUsualStretch = 1.5;
 
-using Links = std::vector<std::vector<Link>>;
+using LinksByAtom = std::vector<std::vector<Link>>;
 
 // By molecule type. A link counts as its rest length, unless some copy starts with it far longer.
-std::vector<Links> links_as_started(const System& system, const Box& box, const std::vector<Vec3d>& positions) {
-  std::vector<Links> by_type;
+std::vector<LinksByAtom> links_as_started(const System& system, const Box& box, const std::vector<Vec3d>& positions) {
+  std::vector<LinksByAtom> by_type;
   by_type.reserve(system.molecule_types.size());
   for (const MoleculeType& type : system.molecule_types) by_type.push_back(links(type));
   system.for_each_molecule([&](const MoleculeType& type, int first) {
-    Links& all = by_type[&type - system.molecule_types.data()];
+    LinksByAtom& all = by_type[&type - system.molecule_types.data()];
     for (int atom = 0; atom < std::ssize(all); ++atom) {
       for (Link& link : all[atom]) {
         const Vec3d plain = positions[first + link.atom] - positions[first + atom];
@@ -51,7 +51,7 @@ std::vector<std::vector<int>> later_partners(const MoleculeType& type, bool with
   return later;
 }
 
-std::int64_t count_far_terms(const System& system, const std::vector<Links>& links, double reach) {
+std::int64_t count_far_terms(const System& system, const std::vector<LinksByAtom>& links, double reach) {
   std::vector<std::int64_t> by_type;
   for (const MoleculeType& type : system.molecule_types) {
     const BondedNeighbours neighbours(links[by_type.size()], reach, later_partners(type, false));
@@ -66,7 +66,7 @@ std::int64_t count_far_terms(const System& system, const std::vector<Links>& lin
 
 // The longest chain of links that a near term may span. Every rank computes all far terms, so a thicker halo is the
 // cheaper way for many.
-double choose_reach(const System& system, const std::vector<Links>& links, const NonbondedParameters& nonbonded,
+double choose_reach(const System& system, const std::vector<LinksByAtom>& links, const NonbondedParameters& nonbonded,
                     const Box& box) {
   constexpr std::int64_t kMany = 200;
   constexpr double kLargestShareOfBox = 0.45;  // a term's atoms are found by their nearest images
@@ -84,7 +84,7 @@ double choose_reach(const System& system, const std::vector<Links>& links, const
   return reach;
 }
 
-BondedInteractions take_far_interactions(MoleculeType& type, const Links& links, double reach,
+BondedInteractions take_far_interactions(MoleculeType& type, const LinksByAtom& links, double reach,
                                          const LennardJonesTable& lj, const NonbondedParameters& nonbonded) {
   const bool has_coulomb_mesh = nonbonded.electrostatics == Electrostatics::kPme;
   const std::optional<LongDispersion>& dispersion = nonbonded.long_dispersion;
@@ -119,7 +119,7 @@ BondedInteractions take_far_interactions(MoleculeType& type, const Links& links,
 
 double separate_far_interactions(System& system, const NonbondedParameters& nonbonded, const Box& box,
                                  const std::vector<Vec3d>& positions) {
-  const std::vector<Links> links = links_as_started(system, box, positions);
+  const std::vector<LinksByAtom> links = links_as_started(system, box, positions);
   const double reach = choose_reach(system, links, nonbonded, box);
   std::vector<BondedInteractions> by_type;
   by_type.reserve(system.molecule_types.size());

@@ -11,13 +11,13 @@
 namespace tessera {
 namespace {
 
-struct Sample {
+struct ForceOnAtom {
   int atom;
   Vec3d force;
 };
 
 // Atoms with strong and weak forces, and from all over the system, since a missing force is an error too.
-std::vector<Sample> choose_samples(const std::vector<Vec3d>& forces) {
+std::vector<ForceOnAtom> choose_samples(const std::vector<Vec3d>& forces) {
   constexpr std::size_t kSamples = 16;
   std::vector<int> pushed;
   for (int atom = 0; atom < std::ssize(forces); ++atom) {
@@ -31,8 +31,8 @@ std::vector<Sample> choose_samples(const std::vector<Vec3d>& forces) {
   }
   std::ranges::sort(atoms);
   atoms.erase(std::unique(atoms.begin(), atoms.end()), atoms.end());
-  std::vector<Sample> samples(atoms.size());
-  std::ranges::transform(atoms, samples.begin(), [&](int atom) { return Sample{atom, forces[atom]}; });
+  std::vector<ForceOnAtom> samples(atoms.size());
+  std::ranges::transform(atoms, samples.begin(), [&](int atom) { return ForceOnAtom{atom, forces[atom]}; });
   return samples;
 }
 
@@ -85,10 +85,10 @@ std::string check_gradient(const World& world, Simulation& simulation, const std
   const auto energy = [&](Nudge nudge) {
     return simulation.evaluate({.only = names, .nudge = nudge}).value().observables.energy(EnergyTerm::kExternal);
   };
-  const std::vector<Sample> samples =
+  const std::vector<ForceOnAtom> samples =
       world.all_gather(choose_samples(simulation.evaluate({.forces = true, .only = names}).value().forces)).front();
   double largest_force = 0;
-  for (const Sample& sample : samples) largest_force = std::max(largest_force, norm(sample.force));
+  for (const ForceOnAtom& sample : samples) largest_force = std::max(largest_force, norm(sample.force));
 
   double largest_error = 0;
   for (const auto& [atom, force] : samples) {

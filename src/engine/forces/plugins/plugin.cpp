@@ -12,7 +12,7 @@
 namespace tessera {
 namespace {
 
-[[noreturn]] void refuse(const std::string& library, const std::string& problem) {
+[[noreturn]] void refuse_plugin(const std::string& library, const std::string& problem) {
   throw InputError({"--plugin " + library}, problem);
 }
 
@@ -20,21 +20,22 @@ template <class Function>
 Function* entry_point(void* handle, const char* symbol, const std::string& library) {
   void* address = dlsym(handle, symbol);
   if (address == nullptr)
-    refuse(library, fmt::format("this is no Tessera plugin, since it lacks {}; see tessera/plugin.h", symbol));
+    refuse_plugin(library, fmt::format("this is no Tessera plugin, since it lacks {}; see tessera/plugin.h", symbol));
   return reinterpret_cast<Function*>(address);
 }
 
 // The library stays loaded, since CUDA may refer to it until exit.
 void* load(const std::string& specification) {
   const std::string name = plugin_name(specification);
-  if (name.empty()) refuse(specification, "write LIBRARY or LIBRARY:ARGUMENTS");
+  if (name.empty()) refuse_plugin(specification, "write LIBRARY or LIBRARY:ARGUMENTS");
   void* handle = dlopen(plugin_file(specification).value_or(name).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (handle == nullptr) refuse(name, fmt::format("cannot load it: {}", dlerror()));
+  if (handle == nullptr) refuse_plugin(name, fmt::format("cannot load it: {}", dlerror()));
   if (const int version = entry_point<decltype(tessera_plugin_version)>(handle, "tessera_plugin_version", name)();
       version < 1 || version > TESSERA_PLUGIN_VERSION) {
-    refuse(name,
-           fmt::format("it was built for version {} of the interface, and this program has version {}; build it again",
-                       version, TESSERA_PLUGIN_VERSION));
+    refuse_plugin(
+        name,
+        fmt::format("it was built for version {} of the interface, and this program has version {}; build it again",
+                    version, TESSERA_PLUGIN_VERSION));
   }
   return handle;
 }
@@ -67,7 +68,7 @@ Plugin::Plugin(const std::string& specification, TesseraSetup setup, const Tesse
   setup.requests = makes_requests(specification) ? requests : nullptr;
   if (const char* problem =
           entry_point<decltype(tessera_plugin_create)>(handle, "tessera_plugin_create", name_)(&setup, &force_))
-    refuse(name_, problem);
+    refuse_plugin(name_, problem);
   if (force_.destroy != nullptr) self_ = {force_.self, force_.destroy};
   check_force(setup.atom_count);
   if (force_.atoms != nullptr) chosen_.assign(force_.atoms, force_.atoms + force_.atom_count);
@@ -80,16 +81,16 @@ void Plugin::compute(const TesseraStep& step) const {
 
 void Plugin::check_force(int atoms) const {
   constexpr int kLargestState = 1 << 24;
-  if (force_.compute == nullptr) refuse(name_, "it has no compute function");
+  if (force_.compute == nullptr) refuse_plugin(name_, "it has no compute function");
   if (force_.sums < 0 || force_.sums > TESSERA_MAX_SUMS)
-    refuse(name_, fmt::format("it may have up to {} sums", TESSERA_MAX_SUMS));
+    refuse_plugin(name_, fmt::format("it may have up to {} sums", TESSERA_MAX_SUMS));
   if (force_.state_size < 0 || force_.state_size > kLargestState)
-    refuse(name_, fmt::format("its state may have up to {} values", kLargestState));
+    refuse_plugin(name_, fmt::format("its state may have up to {} values", kLargestState));
   if (force_.atoms == nullptr) return;
   const int* end = force_.atoms + std::max(force_.atom_count, 0);
   if (end == force_.atoms || *force_.atoms < 0 || end[-1] >= atoms ||
       std::adjacent_find(force_.atoms, end, std::greater_equal{}) != end)
-    refuse(name_, fmt::format("its atoms must be ascending numbers from 0 to {}", atoms - 1));
+    refuse_plugin(name_, fmt::format("its atoms must be ascending numbers from 0 to {}", atoms - 1));
 }
 
 }  // namespace tessera
