@@ -26,10 +26,10 @@ std::string explain_refusal(const Gpu& gpu, bool shared_by_ranks) {
         "(nvidia-cuda-mps-control -d)",
         gpu.name);
   }
-  return fmt::format(
-      "the {} is held by another process{}; start one rank for each GPU, and choose free ones with "
-      "CUDA_VISIBLE_DEVICES",
-      gpu.name, gpu.mode == ComputeMode::kExclusive ? " and is in exclusive compute mode" : "");
+  return fmt::format("the {} {}; start one rank for each GPU, and choose free ones with CUDA_VISIBLE_DEVICES", gpu.name,
+                     gpu.mode == ComputeMode::kExclusive
+                         ? "is held by another process and is in exclusive compute mode"
+                         : "has no room for another process (an MPS daemon serves about 48)");
 }
 
 std::string explain(cudaError_t status, const Gpu& gpu, bool shared_by_ranks) {
