@@ -37,7 +37,6 @@ class MeshSlab {
         influence_(influence_of(setup), lattice),
         values_(own_planes() * setup.points.y * setup.points.z),
         plane_spectra_(own_planes() * columns_.total),
-        column_spectra_(planes_.total * own_columns_.count),
         to_columns_(transport),
         to_planes_(transport) {
     if constexpr (B::kOnGpu) {
@@ -49,7 +48,10 @@ class MeshSlab {
     } else if (own_planes() > 0) {
       plane_fft_.emplace(std::vector{setup.points.y, setup.points.z}, own_planes());
     }
-    if (!sender_ && own_columns_.count > 0) column_fft_.emplace(planes_.total, own_columns_.count);
+    if (!sender_ && own_columns_.count > 0) {
+      column_fft_.emplace(planes_.total, own_columns_.count);
+      column_spectra_.resize(column_points());
+    }
 
     std::vector<Parcel> of_own_planes;
     std::vector<Parcel> of_own_columns;
@@ -71,7 +73,7 @@ class MeshSlab {
   // hold up the columns' kernel.
   void store_influence(Stream& stream) {
     if (!sender_ || setup_.box_changes) return;
-    stored_influence_.resize(column_spectra_.size());
+    stored_influence_.resize(column_points());
     Real* values = stored_influence_.data();
     const Influence<P> influence = influence_.adding_to({});
     const SpectrumColumns columns = own_columns_;
@@ -150,6 +152,7 @@ class MeshSlab {
   using Buffer = typename B::template Buffer<T>;
 
   [[nodiscard]] int own_planes() const { return planes_.count(rank_); }
+  [[nodiscard]] int column_points() const { return planes_.total * own_columns_.count; }
 
   MeshSetup setup_;
   int rank_;
