@@ -7,26 +7,44 @@ import pytest
 from long_runs import WATER
 
 
+def on_two_nodes(tessera, program, *options):
+    tool = tessera.using(binary=tessera.binary.with_name(program))
+    result = tool.call(["--ranks-per-node", 2, "--device", tessera.device, *options], ranks=4)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def replay(tessera, *options):
+    return on_two_nodes(tessera, "tessera_replay", *WATER.arguments(), "--warm-searches=0", "--searches=2", *options)
+
+
 @pytest.mark.parametrize(
     ("exchange", "transport"), [("whole", "auto"), ("slabs", "auto"), ("two-level", "auto"), ("two-level", "peer")]
 )
 def test_a_rank_alone_repeats_its_bits(tessera, exchange, transport):
-    replay = tessera.using(binary=tessera.binary.with_name("tessera_replay"))
-    options = f"--pme-exchange {exchange} --ranks-per-node 2 --warm-searches 0 --searches 2 --device {tessera.device}"
     factors = ["--latency-factor=1", "--latency-factor=3"]
-    result = replay.call([*WATER.arguments(), *options.split(), "--transport", transport, *factors], ranks=4)
-    assert result.returncode == 0, result.stderr
-    report = json.loads(result.stdout)
+    report = replay(tessera, "--pme-exchange", exchange, "--transport", transport, *factors)
     assert (report["nodes"], report["mesh"]) == (2, exchange)
-    assert [replay["latency_factor"] for replay in report["replays"]] == [1, 3]
+    assert [each["latency_factor"] for each in report["replays"]] == [1, 3]
 
 
 def test_the_links_that_a_job_has_are_measured(tessera):
-    links = tessera.using(binary=tessera.binary.with_name("tessera_links"))
-    result = links.call(["--ranks-per-node", 2, "--device", tessera.device], ranks=4)
-    assert result.returncode == 0, result.stderr
-    report = json.loads(result.stdout)
+    report = on_two_nodes(tessera, "tessera_links")
     within = "direct_latency" if report["transport"] in ("peer", "gin") else "near_latency"
     figures = [within, "near_gigabytes", "far_latency", "far_gigabytes", "all_to_all_latency"]
     figures += ["far_direct_latency"] if report["transport"] == "gin" else []
     assert [key for key, value in report.items() if isinstance(value, float) and value > 0] == figures
+
+
+def test_the_prediction_follows_the_measured_links(tessera, tmp_path):
+    measured = on_two_nodes(tessera, "tessera_links")
+    slower = {key: value + 100 if key.endswith("latency") else value for key, value in measured.items()}
+    file = tmp_path / "links.json"
+
+    def modelled(links):
+        file.write_text(json.dumps(links))
+        report = replay(tessera, "--links", file, "--transport", measured["transport"], "--pme-exchange", "slabs")
+        assert report["replays"][0]["ns_per_day"] > 0
+        return report["modelled_microseconds"]
+
+    assert modelled(slower) > modelled(measured) + 100
