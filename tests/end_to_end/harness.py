@@ -160,6 +160,12 @@ class Tessera:
         with self.start(arguments, ranks, threads) as job:
             return job.wait()
 
+    def report_of(self, tool, *options, ranks):
+        """What a program beside tessera prints."""
+        result = self.using(binary=self.binary.with_name(tool)).call(["--device", self.device, *options], ranks)
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
+
     def attempt(self, action, inputs, *options, layout=ONE_RANK, threads=1):
         return self.call(self.command(action, inputs, *options, layout=layout), layout.ranks, threads)
 

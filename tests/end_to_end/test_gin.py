@@ -1,7 +1,5 @@
 """Transfers between nodes that kernels start, through NCCL's own device code and the adapter of tests/adapter."""
 
-import json
-
 import pytest
 
 from harness import FOUR_BLOCKS, GPU_PEER, THREE_PLUS_ONE, Layout, settings
@@ -65,9 +63,6 @@ def test_where_nccl_has_none_auto_says_so_and_takes_peer(tessera):
 
 
 def test_both_ways_between_nodes_are_measured(tessera):
-    links = with_adapter(tessera, "auto").using(binary=tessera.binary.with_name("tessera_links"))
-    result = links.call(["--ranks-per-node", 1, "--device", "gpu"], ranks=2)
-    assert result.returncode == 0, result.stderr
-    report = json.loads(result.stdout)
+    report = with_adapter(tessera, "auto").report_of("tessera_links", "--ranks-per-node", 1, ranks=2)
     assert report["transport"] == "gin"
     assert min(report["far_direct_latency"], report["far_latency"], report["far_gigabytes"]) > 0

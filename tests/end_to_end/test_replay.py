@@ -8,10 +8,7 @@ from long_runs import WATER
 
 
 def on_two_nodes(tessera, program, *options):
-    tool = tessera.using(binary=tessera.binary.with_name(program))
-    result = tool.call(["--ranks-per-node", 2, "--device", tessera.device, *options], ranks=4)
-    assert result.returncode == 0, result.stderr
-    return json.loads(result.stdout)
+    return tessera.report_of(program, "--ranks-per-node", 2, *options, ranks=4)
 
 
 def replay(tessera, *options):
